@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import {
+  Access,
+  ById,
+  command,
+  InDirectory,
+  JsonSchema,
+  Milliseconds,
+  RunId,
+  RunnerKind,
+  Text,
+  Thinking,
+} from './common.ts';
+import type { AgentRun } from './runs.ts';
+
+export const AgentStart = InDirectory.extend({
+  task: Text,
+  slug: Text.max(200).optional(),
+  /** An agent file's name or path. */
+  agent: Text.optional(),
+  engine: Text.optional(),
+  model: Text.optional(),
+  thinking: Thinking.optional(),
+  runner: RunnerKind.optional(),
+  access: Access.optional(),
+  worktree: z.boolean().default(false),
+  conversation: z.boolean().default(false),
+  /** Starts from a copy of this agent's conversation. */
+  fork: RunId.optional(),
+  /** The answer must match this. A string is a description in words, met by any JSON object. */
+  schema: JsonSchema.or(Text).optional(),
+  allowTools: z.array(Text).optional(),
+  denyTools: z.array(Text).optional(),
+  /** For each turn, not counting time in the queue. */
+  timeoutMs: Milliseconds.optional(),
+});
+export type AgentStart = z.output<typeof AgentStart>;
+
+export type Delivery = 'steered' | 'queued' | 'new-turn';
+
+export const agentCalls = {
+  'agents.start': command(AgentStart).returns<AgentRun>(),
+  'agents.message': command(ById.extend({ text: Text })).returns<{ run: AgentRun; delivery: Delivery }>(),
+  /** Carries on an agent that ended early. A live or finished one is returned as it is. */
+  'agents.resume': command(ById).returns<AgentRun>(),
+};

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { command, InDirectory, Nothing, query } from './common.ts';
+
+export interface HostStatus {
+  pid: number;
+  kind: 'desktop' | 'headless';
+  version: string;
+  liveRuns: number;
+}
+
+export interface ProjectInfo {
+  /** The repository that holds the directory, or the directory itself. */
+  root: string;
+  isRepository: boolean;
+  branch: string | null;
+}
+
+export const hostCalls = {
+  /**
+   * The first call on a connection; `env` becomes the environment of the runs that it starts.
+   * This call and `host.stop` keep their shape in every version, so that any client can replace any host.
+   */
+  'host.hello': query(z.object({ version: z.string(), env: z.record(z.string(), z.string()) })).returns<HostStatus>(),
+  /** Live runs become `lost` and can be continued. With `ifIdle`, a host that has any stays. */
+  'host.stop': command(z.object({ ifIdle: z.boolean().default(false) })).returns<{ stopping: boolean }>(),
+  'host.status': query(Nothing).returns<HostStatus>(),
+  'projects.inspect': query(InDirectory).returns<ProjectInfo>(),
+  /** Where runs were last started, newest first. */
+  'projects.recent': query(Nothing).returns<string[]>(),
+  /** Makes a throwaway repository and starts runs in it on a scripted model. */
+  'sample.open': command(Nothing).returns<{ project: string; runIds: string[] }>(),
+  /** The sample's repository, whether or not it exists. Runs in it use the scripted model. */
+  'sample.locate': query(Nothing).returns<{ project: string }>(),
+};

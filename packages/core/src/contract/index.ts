@@ -1,0 +1,50 @@
+import type { z } from 'zod';
+import { accessCalls } from './access.ts';
+import { agentCalls } from './agents.ts';
+import { engineCalls } from './engines.ts';
+import { feedCalls } from './feed.ts';
+import { hostCalls } from './host.ts';
+import { libraryCalls } from './library.ts';
+import { patchCalls } from './patches.ts';
+import { runCalls } from './runs.ts';
+import { settingsCalls } from './settings.ts';
+import { workflowCalls } from './workflows.ts';
+
+export * from './access.ts';
+export * from './agents.ts';
+export * from './common.ts';
+export * from './connection.ts';
+export * from './engines.ts';
+export * from './errors.ts';
+export * from './feed.ts';
+export * from './host.ts';
+export * from './issues.ts';
+export * from './library.ts';
+export * from './patches.ts';
+export * from './runs.ts';
+export * from './settings.ts';
+export * from './status.ts';
+export * from './version.ts';
+export * from './workflows.ts';
+
+/** Everything that a client can ask of the host. */
+export const calls = {
+  ...hostCalls,
+  ...runCalls,
+  ...agentCalls,
+  ...workflowCalls,
+  ...patchCalls,
+  ...accessCalls,
+  ...engineCalls,
+  ...libraryCalls,
+  ...settingsCalls,
+  ...feedCalls,
+};
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]['input']>;
+export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+
+/** Rejects with a `ZswError`. */
+export type Call = <Name extends CallName>(name: Name, input: CallInput<Name>) => Promise<CallOutput<Name>>;

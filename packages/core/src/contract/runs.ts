@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import type { ApprovalRequest } from './access.ts';
+import {
+  AbsolutePath,
+  type Access,
+  ById,
+  command,
+  Milliseconds,
+  query,
+  RunId,
+  type RunnerKind,
+  Text,
+  type Thinking,
+} from './common.ts';
+import type { Failure } from './errors.ts';
+import type { PatchSummary } from './patches.ts';
+import { STATUSES, type Status } from './status.ts';
+import type { WorkflowProgress } from './workflows.ts';
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  /** Input, output and cached tokens together. */
+  totalTokens: number;
+  /** US dollars, or null when the price of some call is unknown. */
+  cost: number | null;
+}
+
+export type WaitingFor = 'slot' | 'answer' | 'rate-limit' | 'budget' | 'resume';
+
+/** What lists and cards show. It stays small: long texts are in {@link RunDetail}. Times are epoch milliseconds. */
+interface RunBase {
+  id: string;
+  /** The workflow that started this agent. */
+  parentId: string | null;
+  slug: string;
+  taskPreview: string;
+  status: Status;
+  waitingFor: WaitingFor | null;
+  /** Approvals and questions that wait for the user. */
+  requests: ApprovalRequest[];
+  cwd: string;
+  /** The repository that holds `cwd`, or `cwd` itself outside one. */
+  project: string;
+  engine: string;
+  model: string | null;
+  access: Access;
+  /** Whether it works in a worktree of its own, and so leaves a patch. */
+  isolated: boolean;
+  patch: PatchSummary | null;
+  startedAt: number;
+  /** When it first left the queue. */
+  launchedAt: number | null;
+  endedAt: number | null;
+  usage: Usage;
+  failure: Failure | null;
+  /** The user has seen its failure, so it no longer needs them. */
+  dismissed: boolean;
+}
+
+export interface AgentRun extends RunBase {
+  kind: 'agent';
+  /** The agent file that it follows. */
+  agent: string | null;
+  runnerKind: RunnerKind;
+  engineFallback: string | null;
+  thinking: Thinking | null;
+  /** A conversation ends each turn as `idle`, not `closed`. */
+  conversation: boolean;
+  /** Turns that ended well. */
+  rounds: number;
+  timeoutMs: number | null;
+  /** Its group within the parent workflow. */
+  phase: string | null;
+  forkedFrom: string | null;
+  /** Shared by the attempts at one task. */
+  attemptGroup: string | null;
+  /** Set while a working agent has shown no activity for a long time. */
+  quietSince: number | null;
+}
+
+export interface WorkflowRun extends RunBase, WorkflowProgress {
+  kind: 'workflow';
+}
+
+export type Run = AgentRun | WorkflowRun;
+
+export type RunDetail = Run & {
+  task: string;
+  /** The text of `outputFile`: an agent's last answer or a workflow's report. Null before there is one. */
+  output: string | null;
+  /** An agent's validated answer, or what a workflow's script returned. */
+  structured: unknown;
+  outputFile: string;
+  runDir: string;
+};
+
+export interface Snippet {
+  before: string;
+  match: string;
+  after: string;
+}
+
+export const RunFilter = z.object({
+  kind: z.enum(['agent', 'workflow']).optional(),
+  status: z.array(z.enum(STATUSES)).optional(),
+  project: z.string().optional(),
+  engine: z.string().optional(),
+  since: z.number().optional(),
+  until: z.number().optional(),
+  limit: z.int().positive().max(100_000).default(100),
+});
+export type RunFilter = z.output<typeof RunFilter>;
+
+const RunListing = RunFilter.extend({
+  /** Lists this workflow's agents. Without it, only runs that have no parent are listed. */
+  parentId: RunId.optional(),
+  /** The last run of the previous page. */
+  after: RunId.optional(),
+});
+export type RunListing = z.output<typeof RunListing>;
+
+export const runCalls = {
+  /** Newest first. */
+  'runs.list': query(RunListing).returns<{ runs: Run[]; more: boolean }>(),
+  'runs.search': query(RunFilter.extend({ text: Text.max(500) })).returns<{
+    hits: { run: Run; snippet: Snippet }[];
+    more: boolean;
+  }>(),
+  'runs.get': query(ById).returns<RunDetail>(),
+  /** Answers once none of them is live, or at the time limit. The runs keep the order of `ids`. */
+  'runs.wait': query(
+    z.object({ ids: z.array(RunId).min(1), timeoutMs: Milliseconds.or(z.literal(0)).optional() }),
+  ).returns<RunDetail[]>(),
+  /** Answers once the run's processes are gone. `cancelled` is false if it had ended already. */
+  'runs.cancel': command(ById).returns<{ run: Run; cancelled: boolean }>(),
+  /** Ends a conversation or cancels a live run, and frees its worktree. The patch stays. */
+  'runs.close': command(ById).returns<{ run: Run; worktreeCleaned: boolean | null; worktreeError: string | null }>(),
+  'runs.dismiss': command(ById).returns<Run>(),
+  /** Refuses a live run, and without `force` a run whose patch is unapplied. */
+  'runs.delete': command(ById.extend({ force: z.boolean().default(false) })).returns<{ deleted: string[] }>(),
+  /** Frees spare worktrees and, given an age, deletes older runs that have no unapplied patch. */
+  'runs.clean': command(
+    z.object({ olderThanDays: z.number().nonnegative().optional(), dryRun: z.boolean().default(false) }),
+  ).returns<{ deleted: string[]; kept: { id: string; reason: string }[]; worktreesRemoved: number }>(),
+  /** Writes the given runs, or all, to a new or empty folder. */
+  'runs.export': command(z.object({ ids: z.array(RunId).optional(), directory: AbsolutePath })).returns<{
+    directory: string;
+    exported: number;
+  }>(),
+  /** Reads a zsw 1.0 data folder into history. */
+  'runs.import': command(z.object({ directory: AbsolutePath })).returns<{
+    imported: number;
+    updated: number;
+    unchanged: number;
+    skippedLines: number;
+  }>(),
+};

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { Access, command, Nothing, query } from './common.ts';
+
+const Slots = z.int().min(1).max(1024);
+
+const EngineSettings = z.strictObject({
+  model: z.string().optional().describe("The default model, in place of the engine's own."),
+  aliases: z.record(z.string(), z.string()).default({}).describe('Models that names such as "haiku" stand for.'),
+});
+
+/** config.json in the data folder. */
+export const Settings = z.strictObject({
+  $schema: z.string().optional(),
+  defaultEngine: z.string().default('pi'),
+  engineRouting: z.strictObject({ strict: z.boolean().default(false) }).prefault({}),
+  maxConcurrent: Slots.default(6).describe("Subagents that work at once. Workflows' agents do not count."),
+  workflow: z
+    .strictObject({
+      maxConcurrent: Slots.default(16).describe('Agents that work at once in one workflow run.'),
+      maxAgents: z.int().positive().default(1000).describe('Agents that one workflow run may start.'),
+      sizeGuideline: z.enum(['small', 'medium', 'large', 'unrestricted']).default('medium'),
+    })
+    .prefault({}),
+  access: Access.default('workspace'),
+  plugins: z.array(z.string()).default([]).describe('Claude Code plugin folders.'),
+  engines: z.record(z.string(), EngineSettings).default({}),
+});
+export type Settings = z.output<typeof Settings>;
+
+/** .zsw/config.json in a project. */
+export const ProjectSettings = z.strictObject({
+  $schema: z.string().optional(),
+  setup: z.string().optional().describe('A shell command that makes a new worktree ready.'),
+  check: z.string().optional().describe('A shell command that passes when a change is sound.'),
+  keep: z.array(z.string()).default([]).describe('Ignored folders that survive the reuse of a worktree.'),
+});
+export type ProjectSettings = z.output<typeof ProjectSettings>;
+
+export interface SettingsFile {
+  file: string;
+  settings: Settings;
+}
+
+export const settingsCalls = {
+  'settings.get': query(Nothing).returns<SettingsFile>(),
+  /** Replaces the given top-level keys. */
+  'settings.update': command(z.record(z.string(), z.unknown())).returns<SettingsFile>(),
+};

@@ -1,0 +1,93 @@
+import type {
+  Connection,
+  Environment,
+  Failure,
+  JsonSchema,
+  ModelCatalog,
+  RunnerKind,
+  Thinking,
+  Usage,
+} from '../contract/index.ts';
+import type { Guard } from '../system/guard.ts';
+
+/** All that the rest of zsw learns from a turn while it runs. */
+export type EngineEvent =
+  /** What a later turn passes as `Turn.session`. Sent as early as it is known. */
+  | { type: 'session'; session: string }
+  | { type: 'text' | 'thinking'; delta: string }
+  /** One model call has ended. */
+  | { type: 'usage'; usage: Usage }
+  | { type: 'tool-start'; callId: string; name: string; subject: string; input: unknown }
+  | { type: 'tool-output'; callId: string; delta: string }
+  | { type: 'tool-end'; callId: string; output: string; failed: boolean }
+  /** A steering message has entered the conversation. They enter in the order sent. */
+  | { type: 'steered' }
+  | { type: 'retry'; reason: string; delayMs: number; rateLimited: boolean }
+  | { type: 'notice'; text: string }
+  /** For the terminal tab: a pty's output, or on a resident runner the agent's commands and their output. */
+  | { type: 'terminal'; text: string };
+
+/** Names as the user wrote them, in any engine's spelling. A null `allow` is unrestricted. */
+export interface ToolLimits {
+  allow: string[] | null;
+  deny: string[];
+}
+
+export interface Turn {
+  runId: string;
+  runner: RunnerKind;
+  cwd: string;
+  /** An existing folder for the engine's own files about this run. */
+  stateDir: string;
+  env: Environment;
+  prompt: string;
+  /** The conversation to continue, or with `fork` to continue a copy of. */
+  session: string | null;
+  fork: boolean;
+  /** As `Engine.resolveModel` gave it. */
+  model: string;
+  thinking: Thinking | null;
+  /** Added to the system prompt. */
+  instructions: string | null;
+  tools: ToolLimits;
+  /** Model calls allowed in this turn. */
+  maxTurns: number | null;
+  /** Offers a tool with these parameters. Any call to it ends the turn; the caller validates the arguments. */
+  schema: JsonSchema | null;
+  /** Whether the project's own engine settings and extensions may load. */
+  projectTrusted: boolean;
+  guard: Guard;
+  /** Stops the turn, within seconds even if the engine hangs. */
+  signal: AbortSignal;
+  emit(event: EngineEvent): void;
+}
+
+export interface TurnOutcome {
+  /** The last thing that the model said, however the turn ended. */
+  text: string;
+  /** The arguments of the schema tool, if it was called. */
+  structured?: unknown;
+  /** Null for a turn that finished or was stopped by its signal. */
+  failure: Failure | null;
+}
+
+export interface RunningTurn {
+  /** Never rejects. After a stop or a crash it settles once the turn's processes are gone. */
+  outcome: Promise<TurnOutcome>;
+  /** False if it is too late. A message that was taken but never reported as `steered` did not reach the model. */
+  steer(text: string): Promise<boolean>;
+  resize(columns: number, rows: number): void;
+}
+
+/** An engine keeps nothing of a run in memory between turns. */
+export interface Engine {
+  readonly id: string;
+  models(env: Environment): Promise<ModelCatalog>;
+  /** The full name of a model, an alias or the default. Throws `no_model` or `model_not_found`. */
+  resolveModel(name: string | null, env: Environment): Promise<string>;
+  /** Throws `tool_not_supported` for limits that it could not enforce. */
+  checkTools(tools: ToolLimits): void;
+  connect(connection: Connection, env: Environment): Promise<void>;
+  startTurn(turn: Turn): RunningTurn;
+  close(): Promise<void>;
+}

@@ -1,0 +1,64 @@
+const runTables = `
+  CREATE TABLE runs (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    record TEXT NOT NULL,
+    parent_id TEXT AS (record ->> 'parentId') STORED,
+    kind TEXT AS (record ->> 'kind') STORED,
+    status TEXT AS (record ->> 'status') STORED,
+    project TEXT AS (record ->> 'project') STORED,
+    engine TEXT AS (record ->> 'engine') STORED,
+    started_at INTEGER AS (record ->> 'startedAt') STORED,
+    on_board INTEGER AS (
+      status IN ('created', 'running')
+      OR parent_id IS NULL AND (
+        record ->> '$.patch.state' IS 'pending'
+        OR NOT record ->> 'dismissed' AND (status = 'idle' OR record ->> 'failure' IS NOT NULL)
+      )
+    ) STORED
+  ) STRICT;
+  CREATE INDEX runs_by_age ON runs (parent_id, started_at, seq, kind, status, engine, project);
+  CREATE INDEX runs_on_board ON runs (started_at) WHERE on_board;
+
+  -- What is too large to rewrite with every change of a record.
+  CREATE TABLE run_fields (
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    UNIQUE (run_id, name)
+  ) STRICT;
+
+  CREATE TABLE journal (
+    seq INTEGER PRIMARY KEY,
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX journal_by_run ON journal (run_id, type);
+
+  -- Messages that an agent has not yet seen.
+  CREATE TABLE inbox (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX inbox_by_run ON inbox (run_id);
+`;
+
+const searchTables = `
+  CREATE TABLE search_texts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    slot TEXT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (run_id, slot)
+  ) STRICT;
+  CREATE VIRTUAL TABLE search_index USING fts5 (words, content = '', contentless_delete = 1);
+  CREATE TRIGGER search_texts_deleted AFTER DELETE ON search_texts BEGIN
+    DELETE FROM search_index WHERE rowid = old.id;
+  END;
+`;
+
+/** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
+export const MIGRATIONS: string[] = [[runTables, searchTables].join('')];

@@ -1,0 +1,52 @@
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface DataPaths {
+  root: string;
+  settings: string;
+  /** Private to the user, and the product's to clean. */
+  state: string;
+  database: string;
+  lock: string;
+  socket: string;
+  hostLog: string;
+  outputs: string;
+  runs: string;
+  worktrees: string;
+  sample: string;
+  outputFile(id: string): string;
+  patchFile(id: string): string;
+  runDir(id: string): string;
+}
+
+export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
+  const root = resolve(env.ZSW_ROOT || join(env.HOME || homedir(), '.zsw'));
+  const state = join(root, 'state');
+  const outputs = join(state, 'outputs');
+  const runs = join(state, 'runs');
+  return {
+    root,
+    settings: join(root, 'config.json'),
+    state,
+    database: join(state, 'zsw.db'),
+    lock: join(state, 'host.lock'),
+    socket: process.platform === 'win32' ? join('\\\\?\\pipe', state, 'host') : join(state, 'host.sock'),
+    hostLog: join(state, 'host.log'),
+    outputs,
+    runs,
+    worktrees: join(state, 'worktrees'),
+    sample: join(state, 'sample', 'storefront'),
+    outputFile: (id) => join(outputs, `${id}.md`),
+    patchFile: (id) => join(outputs, `${id}.patch`),
+    runDir: (id) => join(runs, id),
+  };
+}
+
+const require = createRequire(import.meta.url);
+
+/** The built form of `src/entries/<name>.ts`, to run as a process or a thread. */
+export const entryPath = (name: string): string => require.resolve(`@zsw/core/entry/${name}`);
+
+/** A file or folder that ships in the core package, beside `dist`. */
+export const shippedPath = (name: string): string => join(require.resolve('@zsw/core/package.json'), '..', name);

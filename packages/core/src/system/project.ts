@@ -1,0 +1,18 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ZswError } from '../contract/index.ts';
+
+/** The real path of a directory that the user named. */
+export function resolveDirectory(path: string): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return realpathSync.native(path);
+  throw new ZswError('directory_not_found', `There is no directory at ${path}.`, 'Choose a directory that exists.');
+}
+
+/** The top of the checkout that holds `directory`, or null. Found without git, since every start asks. */
+export function findRepository(directory: string): string | null {
+  if (existsSync(join(directory, '.git'))) return directory;
+  const parent = dirname(directory);
+  return parent === directory ? null : findRepository(parent);
+}
+
+export const projectOf = (directory: string): string => findRepository(directory) ?? directory;

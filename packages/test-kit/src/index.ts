@@ -1,0 +1,2 @@
+export { createHome, writeFiles } from './home.ts';
+export { startTestModel } from './model.ts';
