@@ -38,6 +38,9 @@ export type ErrorCode =
   // Patches
   | 'not_a_repository'
   | 'git_failed'
+  | 'unsupported_checkout'
+  | 'setup_failed'
+  | 'patch_conflict'
   | 'no_patch';
 
 export interface Failure {
