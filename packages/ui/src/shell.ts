@@ -1,0 +1,45 @@
+import type { CallInput, CallName, CallOutput, Failure, FeedEvent } from '@zsw/core/contract';
+
+/** A failure travels as a value, because an error loses its fields in Electron's context bridge. */
+export type Outcome<Value> = { value: Value } | { failure: Failure };
+
+export type ConnectionState = 'connecting' | 'connected' | Failure;
+
+/** What the page remembers between launches. */
+export interface Preferences {
+  /** The shell hands this to the system, so the page only follows `prefers-color-scheme`. */
+  theme: 'system' | 'light' | 'dark';
+  language: 'system' | 'en' | 'zh-CN';
+  /** Unsent text, by the box or form that it belongs to. */
+  drafts: Record<string, string>;
+  /** Widths in pixels, by pane. */
+  panes: Record<string, number>;
+}
+
+/** What a menu item or a notification asks the page to show. */
+export type ShellCommand =
+  | { name: 'overview' | 'new-run' | 'history' | 'library' | 'settings' | 'palette' | 'shortcuts' }
+  | { name: 'run'; id: string };
+
+type StopListening = () => void;
+
+/** What the desktop app's preload script exposes as `window.zsw`. */
+export interface Shell {
+  /** As Node's `process.platform`. */
+  platform: string;
+  /** Where the app was started from, or null when that says nothing, as from the Dock. */
+  launchDirectory: string | null;
+  invoke<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Outcome<CallOutput<Name>>>;
+  onFeed(listener: (event: FeedEvent) => void): StopListening;
+  /** Reports the current state, then each change. Watches do not outlive a connection. */
+  onConnection(listener: (state: ConnectionState) => void): StopListening;
+  onCommand(listener: (command: ShellCommand) => void): StopListening;
+  /** Null if the user cancels. */
+  pickDirectory(): Promise<string | null>;
+  preferences: {
+    /** Those that were ever set. */
+    get(): Promise<Partial<Preferences>>;
+    /** Replaces the given keys. */
+    set(changes: Partial<Preferences>): Promise<void>;
+  };
+}
