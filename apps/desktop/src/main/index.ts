@@ -1,0 +1,55 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { dataPaths } from '@zsw/core/client';
+import type { ShellCommand } from '@zsw/ui/shell';
+import { app, Notification } from 'electron';
+import { loginEnvironment } from './environment.ts';
+import { HostLink } from './host-link.ts';
+import { MainWindow } from './main-window.ts';
+import { installMenu } from './menu.ts';
+import { registerPageScheme, servePage } from './page.ts';
+import { manageQuitting } from './quitting.ts';
+import { answerPage } from './relay.ts';
+import { openSavedState } from './saved-state.ts';
+import { confinePages } from './security.ts';
+import { wordsFor } from './words.ts';
+
+const showRun = (id: unknown): ShellCommand | undefined =>
+  typeof id === 'string' && id ? { name: 'run', id } : undefined;
+
+async function run(runId: string): Promise<void> {
+  const login = loginEnvironment(process.env);
+  registerPageScheme();
+  await app.whenReady();
+
+  const saved = openSavedState();
+  const link = new HostLink();
+  const window = new MainWindow(saved);
+  servePage();
+  confinePages();
+  answerPage(link, window, saved);
+  installMenu(window, saved);
+  manageQuitting(link, window, saved);
+  app.on('activate', () => window.show());
+  app.on('second-instance', (_event, _argv, _cwd, sent) => window.show(showRun(Object(sent).runId)));
+  window.show(showRun(runId));
+
+  const { env, complete } = await login;
+  if (!complete) {
+    const { noProfile, noProfileDetail } = wordsFor(saved);
+    new Notification({ title: noProfile, body: noProfileDetail }).show();
+  }
+  // Libraries in the embedded host look programs up on this process's PATH.
+  process.env.PATH = env.PATH;
+  await link.open(env);
+}
+
+// Electron allows one instance for each `userData` folder, so this makes it one for each data folder.
+const userData = join(dataPaths().state, 'desktop');
+mkdirSync(userData, { recursive: true, mode: 0o700 });
+app.setPath('userData', userData);
+
+const runId = app.commandLine.getSwitchValue('run');
+// Not awaited: the app only becomes ready once this module has finished.
+if (app.requestSingleInstanceLock({ runId })) void run(runId);
+else app.quit();

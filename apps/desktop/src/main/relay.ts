@@ -1,0 +1,59 @@
+import type { CallName } from '@zsw/core/contract';
+import { toFailure, ZswError } from '@zsw/core/contract/errors';
+import { app, dialog, ipcMain } from 'electron';
+import type { Requests } from '../channels.ts';
+import type { HostLink } from './host-link.ts';
+import type { MainWindow } from './main-window.ts';
+import { PAGE_ORIGIN } from './page.ts';
+import type { SavedState } from './saved-state.ts';
+
+/** Passes the page's calls to the host, and the feed of the page's own watches back. */
+function relayCalls(link: HostLink, window: MainWindow): Requests['call'] {
+  const watchIds = new Set<string>();
+  const dropWatches = (): void => {
+    for (const watchId of watchIds) link.call('feed.unwatch', { watchId }).catch(() => {});
+    watchIds.clear();
+  };
+  // The connection outlives a page, so the host cannot tell when one has gone.
+  app.on('web-contents-created', (_event, page) => {
+    page.on('did-navigate', dropWatches).on('render-process-gone', dropWatches).on('destroyed', dropWatches);
+  });
+  link.onFeed((event) => watchIds.has(event.watchId) && window.send('feed', event));
+
+  return async (name, input) => {
+    try {
+      // Saying hello again would let the page choose the environment that agents run in.
+      if (typeof name !== 'string' || name === 'host.hello') {
+        throw new ZswError('access_denied', `The window may not call ${name}.`, 'Use another call of the contract.');
+      }
+      if (name === 'feed.watch') watchIds.add((input as { watchId: string }).watchId);
+      if (name === 'feed.unwatch') watchIds.delete((input as { watchId: string }).watchId);
+      return { value: await link.call(name as CallName, input as never) };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    }
+  };
+}
+
+export function answerPage(link: HostLink, window: MainWindow, saved: SavedState): void {
+  link.on('state', (state) => window.send('connection', state));
+
+  const requests: Requests = {
+    call: relayCalls(link, window),
+    reportConnection: () => window.send('connection', link.state),
+    async pickDirectory() {
+      if (!window.current) return null;
+      const { filePaths } = await dialog.showOpenDialog(window.current, { properties: ['openDirectory'] });
+      return filePaths[0] ?? null;
+    },
+    getPreferences: () => saved.get('preferences'),
+    setPreferences: (changes) => saved.set('preferences', { ...saved.get('preferences'), ...changes }),
+  };
+
+  for (const [name, answer] of Object.entries(requests)) {
+    ipcMain.handle(name, ({ senderFrame }, ...args) => {
+      if (senderFrame?.origin !== PAGE_ORIGIN) throw new Error(`Only the app's own page may ask for ${name}.`);
+      return answer(...args);
+    });
+  }
+}

@@ -1,0 +1,52 @@
+import type { ConnectionState, Shell, ShellCommand } from '@zsw/ui/shell';
+import { contextBridge, ipcRenderer } from 'electron';
+import { type Events, LAUNCH_DIRECTORY_FLAG, type Requests } from './channels.ts';
+
+function request<Name extends keyof Requests>(
+  name: Name,
+  ...args: Parameters<Requests[Name]>
+): Promise<Awaited<ReturnType<Requests[Name]>>> {
+  return ipcRenderer.invoke(name, ...args);
+}
+
+/** The listener gets the payload alone: Electron's event object would hand the page `ipcRenderer`. */
+function listen<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+  const forward = (_event: unknown, payload: Events[Name]): void => listener(payload);
+  ipcRenderer.on(name, forward);
+  return () => void ipcRenderer.off(name, forward);
+}
+
+let connection: ConnectionState = 'connecting';
+listen('connection', (state) => {
+  connection = state;
+});
+void request('reportConnection');
+
+/** A command that opened the window arrives before the page listens. */
+const earlyCommands: ShellCommand[] = [];
+const stopKeepingCommands = listen('command', (command) => earlyCommands.push(command));
+
+const launchFlag = process.argv.find((argument) => argument.startsWith(LAUNCH_DIRECTORY_FLAG));
+
+const shell: Shell = {
+  platform: process.platform,
+  launchDirectory: launchFlag ? decodeURIComponent(launchFlag.slice(LAUNCH_DIRECTORY_FLAG.length)) : null,
+  invoke: ((name, input) => request('call', name, input)) as Shell['invoke'],
+  onFeed: (listener) => listen('feed', listener),
+  onConnection(listener) {
+    listener(connection);
+    return listen('connection', listener);
+  },
+  onCommand(listener) {
+    stopKeepingCommands();
+    for (const command of earlyCommands.splice(0)) listener(command);
+    return listen('command', listener);
+  },
+  pickDirectory: () => request('pickDirectory'),
+  preferences: {
+    get: () => request('getPreferences'),
+    set: (changes) => request('setPreferences', changes),
+  },
+};
+
+contextBridge.exposeInMainWorld('zsw', shell);

@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'app',
+  outputDir: '../test-results',
+  // Windows that share a display take the keyboard focus from one another.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  // Tests start Electron, real engines and git; the limits only catch a hang.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+});
