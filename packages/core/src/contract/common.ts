@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACCESS_LEVELS, RUNNER_KINDS, THINKING_LEVELS } from './choices.ts';
 
 export const MAX_TEXT_LENGTH = 4_000_000;
 
@@ -18,13 +19,13 @@ export const Milliseconds = z
   .max(2 ** 31 - 1);
 export const Nothing = z.object({});
 
-export const Access = z.enum(['read-only', 'workspace', 'full']);
+export const Access = z.enum(ACCESS_LEVELS);
 export type Access = z.infer<typeof Access>;
 
-export const RunnerKind = z.enum(['appserver', 'spawn']);
+export const RunnerKind = z.enum(RUNNER_KINDS);
 export type RunnerKind = z.infer<typeof RunnerKind>;
 
-export const Thinking = z.enum(['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']);
+export const Thinking = z.enum(THINKING_LEVELS);
 export type Thinking = z.infer<typeof Thinking>;
 
 export const JsonSchema = z.record(z.string(), z.unknown());

@@ -1,0 +1,21 @@
+import { forEachId, type Outcome, printOutcomes } from '../each-id.ts';
+import { call } from '../host.ts';
+import { idsOption } from '../options.ts';
+import { idFields } from '../records.ts';
+import { command } from '../usage.ts';
+
+/** `verb` names the field that says whether anything was stopped. */
+export async function cancel(id: string, verb: 'cancelled' | 'aborted'): Promise<Outcome> {
+  const { run, cancelled } = await call('runs.cancel', { id });
+  const note = `${run.id} had already ended as ${run.status}.`;
+  return {
+    json: { ...idFields(run), status: run.status, [verb]: cancelled, ...(!cancelled && { note }) },
+    sentence: cancelled ? `Cancelled ${run.id}.` : note,
+  };
+}
+
+export const cancelCommand = command('cancel', 'Stop runs and their processes, keeping the work so far', [
+  'zsw cancel --id sa-1a2b3c4d --id wf-5e6f7a8b',
+])
+  .addOption(idsOption())
+  .action(async ({ id: ids }) => printOutcomes(await forEachId(ids, (id) => cancel(id, 'cancelled'))));

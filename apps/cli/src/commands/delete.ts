@@ -1,0 +1,17 @@
+import { forEachId, type Outcome, printOutcomes } from '../each-id.ts';
+import { call } from '../host.ts';
+import { idsOption } from '../options.ts';
+import { command } from '../usage.ts';
+
+export const deleteCommand = command('delete', 'Delete finished runs with their transcripts, outputs and patches', [
+  'zsw delete --id sa-1a2b3c4d',
+])
+  .addOption(idsOption())
+  .option('--force', 'even a run whose patch has not been applied')
+  .action(async ({ id: ids, force }) => {
+    const remove = async (id: string): Promise<Outcome> => ({
+      json: await call('runs.delete', { id, force }),
+      sentence: `Deleted ${id}.`,
+    });
+    await printOutcomes(await forEachId(ids, remove));
+  });

@@ -1,0 +1,25 @@
+import type { CommandUnknownOpts } from '@commander-js/extra-typings';
+import { agentsCommand } from './agents.ts';
+import { cancelCommand } from './cancel.ts';
+import { cleanCommand } from './clean.ts';
+import { closeCommand } from './close.ts';
+import { deleteCommand } from './delete.ts';
+import { exportCommand } from './export.ts';
+import { hostCommand } from './host.ts';
+import { importCommand } from './import.ts';
+import { listCommand } from './list.ts';
+import { messageCommand } from './message.ts';
+import { modelsCommand } from './models.ts';
+import { searchCommand } from './search.ts';
+import { startCommand } from './start.ts';
+import { statusCommand } from './status.ts';
+import { waitCommand } from './wait.ts';
+
+/** In the order of `zsw --help`. */
+export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
+  Agents: [startCommand, waitCommand, messageCommand, cancelCommand, closeCommand],
+
+  History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
+
+  'Set-up': [agentsCommand, modelsCommand, hostCommand],
+};

@@ -1,0 +1,36 @@
+import type { ModelInfo } from '@zsw/core/contract';
+import { call } from '../host.ts';
+import { engineOption } from '../options.ts';
+import { print } from '../output.ts';
+import { command } from '../usage.ts';
+
+const USE_ONE = 'Give one of these names to --model. Without it, the default is used.';
+const ADD_ONE =
+  "There is no model yet. Set a provider's key, such as ANTHROPIC_API_KEY or OPENAI_API_KEY, or add one in the zsw app.";
+
+const modelRow = ({ name, label, contextWindow, thinkingLevels, isDefault }: ModelInfo) => ({
+  name,
+  label,
+  ...(contextWindow !== null && { contextWindow }),
+  ...(thinkingLevels.length > 0 && { reasoning: { variants: thinkingLevels } }),
+  ...(isDefault && { default: true }),
+});
+
+export const modelsCommand = command('models', 'List the models that you have a key or login for', ['zsw models'])
+  .addOption(engineOption())
+  .action(async (options) => {
+    const { engine, models } = await call('engines.models', { engine: options.engine });
+    const provider = models.find(({ isDefault }) => isDefault)?.name.split('/')[0] ?? null;
+    const guidance = models.length > 0 ? USE_ONE : ADD_ONE;
+    await print({ engine, provider, models: models.map(modelRow), guidance }, ({ table }) => {
+      if (models.length === 0) return guidance;
+      return table(
+        models.map(({ name, contextWindow, thinkingLevels, isDefault }) => ({
+          MODEL: name,
+          DEFAULT: isDefault ? 'yes' : '',
+          CONTEXT: contextWindow === null ? '' : `${Math.round(contextWindow / 1000)}k`,
+          THINKING: thinkingLevels.join(','),
+        })),
+      );
+    });
+  });

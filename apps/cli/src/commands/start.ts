@@ -1,0 +1,63 @@
+import { Option } from '@commander-js/extra-typings';
+import type { AgentRun, RunDetail } from '@zsw/core/contract';
+import { RUNNER_KINDS, THINKING_LEVELS } from '@zsw/core/contract/choices';
+import { call } from '../host.ts';
+import { nameOrPath, projectDirectory, readSchema, textOrStdin } from '../input.ts';
+import { accessOption, cwdOption, engineOption, modelOption } from '../options.ts';
+import { print } from '../output.ts';
+import { notifyMode, waitResult, wholeRecord } from '../records.ts';
+import { commaList, command, wholeNumber } from '../usage.ts';
+import { printResults, waitFor } from '../waiting.ts';
+
+function printStarted({ id, slug, status, conversation }: AgentRun): Promise<void> {
+  const notify = notifyMode();
+  const guidance = `Run \`zsw wait --id ${id}\` for the result. It blocks until then, so there is no need to poll.`;
+  return print(
+    { subagentId: id, slug, status, notify, conversation, ...(notify === 'polling' && { guidance }) },
+    ({ styled }) => [
+      `${status === 'created' ? 'Queued' : 'Started'} ${id} (${slug}).`,
+      styled('dim', `zsw wait --id ${id}    zsw logs --id ${id} --follow`),
+    ],
+  );
+}
+
+/** Scripts for zsw 1.0 find the result of `--local` at the top level. */
+const localFields = (run: RunDetail): object => ({ ...wholeRecord(run), ...waitResult(run), notify: notifyMode() });
+
+export const startCommand = command('start', 'Start an agent on a task', [
+  'zsw start --task "Fix the failing test" --worktree --wait',
+  'git diff | zsw start --agent reviewer --task - --schema findings.json',
+])
+  .requiredOption('--task <text>', 'what to do; "-" reads it from standard input')
+  .option('--slug <name>', 'a short name for lists (default: made from the task)')
+  .option('--agent <name|file>', 'the agent file to follow; see `zsw agents`')
+  .option('--wait', 'wait for the result, as `zsw wait` does')
+  .option('--worktree', 'work in a copy of the repository and leave a patch')
+  .option('--conversation', 'stay idle after each answer, until closed')
+  .option('--fork <id>', "start from a copy of another agent's conversation")
+  .option('--schema <file|json|words>', 'the JSON Schema that the answer must match')
+  .addOption(cwdOption())
+  .addOption(engineOption())
+  .addOption(modelOption())
+  .addOption(new Option('--thinking <level>', 'how hard the model reasons').choices(THINKING_LEVELS))
+  .addOption(
+    new Option('--runner <kind>', 'a resident engine, or a process for each turn')
+      .choices(RUNNER_KINDS)
+      .env('ZSW_RUNNER'),
+  )
+  .addOption(accessOption())
+  .option('--allow-tools <a,b>', 'the only tools that it gets', commaList)
+  .option('--deny-tools <a,b>', 'tools that it does not get', commaList)
+  .option('--timeout-ms <ms>', 'the time limit of each turn (default: none)', wholeNumber)
+  .action(async ({ json, local, wait, ...options }) => {
+    const run = await call('agents.start', {
+      ...options,
+      cwd: projectDirectory({ cwd: options.cwd, local }),
+      agent: options.agent && nameOrPath(options.agent),
+      schema: options.schema && (await readSchema(options.schema)),
+      task: await textOrStdin(options.task),
+    });
+    if (!wait && !local) return printStarted(run);
+    const runs = await waitFor([run.id]);
+    await printResults(runs, local && runs.map(localFields)[0]);
+  });

@@ -1,0 +1,44 @@
+import { Command, CommanderError } from '@commander-js/extra-typings';
+import { VERSION } from '@zsw/core/contract/version';
+import { COMMAND_GROUPS } from './commands/index.ts';
+import { disconnect } from './host.ts';
+import { fail, preferJson } from './output.ts';
+import { usageError } from './usage.ts';
+
+const EXIT_CODES = `
+Output is JSON when stdout is not a terminal, or with --json.
+Exit codes: 0 done, 1 failed or refused, 2 wait ran out of time, 3 some of a workflow's agents failed.
+
+Example:
+  zsw start --task "Fix the failing test" --worktree --wait`;
+
+const program = new Command('zsw')
+  .description('Run coding agents in parallel, watch them, and apply their patches.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .addHelpText('after', EXIT_CODES)
+  .hook('preAction', (_, command) => {
+    if (command.getOptionValue('json')) preferJson();
+  });
+
+for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
+  for (const command of commands) program.addCommand(command.helpGroup(`${heading}:`));
+}
+
+/** Commander would print a usage error in a form of its own, and exit before stdout has drained. */
+function throwInsteadOfExiting(command: Command, path: string): void {
+  command.configureOutput({ outputError: () => {} }).exitOverride((error) => {
+    const showedHelp = error.exitCode === 0 || error.code === 'commander.help';
+    throw showedHelp ? error : usageError(error.message.replace(/^error: /, '').replace('\n', ' '), path);
+  });
+  for (const child of command.commands) throwInsteadOfExiting(child as Command, `${path} ${child.name()}`);
+}
+throwInsteadOfExiting(program, 'zsw');
+
+program
+  .parseAsync()
+  .catch((error) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode;
+    else fail(error);
+  })
+  .finally(disconnect);

@@ -1,0 +1,113 @@
+import type { Run, RunDetail, Snippet, Status, WaitingFor } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import { needsOf } from '../needs.ts';
+import { type Block, joined, type Style, styled } from './blocks.ts';
+import { ago, patchSize, spending, timeTaken } from './format.ts';
+import { fields, table } from './table.ts';
+
+const STATUS_STYLES: Record<Status, Style> = {
+  created: 'dim',
+  running: 'cyan',
+  idle: 'blue',
+  closed: 'green',
+  error: 'red',
+  timeout: 'red',
+  cancelled: 'dim',
+  lost: 'yellow',
+};
+
+const WAITING_LABELS: Record<WaitingFor, string> = {
+  slot: 'queued',
+  answer: 'needs you',
+  'rate-limit': 'rate limit',
+  budget: 'at budget',
+  resume: 'paused',
+};
+
+export function statusCell(run: Run): { text: string; style: Style } {
+  const { status, waitingFor } = run;
+  if (waitingFor) return { text: WAITING_LABELS[waitingFor], style: waitingFor === 'slot' ? 'dim' : 'yellow' };
+  if (run.kind === 'workflow' && status === 'closed' && run.agents.failed > 0) {
+    return { text: `${run.agents.failed} failed`, style: 'yellow' };
+  }
+  return { text: status, style: STATUS_STYLES[status] };
+}
+
+function patchLine({ patch }: Run): string {
+  if (!patch) return '';
+  return patch.state === 'pending' ? patchSize(patch) : patch.state;
+}
+
+export const runTable = (runs: Run[]): Block =>
+  table(
+    runs.map((run) => ({
+      ID: run.id,
+      STATUS: statusCell(run),
+      STARTED: ago(run.startedAt),
+      TOOK: timeTaken(run),
+      PATCH: patchLine(run),
+      SLUG: run.slug,
+      TASK: run.taskPreview,
+    })),
+  );
+
+function nextSteps({ id, status, patch }: Run): Block[] {
+  const steps = [
+    patch?.state === 'pending' && `Changed ${patchSize(patch)}: zsw diff --id ${id}, then zsw apply --id ${id}`,
+    status === 'idle' && `Carry on: zsw message --id ${id} --text "…"`,
+    isLive(status) && `Not finished yet: zsw wait --id ${id}`,
+  ];
+  return steps.flatMap((step) => (step ? [styled('dim', step)] : []));
+}
+
+/** How a run ended, and what it answered. */
+export function outcome(run: RunDetail): Block[] {
+  const { text, style } = statusCell(run);
+  const facts = [timeTaken(run), spending(run.usage)].filter(Boolean).map((fact) => styled('dim', fact));
+  const answer = isLive(run.status) ? undefined : run.output?.trimEnd();
+  return [
+    joined('  ', [styled('bold', run.id), styled(style, text), run.slug, ...facts]),
+    ...(answer ? ['', answer, ''] : []),
+    ...nextSteps(run),
+  ];
+}
+
+export function record(run: RunDetail): Block[] {
+  const particulars =
+    run.kind === 'agent'
+      ? { Agent: run.agent, Engine: `${run.engine} (${run.runnerKind})`, Fallback: run.engineFallback }
+      : {
+          Workflow: run.workflow,
+          Phases: run.phases.map(({ title, done, total }) => `${title} ${done}/${total}`).join('\n'),
+          Agents: `${run.agents.done} of ${run.agents.total} done, ${run.agents.failed} failed: zsw list --parent ${run.id}`,
+        };
+  return [
+    fields({
+      Id: run.id,
+      Status: statusCell(run),
+      Error: run.failure && { text: `${run.failure.message}\n${run.failure.remedy}`, style: 'red' },
+      Slug: run.slug,
+      Task: run.task.trim(),
+      Parent: run.parentId,
+      ...particulars,
+      Model: run.model,
+      Access: run.access,
+      Directory: run.cwd,
+      Started: ago(run.startedAt),
+      Took: timeTaken(run),
+      Used: spending(run.usage),
+      Output: run.output === null ? null : run.outputFile,
+      Patch: run.patch && `${patchSize(run.patch)}, ${run.patch.state}\n${run.patch.file}`,
+    }),
+    ...needsOf(run).map(({ text }) => styled('yellow', `\n${text}`)),
+  ];
+}
+
+export function searchHit(run: Run, { before, match, after }: Snippet): Block[] {
+  const { text, style } = statusCell(run);
+  const flat = (part: string): string => part.replace(/\s+/g, ' ');
+  return [
+    joined('  ', [styled('bold', run.id), styled(style, text), run.slug, styled('dim', ago(run.startedAt))]),
+    joined('', ['  ', flat(before), styled('inverse', flat(match)), flat(after)]),
+  ];
+}

@@ -1,0 +1,39 @@
+import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { ZswError } from '@zsw/core/contract/errors';
+
+/** A command with what they all share: `--json`, and examples at the end of its help. */
+export function command(name: string, description: string, examples: [string, ...string[]]) {
+  return (
+    new Command(name)
+      .description(description)
+      .option('--json', 'print JSON, even on a terminal')
+      // zsw 1.0 took this everywhere. Where a command can wait, it means --wait.
+      .addOption(new Option('--local').hideHelp())
+      .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`)
+  );
+}
+
+export function usageError(cause: string, commandLine: string): ZswError {
+  const sentence = cause.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.)])$/, '.');
+  return new ZswError('invalid_input', sentence, `See \`${commandLine} --help\`.`);
+}
+
+// Parsers for the values of options.
+
+export const repeated = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+
+export const commaList = (value: string): string[] =>
+  value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}
+
+export function decimal(value: string): number {
+  if (!/^\d*\.?\d+$/.test(value)) throw new InvalidArgumentError('It must be a number, such as 2.5.');
+  return Number(value);
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig({
+  entry: 'src/main.ts',
+  platform: 'node',
+  format: 'cjs',
+  dts: false,
+  // One file loads faster than a walk through node_modules. The list keeps heavy libraries, zod above all, from creeping in.
+  deps: {
+    alwaysBundle: [/^@zsw\//],
+    onlyBundle: ['commander', '@commander-js/extra-typings', 'birpc', 'split2', 'fast-string-truncated-width'],
+  },
+});
