@@ -15,7 +15,7 @@ import {
 import type { Failure } from './errors.ts';
 import type { PatchSummary } from './patches.ts';
 import { STATUSES, type Status } from './status.ts';
-import type { WorkflowProgress } from './workflows.ts';
+import type { WorkflowAgentMarks, WorkflowProgress } from './workflows.ts';
 
 export interface Usage {
   inputTokens: number;
@@ -58,7 +58,7 @@ interface RunBase {
   dismissed: boolean;
 }
 
-export interface AgentRun extends RunBase {
+export interface AgentRun extends RunBase, WorkflowAgentMarks {
   kind: 'agent';
   /** The agent file that it follows. */
   agent: string | null;
