@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { announce, mustRun, ROOT } from './programs.js';
+
+type Packages = Record<string, { version?: string; optional?: boolean }>;
+
+const packagesIn = (lockFile: string): Packages =>
+  existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {};
+
+/** npm records each finished install in node_modules/.package-lock.json, so one made by hand counts too. */
+export function isInstalled(folder: string): boolean {
+  const installed = packagesIn(join(folder, 'node_modules/.package-lock.json'));
+  return Object.entries(packagesIn(join(folder, 'package-lock.json'))).every(([path, { version, optional }]) => {
+    if (!path.includes('node_modules/')) return true;
+    return installed[path] ? installed[path].version === version : optional;
+  });
+}
+
+function install(folder: string, what: string): void {
+  if (isInstalled(folder)) return;
+  announce(`Installing ${what}.`);
+  mustRun(['npm', 'ci', '--prefix', folder, '--include=dev', '--no-audit', '--no-fund']);
+}
+
+export const installWorkspace = (): void => install(ROOT, 'npm packages');
+
+export const installPeers = (): void => install(join(ROOT, 'e2e/peers'), 'Claude Code, to compare zsw with');
+
+export const build = (): void => mustRun(['turbo', 'run', 'build', '--output-logs=errors-only']);

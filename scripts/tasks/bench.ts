@@ -1,0 +1,10 @@
+import { withoutNetwork } from '../setup/isolation.ts';
+import { build, installPeers, installWorkspace } from '../setup/packages.ts';
+import { handOver } from '../setup/programs.js';
+import { ensureSystemPackages, HOST_NEEDS, ISOLATION_NEEDS } from '../setup/system.ts';
+
+ensureSystemPackages({ ...HOST_NEEDS, ...ISOLATION_NEEDS });
+installWorkspace();
+installPeers();
+build();
+handOver(withoutNetwork([process.execPath, 'bench/main.ts', ...process.argv.slice(2)]));

@@ -1,0 +1,3 @@
+import { build } from '../setup/packages.ts';
+
+build();
