@@ -1,0 +1,3 @@
+import { endHostProcesses } from '../system/processes.ts';
+
+await endHostProcesses(String(process.argv[2]));
