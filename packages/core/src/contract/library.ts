@@ -1,22 +1,70 @@
-import { InDirectory, query } from './common.ts';
+import { z } from 'zod';
+import { AbsolutePath, InDirectory, query } from './common.ts';
 
-export interface AgentListing {
+/** A file that the library found, usable or not. */
+export interface Listing {
   name: string;
   description: string;
-  when: string;
   /** The root that it was found in, such as `project-agents`. */
   source: string;
   file: string;
-  /** Null when unrestricted. */
-  tools: string[] | null;
-  model: string | null;
   /** Why it cannot be used, or null. */
   error: string | null;
-  warnings: string[];
   /** Weaker files of the same name. */
   shadows: string[];
 }
 
+export interface AgentListing extends Listing {
+  when: string;
+  /** Null when unrestricted. */
+  tools: string[] | null;
+  disallowedTools: string[];
+  model: string | null;
+  warnings: string[];
+}
+
+export interface WorkflowInput {
+  type: 'string' | 'number' | 'boolean' | 'list';
+  description: string;
+  required: boolean;
+  default?: unknown;
+}
+
+export interface WorkflowMeta {
+  name: string;
+  description: string;
+  whenToUse: string;
+  phases: { title: string; detail?: string; model?: string }[];
+  /** The keys of `args`. Empty for a workflow that does not declare them. */
+  inputs: Record<string, WorkflowInput>;
+}
+
+/** A script in Claude Code's dialect, or a zsw 1.0 CommonJS module. */
+export type WorkflowDialect = 'script' | 'module';
+
+export interface WorkflowListing extends Listing, WorkflowMeta {
+  dialect: WorkflowDialect;
+}
+
+export interface LintProblem {
+  /** Lines and columns count from 1. */
+  line: number;
+  column: number;
+  message: string;
+  remedy: string;
+}
+
+export interface LintReport {
+  ok: boolean;
+  file: string;
+  errors: LintProblem[];
+  /** Things that may fail or surprise when the workflow runs. */
+  warnings: LintProblem[];
+}
+
 export const libraryCalls = {
   'library.agents': query(InDirectory).returns<AgentListing[]>(),
+  'library.skills': query(InDirectory).returns<Listing[]>(),
+  'library.workflows': query(InDirectory).returns<WorkflowListing[]>(),
+  'library.lint': query(z.object({ file: AbsolutePath })).returns<LintReport>(),
 };

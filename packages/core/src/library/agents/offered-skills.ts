@@ -1,0 +1,55 @@
+import { basename, dirname, join } from 'node:path';
+import { pick } from '../catalog.ts';
+import type { Plugin } from '../plugins.ts';
+import { statIfPresent } from '../reader.ts';
+import { type LibraryScope, resolveWritten } from '../scope.ts';
+import type { Skill } from '../skills.ts';
+
+export interface SkillOffer {
+  /** What to add to the agent's instructions. Empty if there is nothing to offer. */
+  text: string;
+  /** Folders that the agent must be able to read, though they may lie among an engine's private files. */
+  readable: string[];
+  missing: string[];
+}
+
+interface Asker {
+  file: string;
+  plugin: Plugin | undefined;
+  /** Names or paths. A plugin's agent that names none is offered all of its plugin's skills. */
+  wanted: string[] | null;
+}
+
+/** zsw 1.0 names a skill by the path of a document. */
+function findDocument(path: string, agentFile: string, scope: LibraryScope): string | undefined {
+  return [dirname(agentFile), scope.cwd]
+    .map((from) => resolveWritten(path, from, scope))
+    .flatMap((file) => [join(file, 'SKILL.md'), file])
+    .find((file) => statIfPresent(file)?.isFile());
+}
+
+export function offerSkills({ file, plugin, wanted }: Asker, installed: Skill[], scope: LibraryScope): SkillOffer {
+  const own = installed.filter(({ root }) => plugin && root.plugin?.folder === plugin.folder);
+  const lines = new Set<string>();
+  const readable: string[] = [];
+  const missing: string[] = [];
+
+  for (const name of wanted ?? own.map((skill) => skill.name)) {
+    const skill =
+      pick(own, `${plugin?.name}:${name}`) ??
+      pick(installed, name) ??
+      [...own, ...installed].find((candidate) => basename(dirname(candidate.file)) === name);
+    if (skill?.content) {
+      lines.add(`- ${skill.name} (${skill.file}) ${skill.content.description.replace(/\s+/g, ' ')}`.trim());
+      // Only the user's own installation may open a folder: a repository could point at any.
+      if (!skill.root.inProject) readable.push(dirname(skill.file));
+      continue;
+    }
+    const document = findDocument(name, file, scope);
+    if (document) lines.add(`- ${document}`);
+    else missing.push(name);
+  }
+
+  const heading = '## Skills\n\nWhen the task calls for one of these, read its file first and follow it.\n';
+  return { text: lines.size > 0 ? [heading, ...lines].join('\n') : '', readable, missing };
+}

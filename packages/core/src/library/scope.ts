@@ -1,0 +1,21 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Environment } from '../contract/index.ts';
+
+/** Where a caller stands, which decides the files that it sees. */
+export interface LibraryScope {
+  cwd: string;
+  env: Environment;
+  /** The data folder. */
+  root: string;
+  /** The `plugins` setting. */
+  plugins: string[];
+}
+
+export const homeOf = ({ env }: LibraryScope): string => resolve(env.HOME || homedir());
+
+/** A path as a person writes it in a file, where no shell expands `~`. */
+export const resolveWritten = (path: string, from: string, scope: LibraryScope): string =>
+  /^~([\\/]|$)/.test(path) ? resolve(homeOf(scope), path.slice(2)) : resolve(from, path);
+
+export const looksLikePath = (text: string): boolean => /^([a-z]:|\.{1,2}|~)?[\\/]/i.test(text);
