@@ -38,17 +38,20 @@ function beforeDying(farewell: () => void): () => void {
   return stopListening;
 }
 
-async function openProgress(ids: string[], scene: Scene): Promise<Progress> {
-  if (!printsJson() && isatty(2) && process.env.TERM !== 'dumb') return (await loadTerminal()).liveProgress(ids, scene);
-  return { update: () => {}, say: note, end: () => {} };
-}
+export const plainProgress: Progress = { update: () => {}, say: note, end: () => {} };
+
+const canRedraw = (): boolean => !printsJson() && isatty(2) && process.env.TERM !== 'dumb';
 
 /** Waits until none of the runs is live, or the time is up, and meanwhile says on stderr what they need. */
-export async function waitFor(ids: string[], timeoutMs?: number): Promise<RunDetail[]> {
+export async function waitFor(
+  ids: string[],
+  options: { timeoutMs?: number; progress?: Progress } = {},
+): Promise<RunDetail[]> {
   const client = await host();
   const distinctIds = [...new Set(ids.map((id) => id.trim().toLowerCase()))];
   const scene: Scene = { runs: new Map(), activity: new Map() };
-  const progress = await openProgress(distinctIds, scene);
+  const progress =
+    options.progress ?? (canRedraw() ? (await loadTerminal()).liveProgress(distinctIds, scene) : plainProgress);
 
   const absorb = ({ runs, activity }: RunChanges): void => {
     for (const run of runs) {
@@ -69,7 +72,7 @@ export async function waitFor(ids: string[], timeoutMs?: number): Promise<RunDet
   });
   try {
     await Promise.all(watches.map(({ started }) => started));
-    return await client.call('runs.wait', { ids, timeoutMs });
+    return await client.call('runs.wait', { ids, timeoutMs: options.timeoutMs });
   } finally {
     for (const { stop } of watches) stop();
     stopListening();

@@ -8,8 +8,10 @@ import { exportCommand } from './export.ts';
 import { hostCommand } from './host.ts';
 import { importCommand } from './import.ts';
 import { listCommand } from './list.ts';
+import { logsCommand } from './logs.ts';
 import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
+import { openCommand } from './open.ts';
 import { searchCommand } from './search.ts';
 import { startCommand } from './start.ts';
 import { statusCommand } from './status.ts';
@@ -17,9 +19,9 @@ import { waitCommand } from './wait.ts';
 
 /** In the order of `zsw --help`. */
 export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
-  Agents: [startCommand, waitCommand, messageCommand, cancelCommand, closeCommand],
+  Agents: [startCommand, waitCommand, logsCommand, messageCommand, cancelCommand, closeCommand],
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 
-  'Set-up': [agentsCommand, modelsCommand, hostCommand],
+  'Set-up': [agentsCommand, modelsCommand, hostCommand, openCommand],
 };

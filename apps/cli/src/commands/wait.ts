@@ -7,4 +7,4 @@ export const waitCommand = command('wait', 'Wait for runs to finish, and print t
 ])
   .addOption(idsOption())
   .option('--timeout-ms <ms>', 'then print what has finished and exit 2; the rest go on', wholeNumber)
-  .action(async ({ id, timeoutMs }) => printResults(await waitFor(id, timeoutMs)));
+  .action(async ({ id, timeoutMs }) => printResults(await waitFor(id, { timeoutMs })));

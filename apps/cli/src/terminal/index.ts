@@ -3,3 +3,4 @@ export { count } from './format.ts';
 export { liveProgress } from './live-progress.ts';
 export { outcome, record, runTable, searchHit } from './runs.ts';
 export { fields, table } from './table.ts';
+export { transcriptPrinter } from './transcript.ts';

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'nested_call'
   | 'invalid_settings'
   | 'disk_full'
+  | 'app_unavailable'
   // Runs
   | 'run_not_found'
   | 'wrong_status'

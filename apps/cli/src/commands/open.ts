@@ -1,0 +1,24 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { ZswError } from '@zsw/core/contract/errors';
+import { call } from '../host.ts';
+import { print } from '../output.ts';
+import { command } from '../usage.ts';
+
+async function launchApp(runId: string | undefined): Promise<void> {
+  const { file, args } = (await import('@zsw/desktop/launch')).appLaunch(runId);
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const app = spawn(file, args, { env, detached: true, stdio: 'ignore' });
+  await once(app, 'spawn');
+  app.unref();
+}
+
+export const openCommand = command('open', 'Open the app, or bring its window forward', ['zsw open --id sa-1a2b3c4d'])
+  .option('--id <id>', 'show this run')
+  .action(async ({ id }) => {
+    const run = id === undefined ? undefined : await call('runs.get', { id });
+    await launchApp(run?.id).catch((error: Error) => {
+      throw new ZswError('app_unavailable', `The app could not start: ${error.message}`, 'Run `npm start` once.');
+    });
+    await print({ launched: true }, () => 'Opening the app.');
+  });
