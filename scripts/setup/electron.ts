@@ -27,11 +27,15 @@ function carrierAddress(): string {
 function fetchStandIn(): void {
   const scratch = join(TOOLCHAIN, 'electron-download');
   remove(scratch);
-  // Naming the archive itself leaves out its Python dependencies. micromamba checks the hash after the `#`.
-  mustRun(['micromamba', 'create', '--yes', '--quiet', '-p', scratch, `${carrierAddress()}#${CARRIER.sha256}`]);
+  // Naming the archive itself leaves out its Python dependencies.
+  mustRun(['micromamba', 'create', '--yes', '--quiet', '-p', scratch, carrierAddress()]);
+  const [record = ''] = globSync(join(scratch, 'conda-meta/*.json'));
+  if (JSON.parse(readFileSync(record, 'utf8')).sha256 !== CARRIER.sha256) {
+    giveUp(`The archive of ${CARRIER.spec} has an unexpected checksum, so it was not used. Try again.`);
+  }
   const runtime = join(scratch, CARRIER.runtime);
   remove(join(runtime, 'resources/app'));
-  // Links to libraries of the dependencies that were left out would hide the system's.
+  // One link leads to a folder of the machine that built the package.
   for (const path of globSync(join(runtime, '*'))) if (!existsSync(path)) remove(path);
   renameSync(join(runtime, CARRIER.program), join(runtime, 'electron'));
   renameSync(runtime, STAND_IN);
