@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ById, command, Text } from './common.ts';
+import { ById, command, InDirectory, query, Text } from './common.ts';
 
 /** Something that a run cannot do, or know, without the user. */
 export interface ApprovalRequest {
@@ -19,9 +19,24 @@ export const Answer = z.discriminatedUnion('decision', [
 ]);
 export type Answer = z.output<typeof Answer>;
 
+export interface TrustReport {
+  project: string;
+  /** `changed`: it was trusted, but its commands are no longer the ones that the user saw. */
+  state: 'trusted' | 'changed' | 'untrusted';
+  /** What trusting allows. `subject` is a command, or a path within the project. */
+  allows: { kind: 'setup' | 'check' | 'engine-settings' | 'scripts'; subject: string }[];
+  /** What the user has answered "always for this project" to. */
+  grants: string[];
+}
+
 export const accessCalls = {
   /** Answers the oldest request of this run or of its agents, unless `requestId` names another. */
   'access.answer': command(
     ById.extend({ requestId: z.string().optional(), answer: Answer }),
   ).returns<ApprovalRequest>(),
+  'access.inspect': query(InDirectory).returns<TrustReport>(),
+  /** Trusts the project that holds `cwd`, with its commands as they are now. */
+  'access.trust': command(InDirectory).returns<TrustReport>(),
+  /** Takes back the project's trust and its grants. */
+  'access.revoke': command(InDirectory).returns<TrustReport>(),
 };

@@ -22,6 +22,7 @@ export const Settings = z.strictObject({
     })
     .prefault({}),
   access: Access.default('workspace'),
+  passEnv: z.array(z.string()).default([]).describe('Variables that commands get even though they hold a secret.'),
   plugins: z.array(z.string()).default([]).describe('Claude Code plugin folders.'),
   engines: z.record(z.string(), EngineSettings).default({}),
 });

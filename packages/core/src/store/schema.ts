@@ -60,5 +60,18 @@ const searchTables = `
   END;
 `;
 
+const accessTables = `
+  CREATE TABLE trusted_projects (project TEXT PRIMARY KEY, commands TEXT NOT NULL) STRICT;
+
+  -- The holder is a project's path or a run's id.
+  CREATE TABLE grants (holder TEXT NOT NULL, permission TEXT NOT NULL, UNIQUE (holder, permission)) STRICT;
+  CREATE TRIGGER run_grants_deleted AFTER DELETE ON runs BEGIN
+    DELETE FROM grants WHERE holder = old.id;
+  END;
+
+  -- What the sandbox has put on disk, for the next host to remove if this one is killed.
+  CREATE TABLE sandbox_leftovers (path TEXT PRIMARY KEY, kind TEXT NOT NULL, content TEXT) STRICT;
+`;
+
 /** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
-export const MIGRATIONS: string[] = [[runTables, searchTables].join('')];
+export const MIGRATIONS: string[] = [[runTables, searchTables, accessTables].join('')];

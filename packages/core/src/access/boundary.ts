@@ -1,0 +1,100 @@
+import { join, relative, sep } from 'node:path';
+import type { Environment } from '../contract/index.ts';
+import type { DataPaths } from '../system/paths.ts';
+import { configHomeOf, credentialStores, homeOf, piFolderOf } from './credentials.ts';
+import { type GitLayout, readGitLayout } from './git-layout.ts';
+import { file, folder, type Protection } from './protection.ts';
+import { entryAt, fold, isWithin, mayBeWithin, PROCESS_FOLDER, realPath } from './real-path.ts';
+
+/** Settings that make zsw or an engine run programs. */
+const SETTINGS_FOLDERS = ['.zsw', '.pi', '.claude', '.codex', '.opencode'];
+const SETTINGS_FILES = ['.mcp.json', 'opencode.json', 'opencode.jsonc'];
+const PROTECTED_NAMES = new Set(['.git', ...SETTINGS_FOLDERS, ...SETTINGS_FILES]);
+
+/** What runs at the user's next login or in their next shell. */
+const START_UP_IN_HOME = [
+  ...['.profile', '.bashrc', '.bash_profile', '.bash_login', '.zshenv', '.zprofile', '.zshrc', '.zlogin'],
+  ...['.local/bin', 'Library/LaunchAgents'],
+];
+const START_UP_IN_CONFIG_HOME = ['autostart', 'systemd', 'fish', 'git', 'opencode'];
+
+export type Place = 'ordinary' | 'outside' | 'protected' | 'credentials' | 'host' | 'process';
+
+/** Which paths one run may touch. The tool check and the sandbox both take their rules from here. */
+export class Boundary {
+  readonly cwd: string;
+  readonly #env: Environment;
+  readonly #paths: DataPaths;
+  #credentials: string[] | undefined;
+  #git: Promise<GitLayout | null> | undefined;
+
+  constructor(cwd: string, env: Environment, paths: DataPaths) {
+    this.cwd = realPath(cwd);
+    this.#env = env;
+    this.#paths = paths;
+  }
+
+  /** Real paths, whether or not they exist. */
+  get credentials(): string[] {
+    this.#credentials ??= credentialStores(this.#env).flatMap(([parent, names]) => {
+      const real = realPath(parent);
+      return names.map((name) => realPath(name, real));
+    });
+    return this.#credentials;
+  }
+
+  get git(): Promise<GitLayout | null> {
+    this.#git ??= readGitLayout(this.cwd, this.#env);
+    return this.#git;
+  }
+
+  /** Both methods take a real path. */
+  placeToRead(path: string): Place {
+    if (PROCESS_FOLDER.test(path)) return 'process';
+    return this.credentials.some((each) => mayBeWithin(path, each)) ? 'credentials' : 'ordinary';
+  }
+
+  async placeToWrite(path: string): Promise<Place> {
+    const secret = this.placeToRead(path);
+    if (secret !== 'ordinary') return secret;
+    const state = realPath(this.#paths.state);
+    const inside = isWithin(path, this.cwd);
+    if (mayBeWithin(path, state) && !(inside && this.#surroundsRun(state))) return 'host';
+    if (!inside) return 'outside';
+    const names = fold(relative(this.cwd, path)).split(sep);
+    if (names.some((name) => PROTECTED_NAMES.has(name))) return 'protected';
+    return (await this.protections([this.cwd])).some((each) => mayBeWithin(path, each.path)) ? 'protected' : 'ordinary';
+  }
+
+  /** What a search of this folder would come upon and must not read. */
+  secretBelow(path: string): string | undefined {
+    return [...this.credentials, '/proc'].find((each) => mayBeWithin(each, path) && entryAt(each));
+  }
+
+  /** The real paths that are protected within these folders. */
+  async protections(writable: string[]): Promise<Protection[]> {
+    const home = homeOf(this.#env);
+    const configHome = configHomeOf(this.#env);
+    const { root, state, settings } = this.#paths;
+    const all = [
+      ...SETTINGS_FOLDERS.map((name) => folder(join(this.cwd, name))),
+      ...SETTINGS_FILES.map((name) => file(join(this.cwd, name))),
+      ...((await this.git)?.protections ?? []),
+      ...(realPath(root) === this.cwd ? [file(settings, '')] : [folder(root), file(settings)]),
+      folder(state),
+      file(piFolderOf(this.#env)),
+      folder(join(home, '.ssh')),
+      file(join(home, '.gitconfig'), ''),
+      ...START_UP_IN_HOME.map((name) => file(join(home, name))),
+      ...START_UP_IN_CONFIG_HOME.map((name) => file(join(configHome, name))),
+    ];
+    return all
+      .map((protection) => ({ ...protection, path: realPath(protection.path) }))
+      .filter(({ path }) => writable.some((each) => isWithin(path, each)) && !this.#surroundsRun(path));
+  }
+
+  /** As the data folder does a worktree. The user chose to work there, so that rule gives way. */
+  #surroundsRun(path: string): boolean {
+    return path !== this.cwd && isWithin(this.cwd, path);
+  }
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import type { Environment } from '../contract/index.ts';
+import { piFolderOf, textOf } from './credentials.ts';
+
+const SECRET_NAME =
+  /(key|token|secret|password|passwd|passphrase|credential|cookie)s?\d*(_|$)|(^|_)(auth|authorization|pass|pat|jwt|dsn|webhook|headers)(_|$)|_pwd$|^(op|bw)_session/i;
+const SECRET_VALUE =
+  /:\/\/[^\s/@:]*:[^\s/@]+@|PRIVATE KEY-----|\b(bearer|authorization:) \S|\b(sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza)[\w-]{16}/i;
+
+/** Their names say "auth" or "key", but they hold no secret. */
+const HARMLESS_NAME = /^(SSH_AUTH_SOCK|GIT_CONFIG_KEY_\d+)$/;
+
+/** pi's models.json can take a key from a variable of any name. */
+function modelKeyNames(env: Environment): string[] {
+  const models = textOf(join(piFolderOf(env), 'models.json'));
+  return [...models.matchAll(/"apiKey"\s*:\s*"\$?\{?(\w+)\}?"/g)].map(([, name = '']) => name);
+}
+
+/** The environment for a run's commands: the client's, without secrets other than those named in `passed`. */
+export function withoutSecrets(env: Environment, passed: string[]): Environment {
+  const modelKeys = modelKeyNames(env);
+  const isSecret = (name: string, value: string) =>
+    modelKeys.includes(name) || SECRET_VALUE.test(value) || (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name));
+  const kept = Object.entries(env).filter(([name, value]) => passed.includes(name) || !isSecret(name, value));
+  return withGitConfig(Object.fromEntries(kept), []);
+}
+
+/** Adds to the settings that git reads from the environment. Git refuses a list with gaps, so it closes them. */
+export function withGitConfig(env: Environment, added: [key: string, value: string][]): Environment {
+  const count = Math.min(Number(env.GIT_CONFIG_COUNT) || 0, Object.keys(env).length);
+  const given = Array.from({ length: count }, (_, at) => [env[`GIT_CONFIG_KEY_${at}`], env[`GIT_CONFIG_VALUE_${at}`]]);
+  const settings = [...given.filter((pair) => !pair.includes(undefined)), ...added];
+  if (count + settings.length === 0) return env;
+  const numbered = settings.flatMap(([key, value], at) => [
+    [`GIT_CONFIG_KEY_${at}`, key],
+    [`GIT_CONFIG_VALUE_${at}`, value],
+  ]);
+  return { ...env, ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: String(settings.length) };
+}

@@ -1,0 +1,25 @@
+import type { Store } from '../store/index.ts';
+import type { Approvals } from './approvals.ts';
+import { type GuardedRun, RunGuard } from './run-guard.ts';
+import { Sandboxes } from './sandbox/sandboxes.ts';
+
+export class Guards {
+  readonly #store: Store;
+  readonly #approvals: Approvals;
+  readonly #sandboxes: Sandboxes;
+
+  constructor(store: Store, approvals: Approvals) {
+    this.#store = store;
+    this.#approvals = approvals;
+    this.#sandboxes = new Sandboxes(store.database);
+  }
+
+  /** For one turn or one command. The caller closes it. */
+  open(run: GuardedRun): RunGuard {
+    return new RunGuard(run, this.#store, this.#approvals, this.#sandboxes);
+  }
+
+  close(): Promise<void> {
+    return this.#sandboxes.close();
+  }
+}

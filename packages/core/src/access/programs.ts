@@ -1,0 +1,12 @@
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from '../contract/index.ts';
+import { entryAt, isWithin, realPath } from './real-path.ts';
+
+/** Looks along PATH, but never in `writable`: `npm run` puts a project's own folder first, where an agent can write. */
+export function findProgram(name: string, env: Environment, writable: string[]): string | undefined {
+  return (env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && entryAt(join(folder, name)))
+    .map((folder) => join(realPath(folder), name))
+    .find((program) => !writable.some((folder) => isWithin(program, folder) || isWithin(realPath(program), folder)));
+}

@@ -1,0 +1,73 @@
+import { linkSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Leftover, SandboxLeftovers } from '../../store/sandbox-leftovers.ts';
+import { textOf } from '../credentials.ts';
+import { entryAt } from '../real-path.ts';
+
+/** The command could not create the path either, or somebody else just has. */
+const NEEDLESS = new Set(['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']);
+
+function create({ path, content }: Leftover): void {
+  if (content === null) return void mkdirSync(path, { mode: path.endsWith('.ssh') ? 0o700 : 0o777 });
+  // Git dies on an empty commondir, so the file must appear whole.
+  const draft = `${path}.zsw`;
+  try {
+    writeFileSync(draft, content, { flag: 'wx' });
+    linkSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/**
+ * Stand-ins for protected paths that do not exist. Removing one would lift its protection in every sandbox, so each
+ * stays until the last run that relies on it has let go.
+ */
+export class Placeholders {
+  readonly #leftovers: SandboxLeftovers;
+  readonly #held = new Map<string, Leftover & { holders: Set<object> }>();
+
+  constructor(leftovers: SandboxLeftovers) {
+    this.#leftovers = leftovers;
+  }
+
+  /** Makes sure that something is at `path` until `holder` releases it. */
+  hold(holder: object, path: string, content: string | null): void {
+    const exists = !!entryAt(path);
+    if (exists && !this.#held.has(path)) return;
+    this.hold(holder, dirname(path), null);
+    const placeholder = this.#held.get(path) ?? { path, kind: 'placeholder', content, holders: new Set() };
+    placeholder.holders.add(holder);
+    this.#held.set(path, placeholder);
+    if (exists) return;
+    this.#leftovers.add(placeholder);
+    try {
+      create(placeholder);
+    } catch (error) {
+      if (!NEEDLESS.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    }
+  }
+
+  /** A placeholder folder that nobody has put anything in. */
+  isVacant(path: string): boolean {
+    return this.#held.has(path) && !!entryAt(path)?.isDirectory() && readdirSync(path).length === 0;
+  }
+
+  release(holder: object): void {
+    // A folder is held before what is in it.
+    for (const placeholder of [...this.#held.values()].reverse()) {
+      if (placeholder.holders.delete(holder) && placeholder.holders.size === 0) this.remove(placeholder);
+    }
+  }
+
+  remove({ path, content }: Leftover): void {
+    this.#held.delete(path);
+    try {
+      if (content === null) rmdirSync(path);
+      else if (textOf(path) === content) unlinkSync(path);
+    } catch {
+      // It is gone, or in real use by now.
+    }
+    this.#leftovers.forget(path);
+  }
+}

@@ -1,0 +1,74 @@
+// The package's SandboxManager serves one directory and one proxy per process, and cannot say which command made a
+// connection. So this uses the modules beneath it, and package.json pins the version.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { MessagePort } from 'node:worker_threads';
+import { getApplySeccompBinaryPath } from '@anthropic-ai/sandbox-runtime/dist/sandbox/generate-seccomp-filter.js';
+import { getJavaProxyAgentJarPathAsync } from '@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js';
+import { wrapCommandWithSandboxLinux } from '@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js';
+import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
+import {
+  type HostCalls,
+  openThreadRpc,
+  type RuntimeCalls,
+  type SandboxPrograms,
+  type SandboxRules,
+} from './protocol.ts';
+import { type SessionProxy, startProxy } from './proxy.ts';
+
+const PROBE_TIMEOUT_MS = 30_000;
+const MACOS_DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/tty', '/dev/dtracehelper'];
+const NO_RULES: SandboxRules = { writable: [], protected: [], unreadable: [], readable: [] };
+
+async function wrap(command: string, rules: SandboxRules, programs: SandboxPrograms, proxy?: SessionProxy) {
+  const isLinux = process.platform === 'linux';
+  const common = {
+    ...proxy?.route,
+    command,
+    binShell: programs.shell,
+    needsNetworkRestriction: true,
+    javaAgentJarPath: (await getJavaProxyAgentJarPathAsync()) ?? undefined,
+    readConfig: { denyOnly: [], literalDenyOnly: rules.unreadable, literalAllowWithinDeny: rules.readable },
+    writeConfig: {
+      allowOnly: isLinux ? [] : MACOS_DEVICES,
+      literalAllowOnly: rules.writable,
+      denyWithinAllow: [],
+      literalDenyWithinAllow: rules.protected,
+      // At this level the flag opens nothing. It turns off the runtime's shared TMPDIR and its own list of protected
+      // files, which follows the host's directory and would be created there as empty files.
+      allowByDefault: true as const,
+    },
+  };
+  if (!isLinux) return wrapCommandWithSandboxMacOS({ ...common, allowLocalBinding: true, allowPty: true });
+  return wrapCommandWithSandboxLinux({ ...common, bwrapPath: programs.bwrap, socatPath: programs.socat });
+}
+
+async function probe(programs: SandboxPrograms): Promise<string | null> {
+  // Without this filter a command could open the host's socket.
+  if (process.platform === 'linux' && !getApplySeccompBinaryPath())
+    return `There is no socket filter for ${process.arch} processors.`;
+  try {
+    const trial = await wrap('true', NO_RULES, programs);
+    await promisify(execFile)('/bin/sh', ['-c', trial], { cwd: '/', timeout: PROBE_TIMEOUT_MS });
+    return null;
+  } catch (error) {
+    const { stderr, message } = error as Error & { stderr?: string };
+    return `It failed to start (${(stderr ?? message).trim().split('\n')[0] || 'no reason given'}).`;
+  }
+}
+
+/** Runs on a thread of its own: the runtime makes blocking calls, and commands' downloads pass through its proxy. */
+export function serveSandboxRuntime(port: MessagePort): void {
+  const proxies = new Map<string, SessionProxy>();
+  const host = openThreadRpc<HostCalls, RuntimeCalls>(port, {
+    probe,
+    wrap: (session, command, rules, programs) => wrap(command, rules, programs, proxies.get(session)),
+    async openProxy(session, env): Promise<void> {
+      proxies.set(session, await startProxy(session, env, (address) => host.mayConnect(session, address)));
+    },
+    closeProxy(session) {
+      proxies.get(session)?.close();
+      proxies.delete(session);
+    },
+  });
+}

@@ -1,0 +1,166 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Environment } from '../../contract/index.ts';
+import type { CommandLaunch } from '../../system/guard.ts';
+import type { Boundary } from '../boundary.ts';
+import { withGitConfig } from '../environment.ts';
+import { findProgram } from '../programs.ts';
+import { entryAt } from '../real-path.ts';
+import { sandboxGitSettings } from './git-settings.ts';
+import type { SandboxPrograms, SandboxRules } from './protocol.ts';
+import type { Runtime, Sandboxes } from './sandboxes.ts';
+
+export interface SessionOptions {
+  boundary: Boundary;
+  clientEnv: Environment;
+  canWrite: boolean;
+  mayConnect(address: string, signal: AbortSignal): Promise<boolean>;
+}
+
+/** The command travels in a variable, so that one wrapping serves all of a run's commands. */
+const RUN_COMMAND = 'set -- "$ZSW_COMMAND"; unset ZSW_COMMAND; exec "$BASH" -c "$1"';
+
+/** These tools fail when they cannot write their cache, and the user's own is not for a run to change. */
+const CACHE_VARIABLES = ['npm_config_cache', 'YARN_CACHE_FOLDER', 'GOCACHE', 'PIP_CACHE_DIR', 'UV_CACHE_DIR'];
+
+const BLOCKED =
+  /read-only file system|operation not permitted|permission denied|resource busy|\bE(ROFS|PERM|ACCES|BUSY)\b/i;
+
+const exists = (path: string): boolean => !!entryAt(path);
+
+/** One run's sandbox, from its first command until its guard closes. */
+export class SandboxSession {
+  /** The run's private TMPDIR. */
+  readonly temp: string;
+  readonly #sandboxes: Sandboxes;
+  readonly #options: SessionOptions;
+  readonly #folder: string;
+  /** Files for commands to read but not change. */
+  readonly #fixed: string;
+  readonly #running = new Set<string>();
+  /** The user's answers, which hold for as long as some command is running. */
+  #connections = {
+    answers: new Map<string, Promise<boolean>>(),
+    denied: new Set<string>(),
+    over: new AbortController(),
+  };
+  #proxy: { runtime: Runtime; ready: Promise<void> } | undefined;
+  #wrapping: { key: string; script: Promise<string>; gitSettings: [string, string][] } | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(sandboxes: Sandboxes, options: SessionOptions) {
+    this.#sandboxes = sandboxes;
+    this.#options = options;
+    this.#folder = sandboxes.join(this);
+    this.temp = join(this.#folder, 'tmp');
+    this.#fixed = join(this.#folder, 'etc');
+    for (const folder of [this.temp, this.#fixed]) mkdirSync(folder, { recursive: true });
+  }
+
+  async prepare(
+    commandId: string,
+    command: string,
+    env: Environment,
+  ): Promise<CommandLaunch | { unavailable: string }> {
+    const programs = this.#findPrograms(env);
+    if ('unavailable' in programs) return programs;
+    const [unavailable, git] = await Promise.all([this.#sandboxes.probe(programs), this.#options.boundary.git]);
+    if (unavailable) return { unavailable };
+
+    const runtime = await this.#openProxy();
+    const rules = await this.#rules();
+    const key = JSON.stringify([rules, programs]);
+    if (this.#wrapping?.key !== key) {
+      const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
+      const gitSettings = git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
+      this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, RUN_COMMAND, rules, programs) };
+    }
+    const { script, gitSettings } = this.#wrapping;
+    const args = ['-c', `exec ${await script}`];
+    const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
+    const own = { ...caches, TMPDIR: this.temp, NODE_USE_ENV_PROXY: '1', ZSW_COMMAND: command };
+    this.#running.add(commandId);
+    return { commandId, file: '/bin/sh', args, env: { ...withGitConfig(env, gitSettings), ...own } };
+  }
+
+  mayConnect(address: string): Promise<boolean> {
+    if (this.#running.size === 0) return Promise.resolve(false);
+    const { answers, denied, over } = this.#connections;
+    const ask = async () => {
+      const allowed = await this.#options.mayConnect(address, over.signal).catch(() => false);
+      if (!allowed) denied.add(address);
+      return allowed;
+    };
+    const answer = answers.get(address) ?? ask();
+    answers.set(address, answer);
+    return answer;
+  }
+
+  /** Gives a note for the model if the sandbox got in the command's way. */
+  finish(commandId: string, exitCode: number | null, outputTail: string): string | null {
+    if (!this.#running.delete(commandId)) return null;
+    const { denied, over } = this.#connections;
+    if (this.#running.size === 0) {
+      this.#connections = { answers: new Map(), denied: new Set(), over: new AbortController() };
+      over.abort();
+    }
+    if (denied.size > 0) return `The user denied the connection to ${[...denied].join(', ')}.`;
+    if (exitCode === 0 || !BLOCKED.test(outputTail)) return null;
+    return this.#options.canWrite
+      ? "The sandbox may have blocked this. Commands can write only in the working directory and $TMPDIR, cannot change git's config or agents' settings, and cannot use credentials or Unix sockets. If the task needs more, ask to run the command outside the sandbox."
+      : 'This run is read-only: commands can write only in $TMPDIR, and cannot use credentials or Unix sockets.';
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= (async () => {
+      await Promise.allSettled([
+        this.#proxy?.ready.then(() => this.#proxy?.runtime.closeProxy(this.#fixed)),
+        (async () => this.#sandboxes.placeholders.release(this))(),
+      ]);
+      await this.#sandboxes.leave(this.#folder);
+    })();
+    return this.#closed;
+  }
+
+  #findPrograms(env: Environment): SandboxPrograms | { unavailable: string } {
+    const { boundary, canWrite } = this.#options;
+    const [shell, bwrap, socat] = ['bash', 'bwrap', 'socat'].map((name) =>
+      findProgram(name, env, canWrite ? [boundary.cwd] : []),
+    );
+    if (process.platform === 'darwin') return { shell: shell ?? '/bin/bash' };
+    if (process.platform !== 'linux') return { unavailable: 'There is none for this system.' };
+    return shell && bwrap && socat ? { shell, bwrap, socat } : { unavailable: 'Install bubblewrap, socat and bash.' };
+  }
+
+  async #openProxy(): Promise<Runtime> {
+    this.#refuseIfClosed();
+    const { runtime } = this.#sandboxes;
+    if (this.#proxy?.runtime !== runtime)
+      this.#proxy = { runtime, ready: runtime.openProxy(this.#fixed, this.#options.clientEnv) };
+    await this.#proxy.ready;
+    return runtime;
+  }
+
+  async #rules(): Promise<SandboxRules> {
+    const { boundary, canWrite } = this.#options;
+    const writable = canWrite ? [boundary.cwd, ...((await boundary.git)?.writable ?? [])] : [];
+    const protections = await boundary.protections(writable);
+    this.#refuseIfClosed();
+    // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
+    const mounts = process.platform === 'linux';
+    for (const { path, placeholder } of mounts ? protections : []) {
+      if (placeholder !== undefined) this.#sandboxes.placeholders.hold(this, path, placeholder);
+    }
+    const usable = (paths: string[]) => (mounts ? paths.filter(exists) : paths);
+    return {
+      writable: usable([...writable, this.temp]),
+      protected: usable(protections.map(({ path }) => path)),
+      unreadable: usable([...boundary.credentials, dirname(this.#folder)]),
+      readable: [this.#fixed, this.temp],
+    };
+  }
+
+  #refuseIfClosed(): void {
+    if (this.#closed) throw new Error('The run stopped before its command could start.');
+  }
+}
