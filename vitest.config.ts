@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{apps,packages}/*/src/**/*.test.ts', 'e2e/**/*.test.ts'],
+    include: ['{apps,packages}/*/src/**/*.test.ts', '{e2e,scripts}/**/*.test.ts'],
     // Tests start real engines and git; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

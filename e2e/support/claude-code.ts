@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { startTestModel } from '@zsw/test-kit';
+import split from 'split2';
 
 const CLAUDE = join(import.meta.dirname, '../peers/node_modules/.bin/claude');
 const KICK_OFF = 'Start the prepared workflow.';
@@ -24,8 +24,7 @@ const OFFLINE = {
 /** The first event that settles the workflow: its notice, or the Workflow tool's refusal of the script. */
 async function endingOf(stdout) {
   let taskId;
-  for await (const line of createInterface({ input: stdout })) {
-    const event = JSON.parse(line);
+  for await (const event of stdout.pipe(split(JSON.parse))) {
     if (event.subtype === 'task_started') taskId ??= event.task_id;
     if (event.subtype === 'task_notification' && event.task_id === taskId) return event;
     const [block] = event.type === 'user' && !event.parent_tool_use_id ? event.message.content : [];
@@ -66,7 +65,7 @@ export async function runOnClaudeCode(script, { home, cwd, args, modelScript, co
 
   const ending = await endingOf(claude.stdout);
   const ms = performance.now() - calledAt;
-  claude.stdout.resume();
+  claude.stdout.unpipe().resume();
   claude.stdin.end();
   await closed;
   await model.close();

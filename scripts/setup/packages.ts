@@ -8,7 +8,7 @@ const packagesIn = (lockFile: string): Packages =>
   existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {};
 
 /** npm records each finished install in node_modules/.package-lock.json, so one made by hand counts too. */
-export function isInstalled(folder: string): boolean {
+function isInstalled(folder: string): boolean {
   const installed = packagesIn(join(folder, 'node_modules/.package-lock.json'));
   return Object.entries(packagesIn(join(folder, 'package-lock.json'))).every(([path, { version, optional }]) => {
     if (!path.includes('node_modules/')) return true;

@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataPaths } from '@zsw/core/client';
 import type { ShellCommand } from '@zsw/ui/shell';
-import { app, Notification } from 'electron';
+import { app } from 'electron';
+import { callForAttention } from './attention.ts';
 import { loginEnvironment } from './environment.ts';
 import { HostLink } from './host-link.ts';
 import { MainWindow } from './main-window.ts';
@@ -29,6 +30,7 @@ async function run(runId: string): Promise<void> {
   confinePages();
   answerPage(link, window, saved);
   installMenu(window, saved);
+  callForAttention(link, window, saved);
   manageQuitting(link, window, saved);
   app.on('activate', () => window.show());
   app.on('second-instance', (_event, _argv, _cwd, sent) => window.show(showRun(Object(sent).runId)));
@@ -37,7 +39,7 @@ async function run(runId: string): Promise<void> {
   const { env, complete } = await login;
   if (!complete) {
     const { noProfile, noProfileDetail } = wordsFor(saved);
-    new Notification({ title: noProfile, body: noProfileDetail }).show();
+    window.notify({ title: noProfile, body: noProfileDetail });
   }
   // Libraries in the embedded host look programs up on this process's PATH.
   process.env.PATH = env.PATH;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { ShellCommand } from '@zsw/ui/shell';
-import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import { BrowserWindow, Notification, nativeTheme, type Rectangle, screen } from 'electron';
 import { type Events, LAUNCH_DIRECTORY_FLAG } from '../channels.ts';
 import { PAGE_URL } from './page.ts';
 import type { SavedState } from './saved-state.ts';
@@ -27,6 +27,8 @@ function launchDirectoryArguments(): string[] {
 export class MainWindow {
   current: BrowserWindow | null = null;
   readonly #saved: SavedState;
+  /** Held because one that is collected no longer reports a click. */
+  #notification: Notification | null = null;
 
   constructor(saved: SavedState) {
     this.#saved = saved;
@@ -41,6 +43,13 @@ export class MainWindow {
     const { webContents } = this.current;
     if (webContents.isLoading()) webContents.once('did-stop-loading', () => this.send('command', command));
     else this.send('command', command);
+  }
+
+  /** Shows a system notification in place of the last one. A click on it opens the window. */
+  notify(text: { title: string; body?: string }, command?: ShellCommand): void {
+    this.#notification?.close();
+    this.#notification = new Notification(text).on('click', () => this.show(command));
+    this.#notification.show();
   }
 
   send<Name extends keyof Events>(name: Name, payload: Events[Name]): void {

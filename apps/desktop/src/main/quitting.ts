@@ -1,4 +1,4 @@
-import { app, dialog, Notification } from 'electron';
+import { app, dialog } from 'electron';
 import type { HostLink } from './host-link.ts';
 import type { MainWindow } from './main-window.ts';
 import type { SavedState } from './saved-state.ts';
@@ -59,7 +59,7 @@ function leaveOnceIdle(link: HostLink, window: MainWindow, saved: SavedState): v
   app.on('window-all-closed', async () => {
     if (process.platform === 'darwin' || !(await check())) return;
     const { stillWorking, stillWorkingDetail } = wordsFor(saved);
-    new Notification({ title: stillWorking, body: stillWorkingDetail }).on('click', () => window.show()).show();
+    window.notify({ title: stillWorking, body: stillWorkingDetail });
   });
 }
 

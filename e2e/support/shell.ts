@@ -1,0 +1,34 @@
+// Ways into the Electron shell that go round the page's interface.
+
+/** Makes a call as the page does, and gives `{ value }` or `{ failure }`. */
+export const invoke = (page, name, input = {}) => page.evaluate((call) => window.zsw.invoke(...call), [name, input]);
+
+export const hostOf = async (page) => (await invoke(page, 'host.status')).value;
+
+/** Starts an agent from the page, and gives its id once it is waiting on the model's gate `held`. */
+export async function startHeldAgent(page, world) {
+  const { value } = await invoke(page, 'agents.start', { task: '«hold held»«say Finished.»', cwd: world.repo });
+  await world.model.reached('held');
+  return value.id;
+}
+
+/** Replaces a function that would reach the real desktop. Gives `calls()`, the first argument of each call so far. */
+export async function intercept(electron, module, method, answer?) {
+  const calls = await electron.evaluateHandle(
+    (modules, [module, method, answer]) => {
+      const calls = [];
+      modules[module][method] = async (argument) => {
+        calls.push(argument);
+        return answer;
+      };
+      return calls;
+    },
+    [module, method, answer],
+  );
+  return () => calls.jsonValue();
+}
+
+export const closeWindow = (electron) =>
+  electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+
+export const windowCount = (electron) => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
