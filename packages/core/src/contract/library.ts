@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AbsolutePath, InDirectory, query } from './common.ts';
+import { AbsolutePath, InDirectory, query, Text } from './common.ts';
 
 /** A file that the library found, usable or not. */
 export interface Listing {
@@ -66,5 +66,7 @@ export const libraryCalls = {
   'library.agents': query(InDirectory).returns<AgentListing[]>(),
   'library.skills': query(InDirectory).returns<Listing[]>(),
   'library.workflows': query(InDirectory).returns<WorkflowListing[]>(),
+  /** By name or path. Rejects if it is missing or cannot run. */
+  'library.workflow': query(InDirectory.extend({ workflow: Text })).returns<WorkflowListing>(),
   'library.lint': query(z.object({ file: AbsolutePath })).returns<LintReport>(),
 };

@@ -1,3 +1,7 @@
 export { type AgentDefinition, findAgent, listAgents } from './agents/index.ts';
 export type { LibraryScope } from './scope.ts';
 export { listSkills } from './skills.ts';
+export { describeWorkflow, findWorkflow, listWorkflows, type WorkflowDefinition } from './workflows/index.ts';
+export { resolveInputs } from './workflows/inputs.ts';
+export { lintWorkflow } from './workflows/lint.ts';
+export { scriptBody } from './workflows/script.ts';
