@@ -1,5 +1,5 @@
 export { type AgentDefinition, findAgent, listAgents } from './agents/index.ts';
-export type { LibraryScope } from './scope.ts';
+export { type LibraryScope, libraryScope } from './scope.ts';
 export { listSkills } from './skills.ts';
 export { describeWorkflow, findWorkflow, listWorkflows, type WorkflowDefinition } from './workflows/index.ts';
 export { resolveInputs } from './workflows/inputs.ts';

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Environment } from '../contract/index.ts';
+import { resolveDirectory } from '../system/project.ts';
 
 /** Where a caller stands, which decides the files that it sees. */
 export interface LibraryScope {
@@ -10,6 +11,16 @@ export interface LibraryScope {
   root: string;
   /** The `plugins` setting. */
   plugins: string[];
+}
+
+/** The part of the store that says where the user's files are. */
+interface DataFolder {
+  paths: { root: string };
+  settings: { read(): { plugins: string[] } };
+}
+
+export function libraryScope({ paths, settings }: DataFolder, cwd: string, env: Environment): LibraryScope {
+  return { cwd: resolveDirectory(cwd), env, root: paths.root, plugins: settings.read().plugins };
 }
 
 export const homeOf = ({ env }: LibraryScope): string => resolve(env.HOME || homedir());

@@ -1,5 +1,5 @@
 import type { AnyNode, Program } from 'acorn';
-import type { LintProblem, LintReport, WorkflowMeta } from '../../contract/index.ts';
+import type { LintProblem, LintReport, WorkflowInput, WorkflowMeta } from '../../contract/index.ts';
 import { keyName, membersOf, stringOf } from './literal.ts';
 import { problemAt } from './syntax.ts';
 
@@ -8,6 +8,18 @@ interface Exports {
   /** False if some are computed, so that only running the module would show them all. */
   complete: boolean;
 }
+
+const param = (type: WorkflowInput['type'], name: string): [string, WorkflowInput] => [
+  name,
+  { type, required: false, description: `The module reads it as ctx.${name === 'task' ? name : `params.${name}`}.` },
+];
+
+/** zsw 1.0 offers every module the flags of its built-in workflows. */
+const MODULE_INPUTS = Object.fromEntries([
+  ...['task', 'operation', 'reviewTarget'].map((name) => param('string', name)),
+  ...['perspectives', 'items', 'reviewers'].map((name) => param('list', name)),
+  ...['subtaskCount', 'maxRounds'].map((name) => param('number', name)),
+]);
 
 /** `module.exports.run`, for the node of that expression. */
 function pathOf(node: AnyNode): string {
@@ -45,7 +57,7 @@ function readExports({ body }: Program): Exports {
 /** What a zsw 1.0 module shows of itself without being run. */
 export function moduleMeta(program: Program, name: string): WorkflowMeta {
   const description = stringOf(readExports(program).members.get('description')) ?? '';
-  return { name, description, whenToUse: '', phases: [], inputs: {} };
+  return { name, description, whenToUse: '', phases: [], inputs: MODULE_INPUTS };
 }
 
 export function lintModule(program: Program): Pick<LintReport, 'errors' | 'warnings'> {
