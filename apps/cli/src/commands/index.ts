@@ -1,5 +1,6 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { agentsCommand } from './agents.ts';
+import { answerCommand } from './answer.ts';
 import { cancelCommand } from './cancel.ts';
 import { cleanCommand } from './clean.ts';
 import { closeCommand } from './close.ts';
@@ -15,13 +16,14 @@ import { openCommand } from './open.ts';
 import { searchCommand } from './search.ts';
 import { startCommand } from './start.ts';
 import { statusCommand } from './status.ts';
+import { trustCommand } from './trust.ts';
 import { waitCommand } from './wait.ts';
 
 /** In the order of `zsw --help`. */
 export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
-  Agents: [startCommand, waitCommand, logsCommand, messageCommand, cancelCommand, closeCommand],
+  Agents: [startCommand, waitCommand, logsCommand, messageCommand, answerCommand, cancelCommand, closeCommand],
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 
-  'Set-up': [agentsCommand, modelsCommand, hostCommand, openCommand],
+  'Set-up': [agentsCommand, modelsCommand, trustCommand, hostCommand, openCommand],
 };

@@ -12,7 +12,7 @@ const IN_HOME = [
   ...['Library/Application Support/Firefox'],
   ...['.claude.json', '.claude/.credentials.json', '.claude/settings.json', '.codex/auth.json'],
   ...['.pi/agent/auth.json', '.pi/agent/models.json', '.local/share/opencode/auth.json', '.gemini/oauth_creds.json'],
-  ...['.zcode/cli/config.json', '.zcode/v2'],
+  '.zcode/cli/config.json',
 ];
 
 const IN_CONFIG_HOME = [

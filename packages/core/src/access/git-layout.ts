@@ -71,6 +71,7 @@ export async function readGitLayout(cwd: string, env: Environment): Promise<GitL
       ...(isWorktree ? [file(join(gitDir, 'gitdir'))] : [folder(join(gitDir, 'worktrees'))]),
       file(join(common, 'config')),
       folder(join(common, 'hooks')),
+      folder(join(common, 'info')),
       file(join(common, 'refs', 'zsw')),
       file(join(gitDir, 'modules')),
       // Git takes its config and hooks from the folder that this names, even in a plain checkout.

@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from 'node:util';
+import { ZswError } from '../contract/index.ts';
+import { endProcessGroup } from '../system/processes.ts';
+import { runInPty } from '../system/pty.ts';
+import type { Guards } from './guards.ts';
+import type { GuardedRun, RunGuard } from './run-guard.ts';
+
+const MAX_OUTPUT_LENGTH = 1_000_000;
+
+/** A pager would wait for keys that never come. */
+const NO_PAGER = { PAGER: 'cat', GIT_PAGER: 'cat' };
+
+export interface GuardedCommand extends GuardedRun {
+  command: string;
+  /** The terminal's own text, colours included. */
+  onOutput?(text: string): void;
+}
+
+export interface CommandResult {
+  /** A signal gives 128 plus its number. */
+  exitCode: number;
+  /** Standard output and error as plain text. Of a longer output, the last million characters. */
+  output: string;
+  truncated: boolean;
+}
+
+/**
+ * Runs a shell command on a terminal, under a guard of its own. Throws `access_denied` if the user says no.
+ * On abort it rejects with the signal's reason, once the command's processes are gone.
+ */
+export async function runCommand(guards: Guards, guarded: GuardedCommand): Promise<CommandResult> {
+  const guard = guards.open(guarded);
+  try {
+    return await runUnder(guard, guarded);
+  } finally {
+    await guard.close();
+  }
+}
+
+async function runUnder(guard: RunGuard, { command, cwd, signal, onOutput }: GuardedCommand): Promise<CommandResult> {
+  const launch = await guard.prepareCommand(command);
+  signal.throwIfAborted();
+  if ('refused' in launch) {
+    const remedy = 'Allow it when asked, or install bubblewrap and socat so that it runs in the sandbox.';
+    throw new ZswError('access_denied', `This command was not allowed to run: ${command}`, remedy);
+  }
+
+  let tail = '';
+  const collect = (text: string) => {
+    // Trimmed now and then, not for every chunk.
+    tail = (tail.length > 2 * MAX_OUTPUT_LENGTH ? tail.slice(-MAX_OUTPUT_LENGTH) : tail) + text;
+    onOutput?.(text);
+  };
+  const pty = await runInPty({ ...launch, env: { ...launch.env, ...NO_PAGER } }, { cwd, onOutput: collect });
+  const aborted = Promise.withResolvers<void>();
+  const stop = () => aborted.resolve();
+  signal.addEventListener('abort', stop);
+  if (!signal.aborted) await Promise.race([pty.exitCode, aborted.promise]);
+  signal.removeEventListener('abort', stop);
+  await endProcessGroup(pty.pid);
+  signal.throwIfAborted();
+
+  const exitCode = await pty.exitCode;
+  const output = stripVTControlCharacters(tail.slice(-MAX_OUTPUT_LENGTH)).replaceAll('\r\n', '\n').toWellFormed();
+  const note = await guard.finishCommand(launch.commandId, exitCode, output);
+  if (note) onOutput?.(`${note}\r\n`);
+  return { exitCode, output, truncated: tail.length > MAX_OUTPUT_LENGTH };
+}
