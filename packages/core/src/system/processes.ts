@@ -22,7 +22,7 @@ export function markedEnv(env: Environment, runId?: string): Environment {
   return { ...rest, ZSW_NESTED: '1', ZSW_HOST_MARK: HOST_ID, ...(runId && { ZSW_RUN_MARK: runId }) };
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+export function sendSignal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
@@ -49,8 +49,8 @@ async function endTrees(isRoot: (candidate: LiveProcess) => boolean): Promise<vo
     if (alive.size === 0) return;
     const elapsed = performance.now() - start;
     for (const target of alive) {
-      if (elapsed >= GRACE_MS) signal(target.pid, 'SIGKILL');
-      else if (!asked.has(identityOf(target))) signal(target.pid, 'SIGTERM');
+      if (elapsed >= GRACE_MS) sendSignal(target.pid, 'SIGKILL');
+      else if (!asked.has(identityOf(target))) sendSignal(target.pid, 'SIGTERM');
       asked.add(identityOf(target));
     }
     if (elapsed >= GIVE_UP_MS) return;

@@ -1,0 +1,71 @@
+/**
+ * One step through a command: a quoted or escaped piece of a word, a separator, blank space, or a harmless
+ * redirection. Substitutions, variables, subshells and other redirections match nothing, so reading stops there.
+ */
+const TOKEN =
+  /(?<ignored>(?:[12]?>&[12]|[12]?> ?\/dev\/null)(?=[\s;&|]|$))|'(?<single>[^']*)'|"(?<double>[^"$`\\]*)"|\\(?<escaped>[^\n])|(?<separator>[;&|\n])|(?<blank>[ \t]+)|(?<plain>[^\s'"\\;&|$`<>(){}#]+)/gy;
+
+/** The words of each command in a list or pipeline, or null if only a shell could tell what would run. */
+function readCommands(line: string): string[][] | null {
+  const commands: string[][] = [[]];
+  let read = 0;
+  let inWord = false;
+  for (const { 0: token, groups = {} } of line.matchAll(TOKEN)) {
+    read += token.length;
+    const piece = groups.single ?? groups.double ?? groups.escaped ?? groups.plain;
+    const words = commands.at(-1) ?? [];
+    if (piece !== undefined) words.push(inWord ? words.pop() + piece : piece);
+    if (groups.separator) commands.push([]);
+    inWord = piece !== undefined;
+  }
+  return read === line.length ? commands.filter((words) => words.length > 0) : null;
+}
+
+/** Whether `text` is `pattern` with anything in place of each `*`. */
+export function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of pieces) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}
+
+/** `git:*` and `git *` both mean git with any arguments or none. */
+const normalize = (scope: string): string => scope.replace(/:\*$/, ' *').replace(/\s+/g, ' ');
+
+function isWithin(scope: string, words: string[]): boolean {
+  const pattern = normalize(scope);
+  return matchesWildcards(pattern, words.join(' ') + (pattern.endsWith(' *') ? ' ' : ''));
+}
+
+/** Finds a scope's words in order anywhere in a command, as in `sudo /bin/rm x`, `sh -c "rm x"` or `git -C . push`. */
+function mentions(scope: string, words: string[]): boolean {
+  const wanted = normalize(scope).replace(/ \*$/, '').split(' ');
+  for (const word of words.join(' ').split(/[\s;&|()`'"]+/)) {
+    const [next] = wanted;
+    const program = word.slice(word.lastIndexOf('/') + 1);
+    if (next !== undefined && (matchesWildcards(next, word) || matchesWildcards(next, program))) wanted.shift();
+  }
+  return wanted.length === 0;
+}
+
+/** Why a command line is outside scopes such as `git diff:*`, or null. A null `allowed` is unrestricted. */
+export function refuseCommand(line: string, allowed: string[] | null, denied: string[]): string | null {
+  if (!allowed && denied.length === 0) return null;
+  const commands = readCommands(line);
+  if (!commands) {
+    return 'Your commands are limited, so write them plainly: no variables, substitutions, subshells, comments or redirections.';
+  }
+  const forbidden = denied.find((scope) => commands.some((words) => mentions(scope, words)));
+  if (forbidden) return `You may not run commands that match: ${forbidden}`;
+  if (allowed && !commands.every((words) => allowed.some((scope) => isWithin(scope, words)))) {
+    return `You may run only commands that match: ${allowed.join(', ')}`;
+  }
+  return null;
+}

@@ -1,0 +1,28 @@
+import type { Environment } from '../contract/index.ts';
+
+const RATE_LIMITED =
+  /rate.?limit|too many requests|quota|usage.?limit|credit balance|insufficient.(balance|credits)|throttl|allowance|resource.exhausted/i;
+const NOT_LOGGED_IN =
+  /unauthori[sz]ed|authentication.(error|failed)|(invalid|incorrect|no).(x.)?api.?key|api.?key.(not valid|invalid)|not configured|oauth.*(failed|expired)|invalid.grant/i;
+
+/** What a provider's error text means. Providers share no format, but most start with the HTTP status. */
+export function classifyModelError(text: string): 'auth_failed' | 'rate_limited' | 'model_failed' {
+  const status = /^(?:[\w ]{0,40}\()?([45]\d\d)\b/.exec(text)?.[1];
+  if (status === '401') return 'auth_failed';
+  if (status === '402' || status === '429' || RATE_LIMITED.test(text)) return 'rate_limited';
+  return status === '403' || NOT_LOGGED_IN.test(text) ? 'auth_failed' : 'model_failed';
+}
+
+const SECRET_NAME = /key|token|secret|password/i;
+/** Anything shorter is a placeholder, and hiding it would only garble ordinary words. */
+const SHORTEST_SECRET = 8;
+
+/** The values in `variables` whose names suggest a credential. */
+export const secretsIn = (variables: Partial<Environment>): string[] =>
+  Object.entries(variables).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []));
+
+/** Providers and proxies quote the key that they refused. */
+export const redact = (text: string, secrets: string[]): string =>
+  secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);

@@ -1,0 +1,53 @@
+import type { Connection, Environment, ModelCatalog } from '../../contract/index.ts';
+import type { Peer } from '../../system/rpc.ts';
+import type { Engine, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import { toolPolicy } from '../tool-limits.ts';
+import { launchInPty } from './launch.ts';
+import type { WorkerCalls } from './protocol.ts';
+import { superviseTurn } from './supervise-turn.ts';
+import { WorkerHandle } from './worker-handle.ts';
+import { type Lease, WorkerPool, workerEnvironment } from './worker-pool.ts';
+
+/** The bundled pi. It is loaded only in worker processes, whose code is in `worker/`. */
+export class PiEngine implements Engine {
+  readonly id = 'pi';
+  readonly #pool = new WorkerPool();
+  readonly #spawned = new Set<WorkerHandle>();
+
+  models(env: Environment): Promise<ModelCatalog> {
+    return this.#ask(env, (worker) => worker.models());
+  }
+
+  resolveModel(name: string | null, env: Environment): Promise<string> {
+    return this.#ask(env, (worker) => worker.resolveModel(name));
+  }
+
+  checkTools(tools: ToolLimits): void {
+    toolPolicy(tools);
+  }
+
+  connect(connection: Connection, env: Environment): Promise<void> {
+    return this.#ask(env, (worker) => worker.connect(connection));
+  }
+
+  startTurn(turn: Turn): RunningTurn {
+    return superviseTurn(turn, turn.runner === 'spawn' ? this.#spawn(turn) : this.#pool.lease(turn.env));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#pool.close(), ...[...this.#spawned].map((worker) => worker.close())]);
+  }
+
+  /** A worker for one turn, which draws that turn on its own terminal. */
+  #spawn(turn: Turn): Lease {
+    const launch = launchInPty({ cwd: turn.cwd, onOutput: (text) => turn.emit({ type: 'terminal', text }) });
+    const worker = new WorkerHandle(launch, workerEnvironment(turn.env));
+    this.#spawned.add(worker);
+    return { worker, release: () => worker.close().finally(() => this.#spawned.delete(worker)) };
+  }
+
+  async #ask<Result>(env: Environment, ask: (worker: Peer<WorkerCalls>) => Promise<Result>): Promise<Result> {
+    const { worker, release } = this.#pool.lease(env);
+    return worker.call(ask).finally(release);
+  }
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
+import { type Environment, type Failure, ZswError } from '../../contract/index.ts';
+import type { Guard } from '../../system/guard.ts';
+import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
+import { openRpc, type Peer } from '../../system/rpc.ts';
+import type { EngineEvent } from '../engine.ts';
+import { redact, secretsIn } from '../model-errors.ts';
+import type { Launcher, WorkerProcess } from './launch.ts';
+import type { HostCalls, WorkerCalls } from './protocol.ts';
+
+/** The host's side of one running turn. */
+export interface TurnListener {
+  guard: Guard;
+  emit(event: EngineEvent): void;
+}
+
+const KEPT_OUTPUT = 2000;
+const REMEDY = 'Try again. If it keeps happening, check the extensions in your pi configuration.';
+const GONE: Failure = { code: 'engine_crashed', message: 'pi has stopped.', remedy: REMEDY };
+
+/** A worker process, as the host sees it. */
+export class WorkerHandle {
+  /** Settles once the process, and all that it started, is gone. */
+  readonly gone: Promise<void>;
+  /** False from the first sign of its end. */
+  alive = true;
+  readonly #env: Environment;
+  readonly #process: Promise<WorkerProcess>;
+  readonly #peer: Promise<Peer<WorkerCalls>>;
+  readonly #turns = new Map<number, TurnListener>();
+  #lastTurn = 0;
+  #output = '';
+
+  constructor(launch: Launcher, env: Environment) {
+    const mark = randomUUID();
+    this.#env = env;
+    this.#process = launch(markedEnv(env, mark), (text) => {
+      this.#output = (this.#output + text).slice(-KEPT_OUTPUT);
+    });
+    this.#peer = this.#connect();
+    this.gone = Promise.allSettled([this.#process.then(({ exited }) => exited), this.#peer]).then(() => {
+      this.alive = false;
+      return endRunProcesses(mark);
+    });
+  }
+
+  async #connect(): Promise<Peer<WorkerCalls>> {
+    const process = await this.#process;
+    const channel = await process.channel;
+    channel.once('close', () => void this.close());
+    void process.exited.then(() => channel.destroy());
+    const peer = openRpc<WorkerCalls>(channel, this.#hostCalls(), GONE);
+    await peer.ready();
+    return peer;
+  }
+
+  #hostCalls(): HostCalls {
+    const guardOf = (turn: number): Guard => {
+      const listener = this.#turns.get(turn);
+      if (!listener) throw new Error('The turn has ended.');
+      return listener.guard;
+    };
+    return {
+      emit: (turn, events) => {
+        for (const event of events) this.#turns.get(turn)?.emit(event);
+      },
+      checkTool: (turn, use) => guardOf(turn).checkTool(use),
+      prepareCommand: (turn, command, reason) => guardOf(turn).prepareCommand(command, reason ?? undefined),
+      finishCommand: (turn, ...result) => guardOf(turn).finishCommand(...result),
+    };
+  }
+
+  /** Runs `work` once the worker is ready. If the worker dies first, rejects with how, after its processes are gone. */
+  async call<Result>(work: (worker: Peer<WorkerCalls>) => Promise<Result>): Promise<Result> {
+    try {
+      return await work(await this.#peer);
+    } catch (error) {
+      if (!(error instanceof ZswError) || error.code !== GONE.code) throw error;
+      await this.gone;
+      const how = await (await this.#process).exited;
+      const lastWords = redact(stripVTControlCharacters(this.#output), secretsIn(this.#env)).trim();
+      throw new ZswError(GONE.code, `pi stopped unexpectedly (${how}).${lastWords && `\n${lastWords}`}`, REMEDY);
+    }
+  }
+
+  /** Gives a turn its number, under which it hears from the worker until it is detached. */
+  attach(listener: TurnListener): number {
+    this.#turns.set(++this.#lastTurn, listener);
+    return this.#lastTurn;
+  }
+
+  detach(turn: number): void {
+    this.#turns.delete(turn);
+  }
+
+  resize(columns: number, rows: number): void {
+    this.#withProcess((process) => process.resize(columns, rows));
+  }
+
+  kill(): void {
+    this.alive = false;
+    this.#withProcess((process) => process.kill());
+  }
+
+  /** A worker leaves when its channel ends. */
+  async close(): Promise<void> {
+    this.alive = false;
+    this.#withProcess(async ({ channel }) => (await channel).end());
+    const deadline = setTimeout(() => this.kill(), GRACE_MS);
+    await this.gone;
+    clearTimeout(deadline);
+  }
+
+  /** A failure to start is reported by {@link call}. */
+  #withProcess(use: (process: WorkerProcess) => unknown): void {
+    this.#process.then(use).catch(() => {});
+  }
+}

@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import type {
+  AgentSession,
+  BeforeAgentStartEvent,
+  Extension,
+  MessageEndEvent,
+  SessionManager,
+  ToolCallEvent,
+} from '@earendil-works/pi-coding-agent';
+import { ZswError } from '../../../contract/errors.ts';
+import type { Guard } from '../../../system/guard.ts';
+import type { EngineEvent } from '../../engine.ts';
+import { toolPolicy } from '../../tool-limits.ts';
+import type { TurnRequest } from '../protocol.ts';
+import { createBashTool } from './bash-tool.ts';
+import { checkModelFiles } from './catalog.ts';
+import { HOW_TO_LOG_IN, withoutKeys } from './failures.ts';
+import { agentDir, loadResources } from './resources.ts';
+import { type Model, pi } from './sdk.ts';
+import { createAnswerTool, createGate, toolsToOffer } from './tools.ts';
+
+function openConversation({ session, fork, cwd, stateDir }: TurnRequest): SessionManager {
+  if (!session) return pi.SessionManager.create(cwd, stateDir);
+  // pi would start an empty conversation in its place.
+  if (!existsSync(session)) {
+    throw new ZswError('run_not_found', `The conversation's file is gone: ${session}.`, 'Start a new agent.');
+  }
+  return fork ? pi.SessionManager.forkFrom(session, cwd, stateDir) : pi.SessionManager.open(session, stateDir, cwd);
+}
+
+/** An extension in the form that pi's loader gives, which spares each turn a loader of its own. */
+function extensionOf(hooks: Record<string, (event: never) => unknown>): Extension {
+  const path = '<zsw>';
+  return {
+    path,
+    resolvedPath: path,
+    sourceInfo: pi.createSyntheticSourceInfo(path, { source: 'sdk' }),
+    handlers: new Map(Object.entries(hooks).map(([name, hook]) => [name, [async (event) => hook(event as never)]])),
+    tools: new Map(),
+    messageRenderers: new Map(),
+    commands: new Map(),
+    flags: new Map(),
+    shortcuts: new Map(),
+  };
+}
+
+/** A session for one turn, with that turn's model, instructions, tools and guard. */
+export async function openSession(
+  request: TurnRequest,
+  guard: Guard,
+  emit: (event: EngineEvent) => void,
+): Promise<{ session: AgentSession; model: Model }> {
+  const { cwd, tools, schema, instructions } = request;
+  const { modelRuntime, settingsManager, loader, extensions } = await loadResources(cwd, request.projectTrusted);
+  const [provider = '', ...id] = request.model.split('/');
+  const model = modelRuntime.getModel(provider, id.join('/'));
+  if (!model) {
+    checkModelFiles(modelRuntime);
+    throw new ZswError(
+      'model_not_found',
+      `pi no longer has the model ${request.model}.`,
+      'Choose one that `zsw models` lists.',
+    );
+  }
+  if (!modelRuntime.hasConfiguredAuth(provider)) {
+    throw new ZswError('auth_failed', `There is no key or login for ${provider}.`, HOW_TO_LOG_IN);
+  }
+
+  const policy = toolPolicy(tools);
+  const gate = createGate(cwd, policy, guard, extensions.extensions);
+  // Last, so that it sees each call as the user's extensions have left it. Calls made by other tools come here too.
+  extensions.extensions.push(
+    extensionOf({
+      before_agent_start({ systemPromptOptions: prompt }: BeforeAgentStartEvent) {
+        session.setActiveToolsByName(toolsToOffer(session, policy, tools.allow !== null));
+        prompt.selectedTools = session.getActiveToolNames();
+      },
+      async tool_call(call: ToolCallEvent) {
+        const reason = await gate(call);
+        return reason === null ? undefined : { block: true, reason };
+      },
+      async message_end({ message }: MessageEndEvent) {
+        if (message.role !== 'assistant' || !message.errorMessage || message.stopReason === 'aborted') return undefined;
+        return { message: { ...message, errorMessage: await withoutKeys(message.errorMessage, model, modelRuntime) } };
+      },
+    }),
+  );
+  const appended = [...loader.getAppendSystemPrompt(), ...(instructions ? [instructions] : [])];
+  loader.getAppendSystemPrompt = () => appended;
+
+  const bash = { ...createBashTool(cwd, settingsManager.getShellCommandPrefix(), guard, emit), defaultActive: false };
+  const { session } = await pi.createAgentSession({
+    cwd,
+    agentDir,
+    model,
+    thinkingLevel: request.thinking ?? undefined,
+    modelRuntime,
+    settingsManager,
+    resourceLoader: loader,
+    sessionManager: openConversation(request),
+    // The tools are chosen afresh for each turn, rather than restored from the conversation.
+    noTools: 'builtin',
+    // A second shell, which would run outside the sandbox.
+    excludeTools: ['powershell'],
+    customTools: schema ? [bash, createAnswerTool(schema)] : [bash],
+  });
+
+  const report = (path: string, error: string) => emit({ type: 'notice', text: `pi extension ${path}: ${error}` });
+  for (const { path, error } of extensions.errors) report(path, error);
+  await session.bindExtensions({ mode: 'print', onError: ({ extensionPath, error }) => report(extensionPath, error) });
+  return { session, model };
+}
+
+export async function closeSession(session: AgentSession): Promise<void> {
+  // This is when MCP servers are stopped.
+  await session.extensionRunner.emit({ type: 'session_shutdown', reason: 'quit' });
+  session.dispose();
+}

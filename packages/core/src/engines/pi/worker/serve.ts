@@ -1,0 +1,80 @@
+import type { Duplex, Writable } from 'node:stream';
+import type { Failure } from '../../../contract/index.ts';
+import { unlessAborted } from '../../../system/abort.ts';
+import type { Guard } from '../../../system/guard.ts';
+import { openRpc } from '../../../system/rpc.ts';
+import type { TurnOutcome } from '../../engine.ts';
+import { EventBatch } from '../../event-batch.ts';
+import { TerminalView } from '../../terminal-view.ts';
+import type { HostCalls, TurnRequest, WorkerCalls } from '../protocol.ts';
+import { listModels, resolveModel } from './catalog.ts';
+import { connect } from './connect.ts';
+import { agentDir, sharedModelRuntime } from './resources.ts';
+import { http, pi } from './sdk.ts';
+import { SessionTurn } from './session-turn.ts';
+
+const HOST_GONE: Failure = { code: 'host_unavailable', message: 'The host has stopped.', remedy: 'Start zsw again.' };
+
+function configureNetwork(): void {
+  const settings = pi.SettingsManager.create(agentDir, agentDir, { projectTrusted: false });
+  http.applyHttpProxySettings(settings.getGlobalSettings().httpProxy);
+  http.configureHttpDispatcher(settings.getHttpIdleTimeoutMs());
+}
+
+/** A login that is being refreshed is saved first, since its old token may already be void. */
+async function leave(): Promise<void> {
+  await sharedModelRuntime()
+    .then((modelRuntime) => modelRuntime.dispose())
+    .finally(() => process.exit(0));
+}
+
+/** Answers the host until the channel closes. Given a terminal, it also draws its turns there. */
+export function serve(channel: Duplex, terminal: Writable | null): void {
+  const turns = new Map<number, { turn: SessionTurn; stop: AbortController }>();
+
+  async function runTurn(id: number, request: TurnRequest): Promise<TurnOutcome> {
+    const stop = new AbortController();
+    const view = new TerminalView('everything');
+    const batch = new EventBatch((events) => {
+      void host.emit.asEvent(id, events);
+      terminal?.write(events.map((event) => view.draw(event)).join(''));
+    });
+    /** The user may be asked, so the host first hears what led up to the question. */
+    const ask = <Answer>(question: () => Promise<Answer>): Promise<Answer> => {
+      batch.flush();
+      return unlessAborted(question(), stop.signal);
+    };
+    const guard: Guard = {
+      checkTool: (use) => ask(() => host.checkTool(id, use)),
+      prepareCommand: (command, reason) => ask(() => host.prepareCommand(id, command, reason ?? null)),
+      finishCommand: (...result) => ask(() => host.finishCommand(id, ...result)),
+    };
+    const turn = new SessionTurn(request, guard, (event) => batch.add(event));
+    turns.set(id, { turn, stop });
+    terminal?.write(view.line('dim', `pi ${pi.VERSION} · ${request.model} · ${request.cwd}`));
+    try {
+      const outcome = await turn.run();
+      batch.flush();
+      if (outcome.failure) terminal?.write(view.line('red', outcome.failure.message));
+      return outcome;
+    } finally {
+      batch.flush();
+      turns.delete(id);
+    }
+  }
+
+  const calls: WorkerCalls = {
+    ready: configureNetwork,
+    models: listModels,
+    resolveModel,
+    connect,
+    runTurn,
+    steer: (id, text) => turns.get(id)?.turn.steer(text) ?? false,
+    abort(id) {
+      turns.get(id)?.turn.abort();
+      turns.get(id)?.stop.abort();
+    },
+  };
+  const host = openRpc<HostCalls>(channel, calls, HOST_GONE);
+  channel.once('close', leave);
+}

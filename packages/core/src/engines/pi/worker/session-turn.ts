@@ -1,0 +1,127 @@
+import type { AgentSession, AgentSessionEvent } from '@earendil-works/pi-coding-agent';
+import type { Failure } from '../../../contract/index.ts';
+import type { Guard } from '../../../system/guard.ts';
+import { GRACE_MS } from '../../../system/processes.ts';
+import type { EngineEvent, TurnOutcome } from '../../engine.ts';
+import type { TurnRequest } from '../protocol.ts';
+import { outOfTurns, replyFailure } from './failures.ts';
+import { closeSession, openSession } from './open-session.ts';
+import { type Message, type Reply, textOf } from './sdk.ts';
+import { ANSWER_TOOL } from './tools.ts';
+import { didFail, translate } from './translate.ts';
+
+/** After a stop, time for commands to be killed. A session that needs longer is stuck in an extension. */
+const ABANDON_AFTER_MS = GRACE_MS + 500;
+
+/** One turn of one conversation, inside a worker. */
+export class SessionTurn {
+  readonly #request: TurnRequest;
+  readonly #guard: Guard;
+  readonly #emit: (event: EngineEvent) => void;
+  /** Steering messages that have not yet entered the conversation. */
+  readonly #steering = new Set<Message>();
+  readonly #abandoned = Promise.withResolvers<null>();
+  #session: AgentSession | undefined;
+  #state: 'running' | 'ending' | 'aborted' = 'running';
+  #announced = false;
+  #modelCalls = 0;
+  #lastReply: Reply | undefined;
+  #text = '';
+  #structured: unknown;
+  #failure: Failure | undefined;
+
+  constructor(request: TurnRequest, guard: Guard, emit: (event: EngineEvent) => void) {
+    this.#request = request;
+    this.#guard = guard;
+    this.#emit = emit;
+  }
+
+  async run(): Promise<TurnOutcome> {
+    const failure = await Promise.race([this.#converse(), this.#abandoned.promise]);
+    return { text: this.#text, structured: this.#structured, failure: this.#state === 'aborted' ? null : failure };
+  }
+
+  steer(text: string): boolean {
+    if (this.#state !== 'running') return false;
+    // Given straight to the agent, since the session would read a leading slash as a command.
+    const message: Message = { role: 'user', content: [{ type: 'text', text }], timestamp: Date.now() };
+    this.#steering.add(message);
+    this.#session?.agent.steer(message);
+    return true;
+  }
+
+  abort(): void {
+    this.#end();
+    this.#state = 'aborted';
+    void this.#session?.abort();
+    setTimeout(() => this.#abandoned.resolve(null), ABANDON_AFTER_MS);
+  }
+
+  async #converse(): Promise<Failure | null> {
+    const { session, model } = await openSession(this.#request, this.#guard, this.#emit);
+    try {
+      if (this.#state !== 'running') return null;
+      this.#attach(session);
+      await session.prompt(this.#request.prompt, { expandPromptTemplates: false });
+      return this.#failure ?? replyFailure(model, this.#lastReply);
+    } finally {
+      this.#end();
+      await closeSession(session);
+    }
+  }
+
+  #attach(session: AgentSession): void {
+    this.#session = session;
+    session.subscribe((event) => this.#observe(event, session));
+    for (const message of this.#steering) session.agent.steer(message);
+    const { finishTurn } = session.agent;
+    session.agent.finishTurn = async (step, signal) => {
+      const decision = await finishTurn?.(step, signal);
+      if (!this.#isLastReply(step.message)) return decision ?? undefined;
+      this.#end();
+      return { action: 'end' };
+    };
+  }
+
+  /** pi goes on for as long as a message is queued. */
+  #end(): void {
+    if (this.#state === 'running') this.#state = 'ending';
+    this.#session?.agent.clearAllQueues();
+  }
+
+  /** Called after each reply and its tool calls. */
+  #isLastReply(reply: Reply): boolean {
+    if (didFail(reply)) return false;
+    const { schema, maxTurns } = this.#request;
+    const calls = reply.content.filter((block) => block.type === 'toolCall');
+    const answer = calls.findLast(({ name }) => name === ANSWER_TOOL);
+    if (schema && answer) {
+      // pi salvages what it can of broken JSON, which might pass for a whole answer.
+      if (reply.stopReason !== 'length' && !answer.argumentsError) this.#structured = answer.arguments;
+      return true;
+    }
+    if (maxTurns === null || ++this.#modelCalls < maxTurns) return false;
+    if (calls.length > 0) this.#failure = outOfTurns(maxTurns);
+    return true;
+  }
+
+  #observe(event: AgentSessionEvent, session: AgentSession): void {
+    // A stop that came while pi was still preparing the prompt found nothing to abort.
+    if (event.type === 'agent_start' && this.#state === 'aborted') void session.abort();
+    if (event.type === 'message_end') this.#noteMessage(event.message, session);
+    for (const translated of translate(event)) this.#emit(translated);
+  }
+
+  #noteMessage(message: Message, { sessionFile }: AgentSession): void {
+    if (message.role === 'assistant') {
+      this.#lastReply = message;
+      this.#text = textOf(message.content) || this.#text;
+    }
+    // pi creates the file with the first prompt. Before that there is nothing to continue.
+    if (message.role === 'user' && sessionFile && !this.#announced) {
+      this.#announced = true;
+      this.#emit({ type: 'session', session: sessionFile });
+    }
+    if (this.#steering.delete(message)) this.#emit({ type: 'steered' });
+  }
+}

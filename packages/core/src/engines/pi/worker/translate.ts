@@ -1,0 +1,65 @@
+import type { AgentSessionEvent } from '@earendil-works/pi-coding-agent';
+import type { EngineEvent } from '../../engine.ts';
+import { classifyModelError } from '../../model-errors.ts';
+import { type Reply, textOf } from './sdk.ts';
+
+const MAX_SUBJECT_LENGTH = 200;
+
+function subjectOf(input: unknown): string {
+  const { command, pattern, path, url, query } = Object(input);
+  const subject = [command, pattern, path, url, query].find((value) => typeof value === 'string') ?? '';
+  return subject.slice(0, MAX_SUBJECT_LENGTH).replace(/\s+/g, ' ').trim();
+}
+
+/** pi reports a cost of zero both for a model without a price and for a server that counts no tokens. */
+const usageEvent = ({ input, output, cacheRead, cacheWrite, cost }: Reply['usage']): EngineEvent => ({
+  type: 'usage',
+  usage: {
+    inputTokens: input,
+    outputTokens: output,
+    totalTokens: input + output + cacheRead + cacheWrite,
+    cost: cost.total || null,
+  },
+});
+
+export const didFail = ({ stopReason }: Reply): boolean => stopReason === 'error' || stopReason === 'aborted';
+
+export function translate(event: AgentSessionEvent): EngineEvent[] {
+  switch (event.type) {
+    case 'message_update': {
+      const update = event.assistantMessageEvent;
+      if (update.type === 'text_delta') return [{ type: 'text', delta: update.delta }];
+      return update.type === 'thinking_delta' ? [{ type: 'thinking', delta: update.delta }] : [];
+    }
+    case 'message_end': {
+      const { message } = event;
+      if (message.role === 'toolResult' && message.usage) return [usageEvent(message.usage)];
+      if (message.role !== 'assistant') return [];
+      // A call that was refused outright cost nothing, and must not make the run's cost unknown.
+      const wasRefused = didFail(message) && message.usage.totalTokens === 0 && message.content.length === 0;
+      return wasRefused ? [] : [usageEvent(message.usage)];
+    }
+    case 'tool_execution_start': {
+      const { toolCallId: callId, toolName: name, args: input } = event;
+      return [{ type: 'tool-start', callId, name, subject: subjectOf(input), input }];
+    }
+    case 'tool_execution_end':
+      return [
+        { type: 'tool-end', callId: event.toolCallId, output: textOf(event.result.content), failed: event.isError },
+      ];
+    case 'auto_retry_start': {
+      const { errorMessage: reason, delayMs } = event;
+      return [{ type: 'retry', reason, delayMs, rateLimited: classifyModelError(reason) === 'rate_limited' }];
+    }
+    case 'compaction_end': {
+      if (!event.result) return [];
+      const notice: EngineEvent = {
+        type: 'notice',
+        text: 'Earlier messages were summarized to fit the context window.',
+      };
+      return event.result.usage ? [usageEvent(event.result.usage), notice] : [notice];
+    }
+    default:
+      return [];
+  }
+}

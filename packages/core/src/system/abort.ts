@@ -1,0 +1,8 @@
+import { addAbortListener } from 'node:events';
+
+/** Settles as `work` does, or rejects as soon as `signal` fires. The work itself is not stopped. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  const { promise: aborted, reject } = Promise.withResolvers<never>();
+  const listener = addAbortListener(signal, () => reject(signal.reason));
+  return Promise.race([work, aborted]).finally(() => listener[Symbol.dispose]());
+}
