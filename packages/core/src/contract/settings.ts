@@ -23,6 +23,12 @@ export const Settings = z.strictObject({
     .prefault({}),
   access: Access.default('workspace'),
   passEnv: z.array(z.string()).default([]).describe('Variables that commands get even though they hold a secret.'),
+  worktrees: z
+    .strictObject({
+      maxSpare: z.int().min(0).default(16).describe('Worktrees kept for reuse, over all repositories.'),
+      spareDays: z.number().min(0).default(7).describe('Days that an unused worktree is kept for reuse.'),
+    })
+    .prefault({}),
   plugins: z.array(z.string()).default([]).describe('Claude Code plugin folders.'),
   engines: z.record(z.string(), EngineSettings).default({}),
 });

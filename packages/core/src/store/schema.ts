@@ -73,5 +73,19 @@ const accessTables = `
   CREATE TABLE sandbox_leftovers (path TEXT PRIMARY KEY, kind TEXT NOT NULL, content TEXT) STRICT;
 `;
 
+const patchTables = `
+  CREATE TABLE worktrees (root TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
+  -- Applies that have begun to write. Each names a file that holds what was there before.
+  CREATE TABLE unfinished_writes (name TEXT PRIMARY KEY, root TEXT NOT NULL) STRICT;
+
+  CREATE TABLE check_results (
+    tree TEXT PRIMARY KEY,
+    command TEXT NOT NULL,
+    passed INTEGER NOT NULL,
+    output TEXT NOT NULL
+  ) STRICT;
+`;
+
 /** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
-export const MIGRATIONS: string[] = [[runTables, searchTables, accessTables].join('')];
+export const MIGRATIONS: string[] = [[runTables, searchTables, accessTables, patchTables].join('')];

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../contract/index.ts';
+import { type Checkout, gitIn } from './checkout.ts';
+import { type GitPath, joinFields, splitFields } from './paths.ts';
+import type { Repository, TreeEntry } from './repository.ts';
+
+// Git may change line endings, encodings and $Id$ on the way in and out, and not always reversibly. So zsw's trees
+// hold the bytes that are on disk. Only a file with a filter, such as LFS's, is held in the form that git stores.
+
+/** Whether anything other than a tracked .gitattributes may ask for conversion. */
+export async function isSetToConvert(checkout: Checkout, env: Environment): Promise<boolean> {
+  const { text } = await gitIn(checkout, env, ['config', '--get-regexp', '^core\\.(autocrlf|attributesfile)$'], {
+    exitCodes: [0, 1],
+  });
+  const attributeFiles = [
+    join(checkout.root, '.gitattributes'),
+    join(checkout.commonDir, 'info', 'attributes'),
+    join(env.XDG_CONFIG_HOME || join(env.HOME ?? '', '.config'), 'git', 'attributes'),
+  ];
+  return text.split('\n').some((line) => line && line !== 'core.autocrlf false') || attributeFiles.some(existsSync);
+}
+
+export async function filteredAmong(checkout: Checkout, env: Environment, paths: GitPath[]): Promise<Set<GitPath>> {
+  if (paths.length === 0) return new Set();
+  const { stdout } = await gitIn(checkout, env, ['check-attr', '-z', '--stdin', 'filter'], {
+    input: joinFields(paths),
+  });
+  const answers = splitFields(stdout);
+  return new Set(paths.filter((_, index) => !['unspecified', 'unset'].includes(answers[3 * index + 2] ?? '')));
+}
+
+const quoted = (path: GitPath): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
+
+/** `stored` is the tree of an index that is up to date. A converted file shows by a size that is not its blob's. */
+export async function withBytesOnDisk(
+  repository: Repository,
+  checkout: Checkout,
+  variables: { GIT_INDEX_FILE: string },
+  stored: string,
+): Promise<string> {
+  const { env } = repository;
+  const [index, tree] = await Promise.all([
+    gitIn(checkout, env, ['ls-files', '-z', '-t', '--debug'], { variables }),
+    repository.git(['ls-tree', '-r', '-l', '-z', stored]),
+  ]);
+  const sizes = new Map<GitPath, string>();
+  const statistics = /(\w) ([^\0]+)\0(?:.*\n){4} {2}size: (\d+).*\n/g;
+  for (const [, tag, path = '', size = ''] of index.stdout.toString('latin1').matchAll(statistics)) {
+    if (tag !== 'S') sizes.set(path, size);
+  }
+  const suspects = new Map<GitPath, TreeEntry>();
+  const entries = /(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g;
+  for (const [, mode = '', id = '', size, path = ''] of tree.stdout.toString('latin1').matchAll(entries)) {
+    if (mode.startsWith('100') && (sizes.get(path) ?? size) !== size) suspects.set(path, { mode, id });
+  }
+  for (const path of await filteredAmong(checkout, env, [...suspects.keys()])) suspects.delete(path);
+  if (suspects.size === 0) return stored;
+
+  const { text } = await gitIn(checkout, env, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
+    input: Buffer.from([...suspects.keys()].map(quoted).join(''), 'latin1'),
+  });
+  const ids = text.split('\n');
+  const converted = [...suspects].flatMap(([path, { mode, id }], index): [GitPath, TreeEntry][] =>
+    ids[index] === id ? [] : [[path, { mode, id: ids[index] ?? id }]],
+  );
+  return repository.edit(stored, converted);
+}

@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { type Environment, ZswError } from '../../contract/index.ts';
+import type { GitResult } from '../../system/git.ts';
+import { type GitCall, gitIn } from './checkout.ts';
+import { type GitPath, joinFields, splitFields } from './paths.ts';
+
+export const MODES = { absent: '000000', file: '100644', executable: '100755', link: '120000', submodule: '160000' };
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+}
+
+export interface TreeChange {
+  path: GitPath;
+  before: TreeEntry;
+  after: TreeEntry;
+}
+
+export interface Merge {
+  /** With conflicts, it holds their markers. */
+  tree: string;
+  conflicts: GitPath[];
+}
+
+export const isRegular = ({ mode }: TreeEntry): boolean => mode === MODES.file || mode === MODES.executable;
+
+/** With the date fixed too, a tree always gives the same commit. */
+const IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'zsw'],
+    [`GIT_${role}_EMAIL`, 'zsw@localhost'],
+    [`GIT_${role}_DATE`, '2000-01-01T00:00:00Z'],
+  ]),
+);
+
+/** A merge driver could drop one side, and guessing at renamed folders would move an agent's new files. */
+const PLAIN_MERGE = ['merge.default=text', 'merge.renames=true', 'merge.directoryRenames=false'];
+
+/** Work on a repository's objects, with no checkout and so none of its attributes. Made anew for each operation. */
+export class Repository {
+  readonly commonDir: string;
+  readonly env: Environment;
+  readonly #scratch: string;
+  readonly #commits = new Map<string, Promise<string>>();
+
+  constructor(commonDir: string, env: Environment, scratch: string) {
+    if (!existsSync(commonDir)) {
+      throw new ZswError(
+        'not_a_repository',
+        `The repository at ${commonDir} is gone.`,
+        'Put it back, or take the patch from `zsw diff` and give it to `git apply`.',
+      );
+    }
+    this.commonDir = commonDir;
+    this.env = env;
+    this.#scratch = scratch;
+  }
+
+  git(args: string[], call: GitCall = {}): Promise<GitResult> {
+    const nowhere = { root: this.#scratch, gitDir: this.commonDir, commonDir: this.commonDir };
+    return gitIn(nowhere, this.env, args, {
+      ...call,
+      settings: [`core.attributesFile=${devNull}`, ...PLAIN_MERGE],
+      variables: { GIT_INDEX_FILE: join(this.#scratch, 'no-index'), ...call.variables },
+    });
+  }
+
+  /** Lends the path of an index file that does not exist yet. */
+  async withIndex<Result>(work: (variables: { GIT_INDEX_FILE: string }) => Promise<Result>): Promise<Result> {
+    const file = join(this.#scratch, `index-${randomUUID()}`);
+    try {
+      return await work({ GIT_INDEX_FILE: file });
+    } finally {
+      await rm(file, { force: true });
+    }
+  }
+
+  commit(tree: string, parents: string[] = [], message = 'Files kept by zsw'): Promise<string> {
+    const args = ['commit-tree', tree, ...[...new Set(parents)].flatMap((parent) => ['-p', parent]), '-m', message];
+    const key = args.join(' ');
+    const commit = this.#commits.get(key) ?? this.git(args, { variables: IDENTITY }).then(({ text }) => text);
+    this.#commits.set(key, commit);
+    return commit;
+  }
+
+  /** One entry for each path, so a rename is a deletion and an addition. */
+  async changes(from: string, to: string): Promise<TreeChange[]> {
+    if (from === to) return [];
+    const { stdout } = await this.git(['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to]);
+    return [...stdout.toString('latin1').matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
+      ([, oldMode = '', newMode = '', oldId = '', newId = '', path = '']) => ({
+        path,
+        before: { mode: oldMode, id: oldId },
+        after: { mode: newMode, id: newId },
+      }),
+    );
+  }
+
+  /** The tree with these entries put in, or taken out where they are absent. */
+  async edit(tree: string, entries: [GitPath, TreeEntry][]): Promise<string> {
+    if (entries.length === 0) return tree;
+    return this.withIndex(async (variables) => {
+      const input = joinFields(entries.map(([path, { mode, id }]) => `${mode} ${id}\t${path}`));
+      await this.git(['read-tree', tree], { variables });
+      await this.git(['update-index', '-z', '--index-info'], { variables, input });
+      return (await this.git(['write-tree'], { variables })).text;
+    });
+  }
+
+  /** Brings what changed from `base` to `theirs` into `ours`. Nothing on disk is touched. */
+  async merge(base: string, ours: string, theirs: string): Promise<Merge> {
+    if (ours === base) return { tree: theirs, conflicts: [] };
+    if (theirs === base || theirs === ours) return { tree: ours, conflicts: [] };
+    // Before git 2.40, a shared parent is the only way to name the base.
+    const parent = await this.commit(base);
+    const sides = await Promise.all([this.commit(ours, [parent]), this.commit(theirs, [parent])]);
+    const { stdout, exitCode } = await this.git(
+      ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides],
+      { exitCodes: [0, 1] },
+    );
+    const [tree = '', ...paths] = splitFields(stdout);
+    // A file that collides with a folder is reported under a name that ends in its side's commit.
+    const conflicts = paths.map((path) => path.replace(new RegExp(`~(${sides.join('|')})$`), ''));
+    if (exitCode !== 0 && conflicts.length === 0) conflicts.push('.');
+    return { tree, conflicts: [...new Set(conflicts)] };
+  }
+
+  async sizes(ids: string[]): Promise<number[]> {
+    if (ids.length === 0) return [];
+    const { text } = await this.git(['cat-file', '--batch-check=%(objectsize)'], { input: `${ids.join('\n')}\n` });
+    // The id of an absent entry is answered with "missing".
+    return text.split('\n').map((line) => Number(line) || 0);
+  }
+
+  async readBlobs(ids: string[]): Promise<Buffer[]> {
+    if (ids.length === 0) return [];
+    const { stdout } = await this.git(['cat-file', '--batch=%(objectsize)'], { input: `${ids.join('\n')}\n` });
+    let offset = 0;
+    return ids.map((id) => {
+      const start = stdout.indexOf('\n', offset) + 1;
+      const size = Number(stdout.toString('latin1', offset, start));
+      if (Number.isNaN(size)) {
+        throw new ZswError('git_failed', `${this.commonDir} has lost the object ${id}.`, 'Run `git fsck` there.');
+      }
+      offset = start + size + 1;
+      return stdout.subarray(start, start + size);
+    });
+  }
+
+  async writeBlob(input: Uint8Array): Promise<string> {
+    return (await this.git(['hash-object', '-w', '--stdin'], { input })).text;
+  }
+
+  /** Keeps commits from git's garbage collection, as refs/zsw/<run>/<name>. */
+  async pin(runId: string, commits: Record<string, string>): Promise<void> {
+    const updates = Object.entries(commits).map(([name, commit]) => `update refs/zsw/${runId}/${name} ${commit}\n`);
+    await this.git(['update-ref', '--stdin'], { input: updates.join('') });
+  }
+
+  async pinTrees(runId: string, trees: string[]): Promise<void> {
+    const pins = await Promise.all(trees.map(async (tree) => [`trees/${tree}`, await this.commit(tree)]));
+    await this.pin(runId, Object.fromEntries(pins));
+  }
+
+  async unpin(runId: string): Promise<void> {
+    const { stdout } = await this.git(['for-each-ref', '--format=delete %(refname)', `refs/zsw/${runId}/`]);
+    await this.git(['update-ref', '--stdin'], { input: stdout });
+  }
+}

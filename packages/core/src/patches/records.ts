@@ -1,0 +1,149 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
+import type { Store } from '../store/index.ts';
+import { replaceFile } from '../system/files.ts';
+import type { Checkout } from './git/checkout.ts';
+import { diffStats, patchBytes } from './git/diff-stats.ts';
+import type { GitPath } from './git/paths.ts';
+import { Repository } from './git/repository.ts';
+import type { Furnishings } from './worktrees/work.ts';
+
+/** Files as they were, or are to be: a commit for HEAD, and the tree that is on disk. */
+export interface State {
+  head: string;
+  tree: string;
+}
+
+export interface WorktreePlan {
+  /** Where the patch is to go. For an agent of an isolated workflow, that is the workflow's worktree. */
+  checkout: Checkout;
+  /** The user's own checkout, which has the project's settings and its ignored files. */
+  project: Checkout;
+  /** From the top of the checkout to where the run works. */
+  subfolder: string;
+  base: State;
+  converts: boolean;
+  nested: GitPath[];
+}
+
+/** What one apply did to a checkout, as two trees. */
+export interface Application {
+  before: string;
+  after: string;
+  /** Folders that were there already, and so are not an undo's to remove. */
+  folders: GitPath[];
+}
+
+export interface PatchRecord extends WorktreePlan {
+  furnishings: Furnishings;
+  /** Null until the first capture. */
+  result: State | null;
+  stats: Pick<PatchSummary, 'files' | 'added' | 'removed'> | null;
+  /** The base with as much of the patch as has been applied. What is pending leads from here to the result. */
+  applied: string;
+  applications: Application[];
+  /** The result when it was last committed to a branch, or discarded. A later result is pending again. */
+  branched: string | null;
+  discarded: string | null;
+  /** Nested repositories with work that a patch cannot hold. The worktree is kept for them. */
+  uncaptured: GitPath[];
+  /** Files that a redo left conflict markers in. */
+  conflicts: GitPath[];
+}
+
+export type CapturedRecord = PatchRecord & { result: State };
+
+const FIELD = 'patch';
+const SEARCHED_BYTES = 256 * 1024;
+
+function stateOf({ result, applied, branched, discarded }: PatchRecord): PatchSummary['state'] {
+  if (result?.tree === applied || result?.tree === branched) return 'applied';
+  return result?.tree === discarded ? 'discarded' : 'pending';
+}
+
+/** What zsw knows of each isolated run's patch. `run.patch` is derived from it here, and nowhere else. */
+export class PatchRecords {
+  /** For temporary indexes. Emptied when the host starts. */
+  readonly scratch: string;
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.scratch = join(store.paths.state, 'scratch');
+  }
+
+  repository({ commonDir }: Checkout, env: Environment): Repository {
+    return new Repository(commonDir, env, this.scratch);
+  }
+
+  create(runId: string, plan: WorktreePlan): void {
+    const record: PatchRecord = {
+      ...plan,
+      furnishings: { included: [], submodules: [] },
+      result: null,
+      stats: null,
+      applied: plan.base.tree,
+      applications: [],
+      branched: null,
+      discarded: null,
+      uncaptured: [],
+      conflicts: [],
+    };
+    this.#store.runs.setField(runId, FIELD, record);
+  }
+
+  find(runId: string): PatchRecord | null {
+    return this.#store.runs.field(runId, FIELD);
+  }
+
+  get(runId: string): PatchRecord {
+    const record = this.find(runId);
+    if (record) return record;
+    const { patch } = this.#store.runs.get(runId);
+    throw patch
+      ? new ZswError('no_patch', `${runId} was imported with only a patch file.`, `Run \`git apply ${patch.file}\`.`)
+      : new ZswError(
+          'no_patch',
+          `${runId} had no worktree, so it has no patch: any changes are in its directory.`,
+          'Start a run with --worktree to get a patch.',
+        );
+  }
+
+  update(runId: string, changes: Partial<PatchRecord>): PatchSummary | null {
+    const { runs, database, paths } = this.#store;
+    const record = { ...this.get(runId), ...changes };
+    const patch = record.stats && { file: paths.patchFile(runId), ...record.stats, state: stateOf(record) };
+    database.transaction(() => {
+      runs.setField(runId, FIELD, record);
+      runs.update(runId, { patch });
+    });
+    return patch;
+  }
+
+  /** Makes a result permanent: first its refs, then its patch file, then the record that points at both. */
+  async saveResult(
+    runId: string,
+    repository: Repository,
+    changes: Partial<PatchRecord> & Pick<CapturedRecord, 'base' | 'result'>,
+  ): Promise<void> {
+    const { base, result } = changes;
+    const pin = async (): Promise<void> => {
+      const baseCommit = await repository.commit(base.tree, [base.head], `Base of ${runId}`);
+      const resultCommit = await repository.commit(result.tree, [baseCommit, result.head], `Result of ${runId}`);
+      await repository.pin(runId, { base: baseCommit, result: resultCommit });
+    };
+    const [files, bytes] = await Promise.all([
+      diffStats(repository, base.tree, result.tree),
+      patchBytes(repository, base.tree, result.tree),
+      pin(),
+    ]);
+    const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
+    const stats = files.length > 0 ? { files: files.length, added: total('added'), removed: total('removed') } : null;
+    const file = this.#store.paths.patchFile(runId);
+    if (stats) replaceFile(file, bytes);
+    else rmSync(file, { force: true });
+    this.#store.search.index(runId, 'patch', bytes.toString('utf8', 0, SEARCHED_BYTES));
+    this.update(runId, { ...changes, stats });
+  }
+}

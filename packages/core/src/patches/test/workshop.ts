@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { createHome, writeFiles } from '@zsw/test-kit';
+import { onTestFinished } from 'vitest';
+import { openStore } from '../../store/index.ts';
+import { newRunFields } from '../../store/new-run.ts';
+import { dataPaths } from '../../system/paths.ts';
+import { Patches } from '../index.ts';
+
+/** The patch service on a real store and repository, with shell commands in the place of an agent's tools. */
+export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
+  const home = createHome();
+  const { env } = home;
+  const repo = home.createRepo(files);
+  const store = openStore(dataPaths(env), env);
+  const patches = new Patches({ store });
+  const { worktrees } = patches;
+  onTestFinished(async () => {
+    await patches.close();
+    store.database.close();
+    home.remove();
+  });
+  const sh = (command, cwd = repo) =>
+    execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+
+  async function start(cwd = repo) {
+    const plan = await worktrees.plan(cwd, env);
+    const id = store.runs.newId('agent');
+    const run = { ...newRunFields('task'), id, kind: 'agent', status: 'closed', slug: 'edit', cwd, project: repo };
+    store.runs.create({ ...run, parentId: null, isolated: true, access: 'workspace' }, 'task');
+    worktrees.assign(id, plan);
+    return id;
+  }
+
+  async function open(id) {
+    const log = store.logs.open(id);
+    return worktrees.open(id, { env, signal: new AbortController().signal, log }).finally(() => log.close());
+  }
+
+  /** `work` is a shell command, files to write, or a function of the directory. */
+  async function turn(id, work) {
+    const directory = await open(id);
+    if (typeof work === 'string') sh(work, directory);
+    else if (typeof work === 'function') await work(directory);
+    else writeFiles(directory, work);
+    await worktrees.capture(id, env);
+    await worktrees.release(id, env);
+    return id;
+  }
+
+  return {
+    home,
+    env,
+    repo,
+    store,
+    patches,
+    worktrees,
+    sh,
+    start,
+    open,
+    turn,
+    run: async (work, cwd) => turn(await start(cwd), work),
+  };
+}

@@ -1,0 +1,161 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type Environment, ZswError } from '../../contract/index.ts';
+import type { Store } from '../../store/index.ts';
+import type { RunLog } from '../../store/run-log.ts';
+import type { WorktreeRow } from '../../store/worktrees.ts';
+import { projectOf } from '../../system/project.ts';
+import { headOf, locateCheckout } from '../git/checkout.ts';
+import { displayPath, namePaths } from '../git/paths.ts';
+import type { PatchRecords, WorktreePlan } from '../records.ts';
+import { SharedReads, Turns } from '../turns.ts';
+import { readStart, type Start, subfolderOf } from './plan.ts';
+import type { Pool } from './pool.ts';
+import type { Preparer } from './preparer.ts';
+import { readWork, type Work } from './work.ts';
+
+export interface Opening {
+  env: Environment;
+  signal: AbortSignal;
+  log: RunLog;
+}
+
+/** Gives each isolated run a directory to work in, and turns what it does there into a patch. */
+export class Worktrees {
+  readonly #store: Store;
+  readonly #records: PatchRecords;
+  readonly #pool: Pool;
+  readonly #preparer: Preparer;
+  readonly #turns = new Turns();
+  readonly #starts = new SharedReads<Start>();
+  readonly #looks = new SharedReads<string | null>();
+  /** Lets a release that comes straight after a capture skip a second look. */
+  readonly #justCaptured = new Map<string, Work>();
+
+  constructor(store: Store, records: PatchRecords, pool: Pool, preparer: Preparer) {
+    this.#store = store;
+    this.#records = records;
+    this.#pool = pool;
+    this.#preparer = preparer;
+  }
+
+  /** Snapshots the checkout that holds `cwd`, which may be another run's worktree. */
+  async plan(cwd: string, env: Environment): Promise<WorktreePlan> {
+    const root = projectOf(cwd);
+    const owner = this.#pool.inUse(basename(root));
+    const outer = owner?.root === root ? this.#records.find(basename(root)) : null;
+    const start = await this.#starts.read(root, async () => {
+      const checkout = outer && owner ? owner : await locateCheckout(root, env);
+      return readStart(this.#records.repository(checkout, env), checkout);
+    });
+    const subfolder = await subfolderOf(start.checkout, cwd, env);
+    return { ...start, project: outer?.project ?? start.checkout, subfolder };
+  }
+
+  /** Call inside the transaction that creates the run. */
+  assign(runId: string, plan: WorktreePlan): void {
+    this.#records.create(runId, plan);
+  }
+
+  /** The run's worktree, if it has one now. */
+  find(runId: string): WorktreeRow | null {
+    return this.#pool.inUse(runId);
+  }
+
+  /** The directory for a turn. Its path is the same for every turn of a run. */
+  open(runId: string, { env, signal, log }: Opening): Promise<string> {
+    return this.#turns.take(runId, async () => {
+      const record = this.#records.get(runId);
+      if (!this.find(runId)) {
+        const { worktree, furnishings } = await this.#preparer.prepare({
+          name: runId,
+          plan: record,
+          state: record.result ?? record.base,
+          env,
+          signal,
+          warn: (text) => log.add({ type: 'notice', level: 'warning', text }),
+        });
+        this.#records.update(runId, { furnishings });
+        this.#pool.markInUse(worktree);
+      }
+      this.#justCaptured.delete(runId);
+      const directory = join(this.#pool.pathOf(runId), record.subfolder);
+      mkdirSync(directory, { recursive: true });
+      return directory;
+    });
+  }
+
+  /** The tree of what is in the run's worktree at this moment, or null if it has none. */
+  look(runId: string, env: Environment): Promise<string | null> {
+    return this.#looks.read(runId, () =>
+      this.#turns.take(runId, async () => {
+        const worktree = this.find(runId);
+        return worktree && (await this.#read(runId, worktree, env)).tree;
+      }),
+    );
+  }
+
+  capture(runId: string, env: Environment): Promise<void> {
+    return this.#turns.take(runId, async () => {
+      const worktree = this.find(runId);
+      if (!worktree) return;
+      this.#justCaptured.set(runId, await this.#capture(runId, worktree, env));
+      setImmediate(() => this.#justCaptured.delete(runId));
+    });
+  }
+
+  /** Call once the run's processes are dead. Throws, and keeps the worktree, unless all its work is in the patch. */
+  release(runId: string, env: Environment): Promise<void> {
+    return this.#turns.take(runId, async () => {
+      const worktree = this.find(runId);
+      if (!worktree) return this.#pool.discard(runId);
+      const work = this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env));
+      this.assertAllCaptured(runId);
+      if (work.reusable) this.#pool.recycle({ ...worktree, converts: worktree.converts || work.converts });
+      else this.#pool.discard(runId);
+    });
+  }
+
+  /** Throws if the run's worktree holds work that its patch cannot. */
+  assertAllCaptured(runId: string): void {
+    const paths = this.#records.find(runId)?.uncaptured.map(displayPath) ?? [];
+    const worktree = this.find(runId);
+    if (paths.length === 0 || !worktree) return;
+    throw new ZswError(
+      'unsupported_checkout',
+      `A patch cannot hold the changes to a submodule or nested repository, so ${worktree.root} is kept for those in ${namePaths(paths)}.`,
+      `Copy them from there, and apply the other files with --path. \`zsw delete --force --id ${runId}\` removes it.`,
+    );
+  }
+
+  /** Removes all that a deleted run has here and in its repository. */
+  forget(runId: string, env: Environment): Promise<void> {
+    return this.#turns.take(runId, async () => {
+      const project = this.#records.find(runId)?.project;
+      this.#pool.discard(runId);
+      if (project && existsSync(project.commonDir)) await this.#records.repository(project, env).unpin(runId);
+      rmSync(this.#store.paths.patchFile(runId), { force: true });
+    });
+  }
+
+  /** Removes the spare worktrees, and counts them. */
+  clean(): Promise<number> {
+    return this.#pool.removeSpares();
+  }
+
+  #read(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
+    const { base, furnishings } = this.#records.get(runId);
+    return readWork(this.#records.repository(worktree, env), worktree, base.tree, furnishings);
+  }
+
+  async #capture(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
+    const [work, head] = await Promise.all([this.#read(runId, worktree, env), headOf(worktree, env)]);
+    const { base } = this.#records.get(runId);
+    await this.#records.saveResult(runId, this.#records.repository(worktree, env), {
+      base,
+      result: { head: head?.commit ?? base.head, tree: work.tree },
+      uncaptured: work.uncaptured,
+    });
+    return work;
+  }
+}

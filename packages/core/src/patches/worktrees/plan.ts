@@ -1,0 +1,33 @@
+import { relative } from 'node:path';
+import { type Environment, ZswError } from '../../contract/index.ts';
+import { type Checkout, gitIn, headOf } from '../git/checkout.ts';
+import type { Repository } from '../git/repository.ts';
+import { snapshot } from '../git/snapshot.ts';
+import type { WorktreePlan } from '../records.ts';
+
+export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'converts' | 'nested'>;
+
+/** The checkout as a run starts from it. Uncommitted work becomes a commit, so the agent sees a clean status. */
+export async function readStart(repository: Repository, checkout: Checkout): Promise<Start> {
+  const [{ tree, storedTree, converts, nested }, head] = await Promise.all([
+    snapshot(repository, checkout),
+    headOf(checkout, repository.env),
+  ]);
+  const commit =
+    head?.tree === storedTree
+      ? head.commit
+      : await repository.commit(storedTree, head ? [head.commit] : [], 'Uncommitted work');
+  return { checkout, base: { head: commit, tree }, converts, nested };
+}
+
+export async function subfolderOf(checkout: Checkout, cwd: string, env: Environment): Promise<string> {
+  const subfolder = relative(checkout.root, cwd);
+  if (!subfolder) return subfolder;
+  const { exitCode } = await gitIn(checkout, env, ['check-ignore', '--quiet', `./${subfolder}`], { exitCodes: [0, 1] });
+  if (exitCode === 1) return subfolder;
+  throw new ZswError(
+    'unsupported_checkout',
+    `Git ignores ${cwd}, so no work done there could be in a patch.`,
+    'Start from a folder that git tracks, or without a worktree.',
+  );
+}

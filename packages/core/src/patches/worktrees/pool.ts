@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Store } from '../../store/index.ts';
+import { type WorktreeRow, WorktreeTable } from '../../store/worktrees.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import { locateCheckout } from '../git/checkout.ts';
+import type { Repository } from '../git/repository.ts';
+import { Turns } from '../turns.ts';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** The rest of a worktree's git folder is the last run's: a half-done rebase, a lock, a reflog. */
+const LASTING_GIT_FILES = ['commondir', 'gitdir', 'HEAD', 'index', 'refs', 'reftable'];
+
+/** After `git worktree prune`, the same git folder may belong to another worktree. */
+function isRegistered({ root, gitDir }: WorktreeRow): boolean {
+  const link = readTextIfPresent(join(gitDir, 'gitdir'));
+  return link !== null && resolve(gitDir, link.trim()) === join(root, '.git');
+}
+
+/** Makes, reuses and removes worktrees. Reuse matters: a reset costs about a twentieth of a new checkout. */
+export class Pool {
+  readonly #store: Store;
+  readonly #table: WorktreeTable;
+  readonly #folder: string;
+  readonly #turns = new Turns();
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#table = new WorktreeTable(store.database);
+    this.#folder = realpathSync.native(store.paths.worktrees);
+  }
+
+  pathOf(name: string): string {
+    return join(this.#folder, name);
+  }
+
+  /** Null if it has none, or if somebody has removed the folder. */
+  inUse(name: string): WorktreeRow | null {
+    const worktree = this.#table.find(this.pathOf(name));
+    return worktree?.state === 'in-use' && existsSync(worktree.root) ? worktree : null;
+  }
+
+  /** Outside the worktree, and removed with it. */
+  submoduleFolderOf(root: string): string {
+    return `${root}.submodules`;
+  }
+
+  /** Its files are still the last run's. */
+  takeSpare(name: string, commonDir: string): WorktreeRow | null {
+    this.discard(name);
+    for (const spare of this.#table.inState('spare')) {
+      if (spare.commonDir !== commonDir) continue;
+      if (isRegistered(spare) && existsSync(spare.root)) return this.#move(spare, this.pathOf(name), 'preparing');
+      this.#remove(spare);
+    }
+    return null;
+  }
+
+  /** It has no files yet. */
+  async create(name: string, repository: Repository, commit: string): Promise<WorktreeRow> {
+    const root = this.pathOf(name);
+    this.discard(name);
+    // Git reads the other worktrees' folders as it adds one, and fails on any that is half written.
+    await this.#turns.take(repository.commonDir, () =>
+      repository.git(['worktree', 'add', '--force', '--detach', '--no-checkout', root, commit]),
+    );
+    return this.#table.put({ ...(await locateCheckout(root, repository.env)), state: 'preparing', converts: false });
+  }
+
+  markInUse(worktree: WorktreeRow): void {
+    this.#table.put({ ...worktree, state: 'in-use' });
+  }
+
+  /** Keeps it for the next run in its repository. */
+  recycle(worktree: WorktreeRow): void {
+    if (!isRegistered(worktree) || existsSync(this.submoduleFolderOf(worktree.root))) {
+      this.#remove(worktree);
+      return;
+    }
+    const lasting = new Set(LASTING_GIT_FILES);
+    for (const name of readdirSync(worktree.gitDir)) {
+      if (!lasting.has(name)) rmSync(join(worktree.gitDir, name), { recursive: true });
+    }
+    this.#move(worktree, this.pathOf(`spare-${randomUUID()}`), 'spare');
+    this.trim();
+  }
+
+  discard(name: string): void {
+    const worktree = this.#table.find(this.pathOf(name));
+    if (worktree) this.#remove(worktree);
+  }
+
+  /** Holds the spares to the number and age that the settings allow. */
+  trim(): void {
+    const { maxSpare, spareDays } = this.#store.settings.read().worktrees;
+    for (const [index, spare] of this.#table.inState('spare').entries()) {
+      if (index >= maxSpare || Date.now() - spare.since > spareDays * DAY_MS) this.#remove(spare);
+    }
+  }
+
+  async removeSpares(): Promise<number> {
+    const spares = this.#table.inState('spare');
+    for (const spare of spares) this.#remove(spare);
+    await this.idle();
+    return spares.length;
+  }
+
+  /** Clears what a dead host left half made or half removed. */
+  recover(): void {
+    for (const name of readdirSync(this.#folder)) {
+      if (/^(spare|trash)-[\da-f-]{36}$/.test(name) && !this.#table.find(this.pathOf(name)))
+        this.#erase(this.pathOf(name));
+    }
+    for (const worktree of this.#table.inState('preparing')) this.#remove(worktree);
+  }
+
+  idle(): Promise<void> {
+    return this.#turns.idle();
+  }
+
+  /** Does what `git worktree move` does, without a process. See "Details" in git-worktree(1). */
+  #move(worktree: WorktreeRow, root: string, state: WorktreeRow['state']): WorktreeRow {
+    renameSync(worktree.root, root);
+    writeFileSync(join(worktree.gitDir, 'gitdir'), `${join(root, '.git')}\n`);
+    rmSync(join(root, '.git'), { recursive: true, force: true });
+    writeFileSync(join(root, '.git'), `gitdir: ${worktree.gitDir}\n`);
+    return this.#store.database.transaction(() => {
+      this.#table.remove(worktree.root);
+      return this.#table.put({ ...worktree, root, state });
+    });
+  }
+
+  /** It is gone at once as far as git and other runs can tell. The slow part happens in the background. */
+  #remove(worktree: WorktreeRow): void {
+    if (isRegistered(worktree)) rmSync(worktree.gitDir, { recursive: true });
+    for (const folder of [worktree.root, this.submoduleFolderOf(worktree.root)].filter(existsSync)) {
+      const trash = this.pathOf(`trash-${randomUUID()}`);
+      renameSync(folder, trash);
+      this.#erase(trash);
+    }
+    this.#table.remove(worktree.root);
+  }
+
+  /** Symlinks are removed, never followed. What fails now is tried again at the next start. */
+  #erase(folder: string): void {
+    this.#turns.take('trash', () => rm(folder, { recursive: true, force: true })).catch(() => {});
+  }
+}

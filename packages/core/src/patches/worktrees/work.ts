@@ -1,0 +1,73 @@
+import { isAbsolute, join, relative } from 'node:path';
+import { type Checkout, gitIn } from '../git/checkout.ts';
+import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
+import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
+import { snapshot } from '../git/snapshot.ts';
+import { hasChanged, type Submodule } from './submodules.ts';
+
+/** What zsw put in a worktree besides the repository's own files. */
+export interface Furnishings {
+  included: GitPath[];
+  submodules: Submodule[];
+}
+
+export interface Work {
+  tree: string;
+  /** Nested repositories with changes that the tree cannot hold. */
+  uncaptured: GitPath[];
+  converts: boolean;
+  /** A reset would leave nothing of this run behind. */
+  reusable: boolean;
+}
+
+/** New links out of the worktree that stand in for an ignored folder. To git, `node_modules/` matches no symlink. */
+async function linksToIgnoredFolders(
+  repository: Repository,
+  worktree: Checkout,
+  changes: TreeChange[],
+): Promise<GitPath[]> {
+  const links = changes.filter(({ before, after }) => before.mode === MODES.absent && after.mode === MODES.link);
+  const targets = await repository.readBlobs(links.map(({ after }) => after.id));
+  const outward = links.filter(({ path }, index) => {
+    const target = String(targets[index]);
+    return isAbsolute(target) || relative('.', join(displayPath(path), '..', target)).startsWith('..');
+  });
+  if (outward.length === 0) return [];
+  return repository.withIndex(async (variables) => {
+    const input = joinFields(outward.map(({ path, after }) => `${MODES.file} ${after.id}\t${path}/probe`));
+    await repository.git(['update-index', '-z', '--index-info'], { variables, input });
+    const ignored = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+    const { stdout } = await gitIn(worktree, repository.env, ignored, { variables });
+    return splitFields(stdout).map((path) => path.slice(0, -'/probe'.length));
+  });
+}
+
+/** The files of a worktree, less what does not belong in a patch. */
+export async function readWork(
+  repository: Repository,
+  worktree: Checkout,
+  base: string,
+  { included, submodules }: Furnishings,
+): Promise<Work> {
+  const { tree, converts, nested, overlooks } = await snapshot(repository, worktree);
+  const changes = await repository.changes(base, tree);
+  const gitlinks = changes
+    .filter(({ before, after }) => before.mode === MODES.submodule || after.mode === MODES.submodule)
+    .map(({ path }) => path);
+  const left = new Set([...included, ...gitlinks, ...(await linksToIgnoredFolders(repository, worktree, changes))]);
+
+  const uncaptured = new Set([...nested, ...gitlinks]);
+  for (const submodule of submodules) {
+    if (await hasChanged(submodule, repository.env)) uncaptured.add(submodule.path);
+    else if (!gitlinks.includes(submodule.path)) uncaptured.delete(submodule.path);
+  }
+  return {
+    tree: await repository.edit(
+      tree,
+      changes.filter(({ path }) => left.has(path)).map(({ path, before }) => [path, before]),
+    ),
+    uncaptured: [...uncaptured],
+    converts,
+    reusable: nested.length === 0 && !overlooks,
+  };
+}

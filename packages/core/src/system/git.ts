@@ -1,0 +1,115 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { type Environment, ZswError } from '../contract/index.ts';
+
+const MAX_OUTPUT_BYTES = 1024 ** 3;
+const ERROR_LENGTH = 2000;
+
+/** What git sets for a hook or alias would point us at another repository, and the rest would change our output. */
+const UNINHERITED =
+  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|CONFIG|DIFF_OPTS|EXTERNAL_DIFF|ATTR_SOURCE|\w+_PATHSPECS|TRACE\w*)$/;
+
+const SETTINGS = [
+  // Nothing of the repository's runs, and nothing is left running.
+  `core.hooksPath=${devNull}`,
+  'core.fsmonitor=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'submodule.recurse=false',
+  'commit.gpgSign=false',
+  // Every change on disk is noticed, and none is refused.
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'core.ignoreStat=false',
+  'core.untrackedCache=false',
+  'core.splitIndex=false',
+  'core.sparseCheckout=false',
+  'core.safecrlf=false',
+  ...(process.platform === 'win32' ? ['core.longpaths=true'] : ['core.fileMode=true', 'core.symlinks=true']),
+  // Plumbing ignores the other diff and colour settings.
+  'core.quotePath=true',
+  'diff.suppressBlankEmpty=false',
+].flatMap((setting) => ['-c', setting]);
+
+export interface GitOptions {
+  cwd: string;
+  /** The user's. */
+  env: Environment;
+  /** Variables of our own, such as GIT_INDEX_FILE. */
+  variables?: Environment;
+  /** More `key=value` settings. */
+  settings?: string[];
+  input?: string | Uint8Array;
+  /** Any other code throws. The default is 0 alone. */
+  exitCodes?: number[];
+  signal?: AbortSignal;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+  /** The output as text, without the newline at its end. */
+  readonly text: string;
+}
+
+function failure(command: string | undefined, cwd: string, stderr: string): ZswError {
+  if (stderr.includes('No space left on device')) {
+    return new ZswError('disk_full', 'The disk is full.', 'Free some space, then try again.');
+  }
+  const message = `git ${command} failed in ${cwd}: ${stderr.trim() || 'it gave no reason.'}`;
+  return new ZswError('git_failed', message, 'Correct what git reports, then try again.');
+}
+
+const cannotStart = (cwd: string): ZswError =>
+  existsSync(cwd)
+    ? new ZswError('git_failed', 'git was not found.', 'Install git 2.38 or later, and put it on your PATH.')
+    : new ZswError('directory_not_found', `There is no directory at ${cwd}.`, 'Put it back, then try again.');
+
+/** The one way that zsw runs git. */
+export function git(args: string[], options: GitOptions): Promise<GitResult> {
+  const { cwd, env, variables, settings = [], input, exitCodes = [0], signal } = options;
+  signal?.throwIfAborted();
+  const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !UNINHERITED.test(name)));
+  const child = spawn('git', [...SETTINGS, ...settings.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd,
+    env: { ...inherited, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...variables },
+    windowsHide: true,
+    signal,
+  });
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let stderr = '';
+  child.stdout.on('data', (chunk: Buffer) => {
+    size += chunk.length;
+    if (size > MAX_OUTPUT_BYTES) child.kill();
+    else chunks.push(chunk);
+  });
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-ERROR_LENGTH);
+  });
+  // A git that stops reading says why in its exit code.
+  child.stdin.on('error', () => {}).end(input);
+
+  return new Promise((resolve, reject) => {
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      if (!signal?.aborted) reject(error.code === 'ENOENT' ? cannotStart(cwd) : error);
+    });
+    child.on('close', (exitCode) => {
+      if (signal?.aborted) return reject(signal.reason);
+      if (size > MAX_OUTPUT_BYTES) {
+        const remedy = 'Have git ignore the largest files, or move them out of the change.';
+        return reject(new ZswError('limit_exceeded', `git ${args[0]} printed more than 1 GB.`, remedy));
+      }
+      if (exitCode === null || !exitCodes.includes(exitCode)) return reject(failure(args[0], cwd, stderr));
+      const stdout = Buffer.concat(chunks);
+      resolve({
+        exitCode,
+        stdout,
+        get text() {
+          return stdout.toString().replace(/\n$/, '');
+        },
+      });
+    });
+  });
+}
