@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { command, query, Text, type Thinking } from './common.ts';
+import { AbsolutePath, command, query, Text, type Thinking } from './common.ts';
 
 export interface ModelInfo {
   /** `provider/id`. */
@@ -34,7 +34,8 @@ export type Connection = z.output<typeof Connection>;
 const OfEngine = z.object({ engine: Text.optional() });
 
 export const engineCalls = {
-  'engines.models': query(OfEngine).returns<ModelCatalog>(),
+  /** `cwd` matters only in the sample, which has a model of its own. */
+  'engines.models': query(OfEngine.extend({ cwd: AbsolutePath.optional() })).returns<ModelCatalog>(),
   /** Saves a key or an endpoint in the engine's own configuration. */
   'engines.connect': command(OfEngine.extend({ connection: Connection })).returns<ModelCatalog>(),
 };

@@ -68,6 +68,13 @@ export class ZswError extends Error implements Failure {
   }
 }
 
+/** Why a run is `lost`. */
+export const INTERRUPTED: Failure = {
+  code: 'interrupted',
+  message: 'The host stopped while this run was live.',
+  remedy: 'Resume it: its work so far is kept.',
+};
+
 const SQLITE_FULL = 13;
 
 /** Any thrown value in the form that crosses a process boundary and is shown to the user. */

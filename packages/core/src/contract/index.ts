@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { accessCalls } from './access.ts';
 import { agentCalls } from './agents.ts';
+import type { CallDefinition } from './common.ts';
 import { engineCalls } from './engines.ts';
 import { feedCalls } from './feed.ts';
 import { hostCalls } from './host.ts';
@@ -44,7 +45,8 @@ export const calls = {
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
 export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]['input']>;
-export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+export type CallOutput<Name extends CallName> =
+  (typeof calls)[Name] extends CallDefinition<z.ZodType, infer Output> ? Output : never;
 
 /** Rejects with a `ZswError`. */
 export type Call = <Name extends CallName>(name: Name, input: CallInput<Name>) => Promise<CallOutput<Name>>;

@@ -5,6 +5,7 @@ import {
   type Access,
   ById,
   command,
+  type JsonSchema,
   Milliseconds,
   query,
   RunId,
@@ -93,6 +94,11 @@ export type RunDetail = Run & {
   structured: unknown;
   outputFile: string;
   runDir: string;
+  /** Its worktree, while it has one. */
+  worktree: string | null;
+  /** What the engine calls an agent's conversation. */
+  sessionId: string | null;
+  schema: JsonSchema | null;
 };
 
 export interface Snippet {

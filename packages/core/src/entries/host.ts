@@ -1,1 +1,1 @@
-export { openStore } from '../store/index.ts';
+export { type Host, type HostOptions, startHost } from '../host/index.ts';

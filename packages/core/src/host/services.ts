@@ -1,11 +1,20 @@
-import type { CallName, CallOutput, CheckedInput, Environment } from '../contract/index.ts';
-import type { Store } from '../store/index.ts';
+import { Approvals, Guards, Trust } from '../access/index.ts';
+import { Agents } from '../agents/index.ts';
+import type { CallName, CallOutput, CheckedInput, Environment, HostStatus } from '../contract/index.ts';
+import { Engines } from '../engines/index.ts';
+import { Patches } from '../patches/index.ts';
+import { openStore, type Store } from '../store/index.ts';
+import type { DataPaths } from '../system/paths.ts';
+import { startReaper } from '../system/processes.ts';
+import type { Viewer } from './feed/viewer.ts';
+import { Sample } from './sample/index.ts';
 
 /** Who is calling. */
 export interface Caller {
   env: Environment;
-  /** Fires when the client hangs up. */
+  /** Fires when the client hangs up or the host stops. */
   signal: AbortSignal;
+  viewer: Viewer;
 }
 
 /** The host's side of a group of calls in the contract. */
@@ -16,6 +25,54 @@ export type Handlers<Calls> = {
   ) => CallOutput<Name> | Promise<CallOutput<Name>>;
 };
 
+export interface HostControl {
+  status(): HostStatus;
+  stop(): void;
+}
+
 export interface Services {
+  host: HostControl;
   store: Store;
+  reaper: ReturnType<typeof startReaper>;
+  approvals: Approvals;
+  trust: Trust;
+  guards: Guards;
+  engines: Engines;
+  patches: Patches;
+  sample: Sample;
+  agents: Agents;
+}
+
+/** The composition root. */
+export function createServices(paths: DataPaths, env: Environment, host: HostControl): Services {
+  const store = openStore(paths, env);
+  const approvals = new Approvals(store);
+  const trust = new Trust(store);
+  const guards = new Guards(store, approvals);
+  const engines = new Engines();
+  const patches = new Patches({ store });
+  const sample = new Sample(paths);
+  const agents = new Agents({
+    store,
+    engines,
+    guards,
+    approvals,
+    trust,
+    worktrees: patches.worktrees,
+    engineEnv: (project, env) => sample.engineEnv(project, env),
+  });
+  return { host, store, reaper: startReaper(), approvals, trust, guards, engines, patches, sample, agents };
+}
+
+/** From the top down, so that nothing is closed while something above still uses it. */
+export async function closeServices(services: Services): Promise<void> {
+  await services.agents.interruptAll();
+  await Promise.all([
+    services.engines.close(),
+    services.guards.close(),
+    services.patches.close(),
+    services.sample.close(),
+  ]);
+  await services.reaper.stop();
+  services.store.database.close();
 }

@@ -19,6 +19,8 @@ export class RunLogs extends EventEmitter<LogEvents> {
   constructor(paths: DataPaths) {
     super();
     this.#paths = paths;
+    // Every watch listens.
+    this.setMaxListeners(0);
   }
 
   /** Creates the run's folder. Whoever drives the run opens its log, and closes it at the end. */

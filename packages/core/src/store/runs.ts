@@ -33,11 +33,14 @@ export class Runs extends EventEmitter<RunEvents> {
   readonly #waiters = new Map<string, PromiseWithResolvers<Run>>();
   /** Endings that the disk had no room for. */
   readonly #unsaved = new Map<string, Run>();
+  #count: number | null = null;
 
   constructor(database: Database, journal: Journal) {
     super();
     this.#database = database;
     this.#journal = journal;
+    // Every watch listens.
+    this.setMaxListeners(0);
   }
 
   newId(kind: Run['kind']): string {
@@ -49,6 +52,7 @@ export class Runs extends EventEmitter<RunEvents> {
     this.#database.transaction(() => {
       this.#database.run('INSERT INTO runs (id, record) VALUES (?, ?)', run.id, JSON.stringify(run));
       this.setField(run.id, 'task', task);
+      this.#database.afterCommit(() => this.#recount(run, 1));
       this.#recordChange(run, null);
     });
   }
@@ -115,7 +119,10 @@ export class Runs extends EventEmitter<RunEvents> {
   remove(run: Run): void {
     this.#database.transaction(() => {
       this.#database.run('DELETE FROM runs WHERE id = ?', run.id);
-      this.#database.afterCommit(() => this.emit('removed', run));
+      this.#database.afterCommit(() => {
+        this.#recount(run, -1);
+        this.emit('removed', run);
+      });
     });
   }
 
@@ -157,13 +164,23 @@ export class Runs extends EventEmitter<RunEvents> {
   }
 
   /** Runs without a parent. */
-  count(): number {
-    return this.#database.get<{ n: number }>('SELECT count(*) AS n FROM runs WHERE parent_id IS NULL')?.n ?? 0;
+  get count(): number {
+    this.#count ??= this.#database.get<{ n: number }>('SELECT count(*) AS n FROM runs WHERE parent_id IS NULL')?.n ?? 0;
+    return this.#count;
+  }
+
+  /** The projects of the latest runs, newest first. */
+  recentProjects(): string[] {
+    return [...new Set(this.list({ limit: 200 }).runs.map(({ project }) => project))];
   }
 
   #select(where: string, ...values: (string | number | null)[]): Run[] {
     const rows = this.#database.all<{ record: string }>(`SELECT record FROM runs WHERE ${where}`, ...values);
     return rows.map(parse).map((run) => this.#unsaved.get(run.id) ?? run);
+  }
+
+  #recount({ parentId }: Run, by: number): void {
+    if (parentId === null && this.#count !== null) this.#count += by;
   }
 
   #recordChange(run: Run, before: Run | null): void {

@@ -1,0 +1,29 @@
+import type PQueue from 'p-queue';
+import type { Approvals, Guards, Trust } from '../access/index.ts';
+import type { AgentRun, Environment } from '../contract/index.ts';
+import type { Engines } from '../engines/index.ts';
+import type { Worktrees } from '../patches/index.ts';
+import type { Store } from '../store/index.ts';
+
+export interface AgentDependencies {
+  store: Store;
+  engines: Engines;
+  worktrees: Worktrees;
+  guards: Guards;
+  approvals: Approvals;
+  trust: Trust;
+  /** The environment that an engine gets for work in a project. */
+  engineEnv(project: string, env: Environment): Promise<Environment>;
+}
+
+/** How a workflow holds the agents that it starts. */
+export interface Parent {
+  id: string;
+  phase: string | null;
+  /** The workflow's own slots. */
+  queue: PQueue;
+  /** Runs inside the transaction that creates the agent. */
+  onCreate?(run: AgentRun): void;
+  /** Runs with a slot held, before any model call. Throwing fails the agent. */
+  beforeLaunch?(signal: AbortSignal): Promise<void>;
+}

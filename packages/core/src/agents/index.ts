@@ -1,0 +1,148 @@
+import {
+  type AgentRun,
+  type AgentStart,
+  type Delivery,
+  type Environment,
+  endedEarly,
+  INTERRUPTED,
+  ZswError,
+} from '../contract/index.ts';
+import { readTextIfPresent } from '../system/files.ts';
+import type { AgentDependencies, Parent } from './dependencies.ts';
+import { type EarlyEnding, LiveAgent } from './live-agent.ts';
+import { type AgentPlan, planAgent } from './plan.ts';
+import { Scheduler } from './scheduler.ts';
+import { specOf } from './spec.ts';
+
+export { answerCheck } from './answer-schema.ts';
+export type { Parent } from './dependencies.ts';
+export type { AgentSpec, Session } from './spec.ts';
+
+const MAX_WAITING_MESSAGES = 1000;
+
+/** Starts, continues and stops agents, whether they are subagents or a workflow's. */
+export class Agents {
+  readonly #dependencies: AgentDependencies;
+  readonly #scheduler: Scheduler;
+  readonly #live = new Map<string, LiveAgent>();
+  #shuttingDown = false;
+
+  constructor(dependencies: AgentDependencies) {
+    this.#dependencies = dependencies;
+    this.#scheduler = new Scheduler(dependencies.store.runs, dependencies.approvals);
+  }
+
+  /** A request that cannot be met throws before anything is stored. */
+  async start(request: AgentStart, env: Environment, parent?: Parent): Promise<AgentRun> {
+    return this.#create(await planAgent(this.#dependencies, request, env, parent), env, parent);
+  }
+
+  /** One task several times, each in its own worktree, taking `models` in turn. Either all start or none. */
+  async attempt(request: AgentStart, count: number, models: string[], env: Environment): Promise<AgentRun[]> {
+    const requests = Array.from({ length: count }, (_, index) => ({
+      ...request,
+      model: models[index % models.length] ?? request.model,
+      worktree: true,
+    }));
+    const plans = await Promise.all(requests.map((each) => planAgent(this.#dependencies, each, env)));
+    const attemptGroup = crypto.randomUUID();
+    return plans.map((plan) => this.#create({ ...plan, run: { ...plan.run, attemptGroup } }, env));
+  }
+
+  async message(id: string, text: string, env: Environment): Promise<{ run: AgentRun; delivery: Delivery }> {
+    const { runs, inbox } = this.#dependencies.store;
+    runs.get(id, 'agent');
+    while (this.#live.get(id)?.isStopping) await runs.settled(id);
+    if (inbox.list(id).length >= MAX_WAITING_MESSAGES) {
+      const message = `${id} already has ${MAX_WAITING_MESSAGES} messages waiting.`;
+      throw new ZswError('limit_exceeded', message, 'Let it catch up, or cancel it.');
+    }
+    const live = this.#live.get(id);
+    if (!live) return { run: this.#reopen(id, env, undefined, () => inbox.add(id, text)), delivery: 'new-turn' };
+    const delivery = await live.offer(inbox.add(id, text));
+    return { run: runs.get(id, 'agent'), delivery };
+  }
+
+  /** Carries on an agent that ended early. Any other is returned as it is. */
+  resume(id: string, env: Environment, parent?: Parent): AgentRun {
+    const run = this.#dependencies.store.runs.get(id, 'agent');
+    return endedEarly(run.status) ? this.#reopen(id, env, parent) : run;
+  }
+
+  /** Settles once the agent's processes are gone and its work is captured. Does nothing to one that is not live. */
+  async cancel(id: string): Promise<void> {
+    if (!this.#live.has(id)) return;
+    await this.interrupt(id, { status: 'cancelled', failure: null });
+    if (!this.#live.has(id)) this.#withdrawMessages(id);
+  }
+
+  /** Stops a live agent, keeping its waiting messages for when it is resumed. */
+  async interrupt(id: string, ending: EarlyEnding = { status: 'lost', failure: INTERRUPTED }): Promise<void> {
+    this.#live.get(id)?.stop(ending);
+    await this.#dependencies.store.runs.settled(id);
+  }
+
+  async interruptAll(): Promise<void> {
+    this.#shuttingDown = true;
+    await Promise.all([...this.#live.keys()].map((id) => this.interrupt(id)));
+  }
+
+  answerOf(id: string): { text: string; structured: unknown } {
+    const { runs, paths } = this.#dependencies.store;
+    return { text: readTextIfPresent(paths.outputFile(id)) ?? '', structured: runs.field(id, 'structured') };
+  }
+
+  resize(id: string, columns: number, rows: number): void {
+    this.#live.get(id)?.resize(columns, rows);
+  }
+
+  #create({ run: fields, task, spec, session, worktree }: AgentPlan, env: Environment, parent?: Parent): AgentRun {
+    const { store, worktrees } = this.#dependencies;
+    const run: AgentRun = { id: store.runs.newId('agent'), ...fields, ...this.#placeInQueue(parent) };
+    store.database.transaction(() => {
+      store.runs.create(run, task);
+      store.runs.setField(run.id, 'spec', spec);
+      if (session) store.runs.setField(run.id, 'session', session);
+      if (worktree) worktrees.assign(run.id, worktree);
+      store.inbox.add(run.id, task);
+      store.search.index(run.id, 'task', `${task}\n${run.slug}`);
+      parent?.onCreate?.(run);
+    });
+    return this.#launch(run, env, parent);
+  }
+
+  #reopen(id: string, env: Environment, parent?: Parent, alongside?: () => void): AgentRun {
+    const { database, runs } = this.#dependencies.store;
+    specOf(runs, id);
+    database.transaction(() => {
+      alongside?.();
+      runs.update(id, { ...this.#placeInQueue(parent), endedAt: null, failure: null });
+    });
+    return this.#launch(runs.get(id, 'agent'), env, parent);
+  }
+
+  #placeInQueue(parent?: Parent): Pick<AgentRun, 'status' | 'waitingFor'> {
+    if (this.#shuttingDown) throw ZswError.from(INTERRUPTED);
+    const { subagents } = this.#scheduler;
+    if (!parent) subagents.concurrency = this.#dependencies.store.settings.read().maxConcurrent;
+    const startsAtOnce = !parent && subagents.pending < subagents.concurrency;
+    return startsAtOnce ? { status: 'running', waitingFor: null } : { status: 'created', waitingFor: 'slot' };
+  }
+
+  #launch(run: AgentRun, env: Environment, parent?: Parent): AgentRun {
+    const agent = new LiveAgent(this.#dependencies, run, env);
+    this.#live.set(run.id, agent);
+    void agent.live(this.#scheduler, parent, () => this.#live.delete(run.id));
+    return run;
+  }
+
+  /** Cancelling takes back follow-ups. A task that never reached the engine stays, or a later message would lack it. */
+  #withdrawMessages(id: string): void {
+    const { runs, inbox, logs } = this.#dependencies.store;
+    const task = runs.field<string>(id, 'task');
+    for (const message of inbox.list(id).filter(({ text }) => text !== task)) {
+      inbox.remove(message);
+      logs.note(id, 'warning', `Cancelled before this message was delivered: ${message.text}`);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { type Access, type AgentRun, type AgentStart, type Environment, ZswError } from '../contract/index.ts';
+import { type AgentDefinition, findAgent, libraryScope } from '../library/index.ts';
+import type { WorktreePlan } from '../patches/index.ts';
+import { newRunFields, slugOf } from '../store/new-run.ts';
+import type { Runs } from '../store/runs.ts';
+import { projectOf, resolveDirectory } from '../system/project.ts';
+import { answerCheck } from './answer-schema.ts';
+import type { AgentDependencies, Parent } from './dependencies.ts';
+import { type AgentSpec, type Session, specOf } from './spec.ts';
+
+/** A start that has passed every check, and of which nothing is stored yet. */
+export interface AgentPlan {
+  run: Omit<AgentRun, 'id'>;
+  task: string;
+  spec: AgentSpec;
+  session: Session | null;
+  worktree: WorktreePlan | null;
+}
+
+const NO_ROLE: AgentSpec = { instructions: null, tools: { allow: null, deny: [] }, maxTurns: null, schema: null };
+
+function forkSource(runs: Runs, id: string): { run: AgentRun; spec: AgentSpec; session: Session } {
+  const run = runs.get(id, 'agent');
+  const spec = specOf(runs, id);
+  const own = runs.field<Session>(id, 'session');
+  if (own) return { run, spec, session: { session: own.session, fork: true } };
+  throw new ZswError(
+    'wrong_status',
+    `${id} has no conversation to fork yet.`,
+    `Try again after \`zsw wait --id ${id}\`.`,
+  );
+}
+
+/** The request's limits on top of a role's: its allow list replaces the role's, and denials add up. */
+function specFor(request: AgentStart, role: AgentSpec | AgentDefinition): AgentSpec {
+  const { schema, allowTools, denyTools = [] } = request;
+  return {
+    instructions: role.instructions,
+    tools: { allow: allowTools ?? role.tools.allow, deny: [...role.tools.deny, ...denyTools] },
+    maxTurns: role.maxTurns,
+    schema: typeof schema === 'string' ? { type: 'object', description: schema } : (schema ?? null),
+  };
+}
+
+export async function planAgent(
+  { store, engines, worktrees, engineEnv }: AgentDependencies,
+  request: AgentStart,
+  env: Environment,
+  parent?: Parent,
+): Promise<AgentPlan> {
+  const settings = store.settings.read();
+  const cwd = resolveDirectory(request.cwd);
+  const project = parent ? store.runs.get(parent.id).project : projectOf(cwd);
+  const source = request.fork ? forkSource(store.runs, request.fork) : null;
+  const file = request.agent ? await findAgent(request.agent, libraryScope(store, cwd, env)) : null;
+
+  const engine = engines.get(request.engine ?? file?.engine ?? source?.run.engine ?? settings.defaultEngine);
+  const spec = specFor(request, file ?? source?.spec ?? NO_ROLE);
+  engine.checkTools(spec.tools);
+  if (spec.schema) await answerCheck(spec.schema);
+
+  const { model: defaultModel = null, aliases = {} } = settings.engines[engine.id] ?? {};
+  const wanted = request.model ?? file?.model ?? source?.run.model ?? 'inherit';
+  const named = Object.hasOwn(aliases, wanted) ? aliases[wanted] : wanted;
+  const model = await engine.resolveModel(
+    named === 'inherit' ? defaultModel : (named ?? null),
+    await engineEnv(project, env),
+  );
+
+  const access: Access = file?.readOnly ? 'read-only' : (request.access ?? source?.run.access ?? settings.access);
+  const isolated = request.worktree || (file?.worktree ?? false);
+  return {
+    task: request.task,
+    spec,
+    session: source?.session ?? null,
+    worktree: isolated ? await worktrees.plan(cwd, env) : null,
+    run: {
+      ...newRunFields(request.task),
+      kind: 'agent',
+      parentId: parent?.id ?? null,
+      phase: parent?.phase ?? null,
+      slug: request.slug ?? slugOf(request.task),
+      cwd,
+      project,
+      engine: engine.id,
+      engineFallback: null,
+      runnerKind: request.runner ?? 'appserver',
+      model,
+      thinking: request.thinking ?? file?.thinking ?? source?.run.thinking ?? null,
+      agent: file?.name ?? source?.run.agent ?? null,
+      access,
+      isolated,
+      conversation: request.conversation,
+      rounds: 0,
+      timeoutMs: request.timeoutMs ?? null,
+      forkedFrom: source?.run.id ?? null,
+      attemptGroup: null,
+      quietSince: null,
+    },
+  };
+}

@@ -1,0 +1,153 @@
+import type { TranscriptEntry, TranscriptItem, Usage } from '../contract/index.ts';
+import type { EngineEvent } from '../engines/engine.ts';
+import type { Store } from '../store/index.ts';
+import { addUsage } from '../store/new-run.ts';
+import type { RunLog } from '../store/run-log.ts';
+
+const QUIET_AFTER_MS = 10 * 60_000;
+const MAX_TOOL_INPUT_LENGTH = 64_000;
+const MAX_SUBJECT_LENGTH = 2000;
+
+/** Turns what an engine reports into one agent's transcript, search entries and live figures. */
+export class Recorder {
+  readonly #store: Store;
+  readonly #id: string;
+  readonly #log: RunLog;
+  readonly #tools = new Map<string, TranscriptItem>();
+  readonly #quietTimer: NodeJS.Timeout;
+  #streaming: TranscriptItem | null = null;
+  /** What the next event has to take off the record. */
+  #flagged: 'quiet' | 'rate-limit' | null = null;
+
+  constructor(store: Store, id: string, log: RunLog) {
+    this.#store = store;
+    this.#id = id;
+    this.#log = log;
+    this.#quietTimer = setTimeout(() => this.#flagQuiet(), QUIET_AFTER_MS);
+  }
+
+  userSaid(text: string, steered: boolean): void {
+    this.#index(this.#add({ type: 'user', text, steered }));
+  }
+
+  notice(level: 'info' | 'warning', text: string): void {
+    this.#add({ type: 'notice', level, text });
+  }
+
+  record(event: Exclude<EngineEvent, { type: 'session' | 'steered' }>): void {
+    this.#quietTimer.refresh();
+    if (this.#flagged && event.type !== 'terminal') this.#unflag();
+    switch (event.type) {
+      case 'text':
+      case 'thinking':
+        this.#stream(event.type, event.delta);
+        break;
+      case 'usage':
+        this.#count(event.usage);
+        break;
+      case 'tool-start':
+        this.#startTool(event);
+        break;
+      case 'tool-output':
+      case 'tool-end':
+        this.#advanceTool(event);
+        break;
+      case 'retry':
+        this.notice('warning', `${event.reason} Trying again in ${Math.ceil(event.delayMs / 1000)} s.`);
+        if (event.rateLimited) this.#flagRateLimit();
+        break;
+      case 'notice':
+        this.notice('info', event.text);
+        break;
+      case 'terminal':
+        this.#log.terminal(event.text);
+        break;
+    }
+  }
+
+  /** Keeps what a stopped turn left half said. */
+  endTurn(): void {
+    this.#endStream();
+    this.#tools.clear();
+    this.#log.finishAll();
+  }
+
+  close(): void {
+    clearTimeout(this.#quietTimer);
+  }
+
+  #add(entry: TranscriptEntry): TranscriptItem {
+    this.#endStream();
+    return this.#log.add(entry);
+  }
+
+  #stream(type: 'text' | 'thinking', text: string): void {
+    if (this.#streaming?.type === type) {
+      this.#log.append(this.#streaming, text);
+    } else {
+      this.#endStream();
+      this.#streaming = this.#log.begin({ type, text });
+    }
+  }
+
+  #endStream(): void {
+    const item = this.#streaming;
+    if (!item) return;
+    this.#streaming = null;
+    this.#log.finish(item);
+    if (item.type === 'text') this.#index(item);
+  }
+
+  #index({ seq, text }: TranscriptItem): void {
+    // The first item is the task, which was indexed at the start.
+    if (seq > 0) this.#store.search.index(this.#id, `message ${seq}`, text);
+  }
+
+  #count(usage: Usage): void {
+    const { database, runs } = this.#store;
+    database.transaction(() => {
+      this.#endStream();
+      runs.update(this.#id, { usage: addUsage(runs.get(this.#id).usage, usage) });
+    });
+  }
+
+  #startTool({ callId, name, subject, input }: Extract<EngineEvent, { type: 'tool-start' }>): void {
+    this.#endStream();
+    const item = this.#log.begin({
+      type: 'tool',
+      name,
+      subject: subject.slice(0, MAX_SUBJECT_LENGTH),
+      input: JSON.stringify(input ?? {}, null, 2).slice(0, MAX_TOOL_INPUT_LENGTH),
+      text: '',
+      state: 'running',
+    });
+    this.#tools.set(callId, item);
+  }
+
+  #advanceTool(event: Extract<EngineEvent, { type: 'tool-output' | 'tool-end' }>): void {
+    const item = this.#tools.get(event.callId);
+    if (!item) return;
+    if (event.type === 'tool-output') {
+      this.#log.append(item, event.delta);
+    } else {
+      this.#tools.delete(event.callId);
+      this.#log.finish(item, { text: event.output, state: event.failed ? 'failed' : 'done' });
+    }
+  }
+
+  #flagRateLimit(): void {
+    this.#flagged = 'rate-limit';
+    this.#store.runs.update(this.#id, { waitingFor: 'rate-limit' });
+  }
+
+  #flagQuiet(): void {
+    if (this.#store.runs.get(this.#id).waitingFor) return void this.#quietTimer.refresh();
+    this.#flagged = 'quiet';
+    this.#store.runs.update(this.#id, { quietSince: Date.now() - QUIET_AFTER_MS });
+  }
+
+  #unflag(): void {
+    this.#store.runs.update(this.#id, this.#flagged === 'quiet' ? { quietSince: null } : { waitingFor: null });
+    this.#flagged = null;
+  }
+}

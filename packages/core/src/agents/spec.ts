@@ -1,0 +1,27 @@
+import { type JsonSchema, ZswError } from '../contract/index.ts';
+import type { ToolLimits } from '../engines/engine.ts';
+import type { Runs } from '../store/runs.ts';
+
+/** What every turn of an agent needs beyond its record. Frozen at the start, so editing an agent file changes no run. */
+export interface AgentSpec {
+  instructions: string | null;
+  tools: ToolLimits;
+  maxTurns: number | null;
+  schema: JsonSchema | null;
+}
+
+/** The engine's conversation. With `fork` it is still another agent's, and the next turn copies it. */
+export interface Session {
+  session: string;
+  fork: boolean;
+}
+
+export function specOf(runs: Runs, id: string): AgentSpec {
+  const spec = runs.field<AgentSpec>(id, 'spec');
+  if (spec) return spec;
+  throw new ZswError(
+    'wrong_status',
+    `${id} was imported without its conversation, so it cannot go on.`,
+    'Start a new agent.',
+  );
+}

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import type { hostCalls } from '../../contract/index.ts';
+import { git } from '../../system/git.ts';
+import { findRepository, resolveDirectory } from '../../system/project.ts';
+import { startSampleRuns } from '../sample/runs.ts';
+import type { Handlers, Services } from '../services.ts';
+
+export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
+  const { host, store, sample } = services;
+  return {
+    'host.hello': host.status,
+    'host.status': host.status,
+
+    'host.stop'({ ifIdle }) {
+      const stopping = !ifIdle || host.status().liveRuns === 0;
+      if (stopping) host.stop();
+      return { stopping };
+    },
+
+    async 'projects.inspect'({ cwd }, { env }) {
+      const directory = resolveDirectory(cwd);
+      const root = findRepository(directory);
+      if (!root) return { root: directory, isRepository: false, branch: null };
+      const branch = await git(['branch', '--show-current'], { cwd: root, env });
+      return { root, isRepository: true, branch: branch.text || null };
+    },
+
+    'projects.recent': () => store.runs.recentProjects().filter((project) => existsSync(project)),
+    'sample.locate': () => ({ project: sample.project }),
+    'sample.open': async (_, { env }) => ({ project: sample.project, runIds: await startSampleRuns(services, env) }),
+  };
+}

@@ -1,0 +1,21 @@
+import type { calls } from '../../contract/index.ts';
+import type { Handlers, Services } from '../services.ts';
+import { accessHandlers } from './access.ts';
+import { agentHandlers } from './agents.ts';
+import { engineHandlers } from './engines.ts';
+import { feedHandlers } from './feed.ts';
+import { hostHandlers } from './host.ts';
+import { libraryHandlers } from './library.ts';
+import { runHandlers } from './runs.ts';
+import { settingsHandlers } from './settings.ts';
+
+export const createHandlers = (services: Services): Handlers<typeof calls> => ({
+  ...hostHandlers(services),
+  ...runHandlers(services),
+  ...agentHandlers(services),
+  ...accessHandlers(services),
+  ...engineHandlers(services),
+  ...libraryHandlers(services),
+  ...settingsHandlers(services),
+  ...feedHandlers(services),
+});

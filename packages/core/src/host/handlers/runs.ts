@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isLive, type Run, type runCalls, toFailure } from '../../contract/index.ts';
+import { cleanHistory, deleteRun } from '../history/delete.ts';
+import { detailOf } from '../history/detail.ts';
+import { exportRuns } from '../history/export.ts';
+import { importRuns } from '../history/import.ts';
+import type { Handlers, Services } from '../services.ts';
+
+export function runHandlers(services: Services): Handlers<typeof runCalls> {
+  const { store, agents, patches } = services;
+  const { runs } = store;
+
+  /** Stops a live run. One that has no process but is not over, `idle` or `lost`, just takes the status. */
+  async function conclude(id: string, status: 'cancelled' | 'closed'): Promise<Run> {
+    const run = runs.get(id);
+    if (isLive(run.status)) await agents.cancel(id);
+    else if (run.status === 'idle' || run.status === 'lost') runs.end(id, { status, failure: null });
+    return runs.get(id);
+  }
+
+  return {
+    'runs.list'(listing) {
+      if (listing.parentId) runs.get(listing.parentId, 'workflow');
+      return runs.list(listing);
+    },
+    'runs.search': ({ text, ...filter }) => store.search.find(text, filter),
+    'runs.get': ({ id }) => detailOf(services, runs.get(id)),
+
+    async 'runs.wait'({ ids, timeoutMs }, { signal, viewer }) {
+      const ended = new Map<string, Run>();
+      const endings = ids.map((id) => runs.get(id).id).map(async (id) => ended.set(id, await runs.settled(id)));
+      const deadline = timeoutMs === undefined ? [] : [sleep(timeoutMs, null, { signal })];
+      await Promise.race([Promise.all(endings), ...deadline]);
+      viewer.flush();
+      return ids.map((id) => detailOf(services, ended.get(id) ?? runs.get(id)));
+    },
+
+    async 'runs.cancel'({ id }) {
+      const before = runs.get(id).status;
+      const run = await conclude(id, 'cancelled');
+      return { run, cancelled: before !== 'cancelled' && run.status === 'cancelled' };
+    },
+
+    async 'runs.close'({ id }, { env }) {
+      const run = await conclude(id, 'closed');
+      if (!run.isolated) return { run, worktreeCleaned: null, worktreeError: null };
+      try {
+        await patches.worktrees.release(id, env);
+        return { run: runs.get(id), worktreeCleaned: true, worktreeError: null };
+      } catch (error) {
+        return { run, worktreeCleaned: false, worktreeError: toFailure(error).message };
+      }
+    },
+
+    'runs.dismiss': ({ id }) => runs.update(id, { dismissed: true }),
+    'runs.delete': async ({ id, force }, { env }) => ({ deleted: await deleteRun(services, id, force, env) }),
+    'runs.clean': (request, { env }) => cleanHistory(services, request, env),
+    'runs.export': ({ ids, directory }) => exportRuns(services, ids, directory),
+    'runs.import': ({ directory }) => importRuns(store, directory),
+  };
+}

@@ -1,0 +1,77 @@
+import { rm } from 'node:fs/promises';
+import {
+  type CallOutput,
+  type CheckedInput,
+  type Environment,
+  isLive,
+  type Run,
+  toFailure,
+  ZswError,
+} from '../../contract/index.ts';
+import type { Services } from '../services.ts';
+import { eachRun } from './pages.ts';
+
+const DAY_MS = 86_400_000;
+
+/** A run and its agents, agents first. Throws if deleting them would stop work or lose it. */
+function deletable({ store: { runs }, patches }: Services, id: string, force: boolean): Run[] {
+  const run = runs.get(id);
+  if (run.parentId) {
+    throw new ZswError(
+      'wrong_status',
+      `${id} is part of the workflow ${run.parentId}.`,
+      'Delete the workflow instead.',
+    );
+  }
+  const family = [...runs.children(id), run];
+  const live = family.find(({ status }) => isLive(status));
+  if (live)
+    throw new ZswError('wrong_status', `${live.id} is still live.`, `Cancel it first: \`zsw cancel --id ${live.id}\`.`);
+  if (force) return family;
+  for (const { id } of family.filter(({ isolated }) => isolated)) patches.worktrees.assertAllCaptured(id);
+  const unapplied = family.find(({ patch }) => patch?.state === 'pending');
+  if (unapplied) {
+    const remedy = 'Apply or discard the patch, or delete with --force.';
+    throw new ZswError('wrong_status', `${unapplied.id} has a patch that is not applied.`, remedy);
+  }
+  return family;
+}
+
+/** Removes only what is in the data folder and zsw's own refs, never the directory that the run worked in. */
+export async function deleteRun(services: Services, id: string, force: boolean, env: Environment): Promise<string[]> {
+  const { store, patches } = services;
+  const { runs, paths, database } = store;
+  for (const run of deletable(services, id, force).filter(({ isolated }) => isolated))
+    await patches.worktrees.forget(run.id, env);
+  // Checked again, since a message may have woken it meanwhile.
+  const family = deletable(services, id, true);
+  database.transaction(() => {
+    for (const run of family) runs.remove(run);
+  });
+  const files = family.flatMap((run) => [paths.runDir(run.id), paths.outputFile(run.id), paths.patchFile(run.id)]);
+  await Promise.all(files.map((path) => rm(path, { recursive: true, force: true })));
+  return family.map((run) => run.id);
+}
+
+export async function cleanHistory(
+  services: Services,
+  { olderThanDays, dryRun }: CheckedInput<'runs.clean'>,
+  env: Environment,
+): Promise<CallOutput<'runs.clean'>> {
+  const { runs } = services.store;
+  const deleted: string[] = [];
+  const kept: { id: string; reason: string }[] = [];
+  const cutoff = olderThanDays === undefined ? 0 : Date.now() - olderThanDays * DAY_MS;
+  for await (const { id, status, endedAt } of eachRun(runs, cutoff)) {
+    if (endedAt !== null && endedAt > cutoff) continue;
+    try {
+      if (status === 'idle') throw new Error(`${id} is an open conversation.`);
+      if (dryRun) deletable(services, id, false);
+      else await deleteRun(services, id, false, env);
+      deleted.push(id);
+    } catch (error) {
+      kept.push({ id, reason: toFailure(error).message });
+    }
+  }
+  return { deleted, kept, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean() };
+}

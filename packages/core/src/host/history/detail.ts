@@ -1,0 +1,21 @@
+import type { AgentSpec, Session } from '../../agents/index.ts';
+import type { Run, RunDetail } from '../../contract/index.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import type { Services } from '../services.ts';
+
+export function detailOf({ store: { runs, paths }, patches }: Services, run: Run): RunDetail {
+  const { id } = run;
+  const outputFile = paths.outputFile(id);
+  const session = runs.field<Session>(id, 'session');
+  return {
+    ...run,
+    task: runs.field<string>(id, 'task') ?? '',
+    output: readTextIfPresent(outputFile),
+    structured: runs.field(id, 'structured'),
+    outputFile,
+    runDir: paths.runDir(id),
+    worktree: patches.worktrees.find(id)?.root ?? null,
+    sessionId: session && !session.fork ? session.session : null,
+    schema: runs.field<AgentSpec>(id, 'spec')?.schema ?? null,
+  };
+}
