@@ -1,4 +1,5 @@
 const MAX_FRONTMATTER_LENGTH = 65_536;
+const MAX_FRONTMATTER_KEYS = 500;
 
 /** Blank lines and HTML comments may stand before the opening line. */
 const OPENING = /^(?:\s|<!--(?:(?!-->)[\s\S])*-->)*-{3,}[ \t]*\n/;
@@ -41,7 +42,13 @@ async function parseMap(source: string): Promise<Map<unknown, unknown> | null> {
   const { parse } = await import('yaml');
   try {
     // Checking for repeated keys takes the library quadratic time, so they are left to the caller.
-    const value = parse(source, { mapAsMap: true, merge: true, logLevel: 'error', uniqueKeys: false });
+    const value = parse(source, {
+      mapAsMap: true,
+      merge: true,
+      logLevel: 'error',
+      prettyErrors: false,
+      uniqueKeys: false,
+    });
     return value instanceof Map ? value : null;
   } catch {
     return null;
@@ -93,6 +100,8 @@ export async function readDocument(text: string, knownKeys: Set<string>): Promis
   const source = rest.slice(0, closing.index);
   const body = rest.slice(closing.index + closing[0].length).trim();
   const pieces = splitAtKeys(source);
+  if (pieces.length > MAX_FRONTMATTER_KEYS)
+    return `Its frontmatter has ${MAX_FRONTMATTER_KEYS} keys or more. Move some into the body.`;
   const parsed = await parseMap(source);
   const strict = [...(parsed ?? [])].map(([key, value]) => ({ key: plainKey(String(key)), value, verbatim: false }));
   // Valid YAML can still swallow a key, by repeating it or by a stray quote.

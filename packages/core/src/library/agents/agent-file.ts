@@ -26,7 +26,7 @@ const TOOL_READERS = new Map([
   ['permission', readPermissions],
   ['permissions', readPermissions],
 ]);
-const TURN_KEYS = ['maxturns', 'steps', 'maxsteps'];
+const TURN_KEYS = ['maxturns', 'maxsteps'];
 const THINKING_KEYS = ['thinking', 'thinkinglevel', 'effort', 'reasoningeffort', 'variant'];
 const UNSUPPORTED_KEYS = ['hooks', 'mcpservers'];
 /** To overlook one of these would leave an agent with more than its author meant. */
@@ -61,7 +61,8 @@ function findDoubt({ fields, body, unclosed }: Document): string | null {
 
 /** A field's first line: after a broken field, the lines that follow are not part of its value. */
 function wordOf(fields: Field[], ...keys: string[]): string {
-  const text = textOf(fields.find(({ key }) => keys.includes(key))?.value);
+  const { value } = fields.find(({ key }) => keys.includes(key)) ?? {};
+  const text = value instanceof Map ? '{…}' : textOf(value);
   return (text.split('\n', 1)[0] as string).trim();
 }
 
@@ -100,7 +101,9 @@ function interpret(document: Document): AgentFile | string {
     if (limit === null) return `Its "${field.key}" field cannot be read. Write a list such as "tools: Read, Grep".`;
     if (limit) limits.push(limit);
   }
-  const turns = word(...TURN_KEYS);
+  // OpenCode's `steps` is also a word that prose and private fields use.
+  const steps = fields.find(({ key, value }) => key === 'steps' && /^\d+$/.test(textOf(value)));
+  const turns = word(...TURN_KEYS) || textOf(steps?.value);
   if (!/^\d*$/.test(turns)) return `Its turn limit is "${turns}". Write a whole number.`;
   const readOnly = word('readonly');
   if (readOnly && !YES.test(readOnly) && !NO.test(readOnly)) return `"readonly" is "${readOnly}". Write true or false.`;

@@ -15,6 +15,13 @@ interface Rule {
   effect: string;
 }
 
+const OPENCODE_TOOLS = ['read', 'grep', 'glob', 'list', 'edit', 'write', 'bash', 'webfetch', 'websearch', 'skill'];
+/** OpenCode's permissions that are not named after the one tool that they govern. */
+const ACTION_TOOLS = new Map([
+  ['edit', ['edit', 'write']],
+  ['shell', ['bash']],
+]);
+const ASK_WARNING = `"ask" is left to the run's access level, which asks only before going outside the workspace.`;
 const EFFECTS: Record<string, string> = {
   allow: 'allow',
   true: 'allow',
@@ -61,38 +68,38 @@ function readRules(value: unknown): Rule[] | null {
   return rules;
 }
 
-/** Lists have no order, so where they cannot say what the rules say, they say something stricter. */
-function toLists(rules: Rule[]): ToolLimit {
-  const lastForAll = rules.findLastIndex(({ tool, scope }) => tool === '*' && scope === '*');
-  const allow: string[] | null = rules[lastForAll]?.effect === 'deny' ? [] : null;
-  const deny: string[] = [];
-  const warnings: string[] = [];
-  // An earlier denial is kept: "*: allow" at the end of a map is rarely meant to undo it.
-  const inForce = rules.filter(({ tool, scope, effect }, index) => {
-    if (tool === '*' && scope === '*') return false;
-    return index > lastForAll || effect === 'deny';
-  });
-
-  for (const [tool, all] of Map.groupBy(inForce, (rule) => rule.tool)) {
-    const own = all.slice(
-      Math.max(
-        0,
-        all.findLastIndex(({ scope }) => scope === '*'),
-      ),
+/** Each tool's rules from its last unscoped one on, since that overrides those before it. */
+function rulesByTool(rules: Rule[]): { tool: string; closed: boolean; allowed: string[]; denied: string[] }[] {
+  return [...Map.groupBy(rules, ({ tool }) => tool)].map(([tool, all]) => {
+    const last = all.findLastIndex(({ scope }) => scope === '*');
+    const { allowed = [], denied = [] } = Object.groupBy(all.slice(Math.max(0, last)), ({ effect }) =>
+      effect === 'deny' ? 'denied' : 'allowed',
     );
     const nameOf = ({ scope }: Rule): string => (scope === '*' ? tool : `${tool}(${scope})`);
-    const allowed = own.filter(({ effect }) => effect !== 'deny').map(nameOf);
-    const denied = own.filter(({ effect }) => effect === 'deny').map(nameOf);
-    allow?.push(...allowed);
-    deny.push(...denied.filter((name) => allow === null || name !== tool));
-    if (allow === null && denied.includes(tool) && allowed.length > 0) {
-      warnings.push(`All of ${tool} is denied, because exceptions to a denial are not supported.`);
-    }
-  }
-  if (rules.some(({ effect }) => effect === 'ask')) {
-    warnings.push(`"ask" is left to the run's access level, which asks only before going outside the workspace.`);
-  }
-  return { allow, deny, warnings };
+    return { tool, closed: all[last]?.effect === 'deny', allowed: allowed.map(nameOf), denied: denied.map(nameOf) };
+  });
+}
+
+/** Lists have no order, so where they cannot say what the rules say, they say something stricter. */
+function toLists(rules: Rule[]): ToolLimit {
+  const isForAll = ({ tool, scope }: Rule): boolean => tool === '*' && scope === '*';
+  const lastForAll = rules.findLastIndex(isForAll);
+  // An earlier denial is kept: "*: allow" at the end of a map is rarely meant to undo it.
+  const inForce = rules.filter((rule, index) => !isForAll(rule) && (index > lastForAll || rule.effect === 'deny'));
+  const tools = rulesByTool(inForce);
+  const allowed = tools.flatMap((tool) => tool.allowed);
+  const deny = tools.flatMap(({ tool, closed, allowed, denied }) => {
+    if (!closed) return denied;
+    return allowed.length === 0 ? [tool] : denied.filter((name) => name !== tool);
+  });
+  const warnings = rules.some(({ effect }) => effect === 'ask') ? [ASK_WARNING] : [];
+
+  if (rules[lastForAll]?.effect === 'deny') return { allow: allowed, deny, warnings };
+  // "No shell but these commands" takes an allow list, on which the other tools must then stand.
+  const narrowed = tools.filter((tool) => tool.closed && tool.allowed.length > 0).map(({ tool }) => tool);
+  if (narrowed.length === 0) return { allow: null, deny, warnings };
+  const others = OPENCODE_TOOLS.filter((tool) => !narrowed.includes(tool) && !deny.includes(tool));
+  return { allow: [...others, ...allowed], deny, warnings };
 }
 
 /** `tools`: a list of what is allowed, or a map of switches. Null if it is neither. */
@@ -115,10 +122,11 @@ export function readDenied({ value, verbatim }: Field): ToolLimit | null {
   return deny && { allow: null, deny, warnings: [] };
 }
 
-/** OpenCode's `permission` map or `permissions` rules, in which `edit` covers every way to change a file. */
+/** OpenCode's `permission` map or `permissions` rules. */
 export function readPermissions({ value }: Field): ToolLimit | null {
   const rules = readRules(value ?? []);
-  return rules && toLists(rules.flatMap((rule) => (rule.tool === 'edit' ? [rule, { ...rule, tool: 'write' }] : rule)));
+  const toolsOf = (action: string): string[] => ACTION_TOOLS.get(action) ?? [action];
+  return rules && toLists(rules.flatMap((rule) => toolsOf(rule.tool).map((tool) => ({ ...rule, tool }))));
 }
 
 /** What all of the limits permit. */
