@@ -3,7 +3,7 @@ import { VERSION } from '@zsw/core/contract/version';
 import { COMMAND_GROUPS } from './commands/index.ts';
 import { disconnect } from './host.ts';
 import { fail, preferJson } from './output.ts';
-import { usageError } from './usage.ts';
+import { throwUsageErrors } from './usage.ts';
 
 const EXIT_CODES = `
 Output is JSON when stdout is not a terminal, or with --json.
@@ -25,15 +25,7 @@ for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
   for (const command of commands) program.addCommand(command.helpGroup(`${heading}:`));
 }
 
-/** Commander would print a usage error in a form of its own, and exit before stdout has drained. */
-function throwInsteadOfExiting(command: Command, path: string): void {
-  command.configureOutput({ outputError: () => {} }).exitOverride((error) => {
-    const showedHelp = error.exitCode === 0 || error.code === 'commander.help';
-    throw showedHelp ? error : usageError(error.message.replace(/^error: /, '').replace('\n', ' '), path);
-  });
-  for (const child of command.commands) throwInsteadOfExiting(child as Command, `${path} ${child.name()}`);
-}
-throwInsteadOfExiting(program, 'zsw');
+throwUsageErrors(program, 'zsw');
 
 program
   .parseAsync()

@@ -1,4 +1,5 @@
 import type { ApprovalRequest, Run } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
 
 const ASKS: Record<ApprovalRequest['kind'], string> = {
   read: 'asks to read',
@@ -10,6 +11,8 @@ const ASKS: Record<ApprovalRequest['kind'], string> = {
   question: 'asks:',
 };
 
+const LIMIT_FLAGS = { maxAgents: '--max-agents', maxTokens: '--max-tokens', maxCost: '--max-cost' };
+
 /** Something that keeps a run from moving, with the command that helps. */
 export interface Need {
   /** Stays the same for as long as the need lasts. */
@@ -17,18 +20,21 @@ export interface Need {
   text: string;
 }
 
-function describeRequest({ id }: Run, { kind, subject, reason }: ApprovalRequest): string {
-  const answer = `zsw answer --id ${id} ${kind === 'question' ? '--text "…"' : '--allow    (or --deny)'}`;
+function describeRequest({ id }: Run, { id: requestId, kind, subject, reason }: ApprovalRequest): string {
+  // The line names its request, so that typing it late cannot allow another.
+  const line = (answer: string): string => `\n  zsw answer --id ${id} ${answer} --request ${requestId}`;
   // The margin keeps an agent's own lines from passing for ours.
   const asked = [`${id} ${ASKS[kind]} ${subject}`, ...(reason ? [reason] : [])].join('\n').replaceAll('\n', '\n  | ');
-  return `${asked}\n  ${answer}`;
+  return asked + (kind === 'question' ? line('--text "…"') : line('--allow') + line('--deny'));
 }
 
 function describeHalt(run: Run): string | null {
   const resume = `zsw resume --id ${run.id}`;
   if (run.waitingFor === 'resume') return `${run.id} is paused.\n  ${resume}`;
-  if (run.waitingFor === 'budget') {
-    return `${run.id} has reached its budget. Raise --max-agents, --max-tokens or --max-cost:\n  ${resume} --max-… N`;
+  if (run.kind === 'workflow' && run.waitingFor === 'budget' && run.limitReached) {
+    const flag = LIMIT_FLAGS[run.limitReached];
+    const limit = run.limits[run.limitReached] ?? 0;
+    return `${run.id} has reached its budget, ${flag} ${limit}. To raise it:\n  ${resume} ${flag} ${limit * 2}`;
   }
   if (run.waitingFor === 'rate-limit') return `${run.id} is waiting out a rate limit.`;
   if (run.kind === 'agent' && run.quietSince !== null) {
@@ -38,7 +44,9 @@ function describeHalt(run: Run): string | null {
 }
 
 export function needsOf(run: Run): Need[] {
-  const halt = describeHalt(run);
-  const requests = run.requests.map((request) => ({ key: request.id, text: describeRequest(run, request) }));
-  return halt ? [...requests, { key: halt, text: halt }] : requests;
+  const remarks = [describeHalt(run), run.kind === 'workflow' && isLive(run.status) && run.sizeWarning];
+  return [
+    ...run.requests.map((request) => ({ key: request.id, text: describeRequest(run, request) })),
+    ...remarks.flatMap((text) => (text ? { key: text, text } : [])),
+  ];
 }

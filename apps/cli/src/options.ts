@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Status } from '@zsw/core/contract';
-import { ACCESS_LEVELS } from '@zsw/core/contract/choices';
+import { ACCESS_LEVELS, RUNNER_KINDS } from '@zsw/core/contract/choices';
 import { STATUSES } from '@zsw/core/contract/status';
 import { commaList, repeated, wholeNumber } from './usage.ts';
 
@@ -18,6 +18,11 @@ export const cwdOption = () => new Option('--cwd <dir>', 'the project directory 
 export const engineOption = () => new Option('--engine <id>', 'the engine (default: the defaultEngine setting)');
 
 export const modelOption = () => new Option('--model <name>', "one of `zsw models` (default: the engine's own)");
+
+export const runnerOption = () =>
+  new Option('--runner <kind>', 'a resident engine, or a process for each turn')
+    .choices(RUNNER_KINDS)
+    .env('ZSW_RUNNER');
 
 export const accessOption = () =>
   new Option('--access <level>', 'what agents may do unasked (default: the access setting)').choices(ACCESS_LEVELS);

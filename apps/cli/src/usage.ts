@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { Command, type CommandUnknownOpts, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { ZswError } from '@zsw/core/contract/errors';
 
 /** A command with what they all share: `--json`, and examples at the end of its help. */
@@ -16,6 +16,15 @@ export function command(name: string, description: string, examples: [string, ..
 export function usageError(cause: string, commandLine: string): ZswError {
   const sentence = cause.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.)])$/, '.');
   return new ZswError('invalid_input', sentence, `See \`${commandLine} --help\`.`);
+}
+
+/** Commander would print a usage error in a form of its own, and exit before stdout has drained. */
+export function throwUsageErrors(parent: CommandUnknownOpts, commandLine: string): void {
+  parent.configureOutput({ outputError: () => {} }).exitOverride((error) => {
+    const showedHelp = error.exitCode === 0 || error.code === 'commander.help';
+    throw showedHelp ? error : usageError(error.message.replace(/^error: /, '').replace('\n', ' '), commandLine);
+  });
+  for (const child of parent.commands) throwUsageErrors(child, `${commandLine} ${child.name()}`);
 }
 
 // Parsers for the values of options.

@@ -40,7 +40,7 @@ function beforeDying(farewell: () => void): () => void {
 
 export const plainProgress: Progress = { update: () => {}, say: note, end: () => {} };
 
-const canRedraw = (): boolean => !printsJson() && isatty(2) && process.env.TERM !== 'dumb';
+export const canRedraw = (): boolean => !printsJson() && isatty(2) && process.env.TERM !== 'dumb';
 
 /** Waits until none of the runs is live, or the time is up, and meanwhile says on stderr what they need. */
 export async function waitFor(

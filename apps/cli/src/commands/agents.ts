@@ -8,19 +8,10 @@ export const agentsCommand = command('agents', 'List the agent files that `start
   .addOption(cwdOption())
   .action(async (options) => {
     const agents = await call('library.agents', { cwd: projectDirectory(options) });
-    await print(agents, ({ table, styled }) => [
-      table(
-        agents.map(({ name, source, model, tools, description }) => ({
-          NAME: name,
-          SOURCE: source,
-          MODEL: model ?? '',
-          TOOLS: tools ? tools.join(',') || 'none' : 'all',
-          DESCRIPTION: description,
-        })),
-      ),
-      ...agents.flatMap(({ file, error, warnings }) => [
-        ...(error ? [styled('red', `${file} cannot be used: ${error}`)] : []),
-        ...warnings.map((warning) => styled('yellow', `${file}: ${warning}`)),
-      ]),
-    ]);
+    await print(agents, ({ libraryTable }) =>
+      libraryTable(agents, ({ model, tools }) => ({
+        MODEL: model ?? '',
+        TOOLS: tools ? tools.join(',') || 'none' : 'all',
+      })),
+    );
   });

@@ -14,6 +14,7 @@ import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
 import { searchCommand } from './search.ts';
+import { skillsCommand } from './skills.ts';
 import { startCommand } from './start.ts';
 import { statusCommand } from './status.ts';
 import { trustCommand } from './trust.ts';
@@ -25,5 +26,5 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 
-  'Set-up': [agentsCommand, modelsCommand, trustCommand, hostCommand, openCommand],
+  'Set-up': [agentsCommand, skillsCommand, modelsCommand, trustCommand, hostCommand, openCommand],
 };

@@ -1,24 +1,26 @@
 import { Option } from '@commander-js/extra-typings';
 import type { AgentRun, RunDetail } from '@zsw/core/contract';
-import { RUNNER_KINDS, THINKING_LEVELS } from '@zsw/core/contract/choices';
+import { THINKING_LEVELS } from '@zsw/core/contract/choices';
+import { printOutcomes } from '../each-id.ts';
 import { call } from '../host.ts';
 import { nameOrPath, projectDirectory, readSchema, textOrStdin } from '../input.ts';
-import { accessOption, cwdOption, engineOption, modelOption } from '../options.ts';
-import { print } from '../output.ts';
+import { accessOption, cwdOption, engineOption, modelOption, runnerOption } from '../options.ts';
 import { notifyMode, waitResult, wholeRecord } from '../records.ts';
 import { commaList, command, wholeNumber } from '../usage.ts';
 import { printResults, waitFor } from '../waiting.ts';
 
-function printStarted({ id, slug, status, conversation }: AgentRun): Promise<void> {
+function startedFields({ id, slug, status, conversation }: AgentRun): object {
   const notify = notifyMode();
   const guidance = `Run \`zsw wait --id ${id}\` for the result. It blocks until then, so there is no need to poll.`;
-  return print(
-    { subagentId: id, slug, status, notify, conversation, ...(notify === 'polling' && { guidance }) },
-    ({ styled }) => [
-      `${status === 'created' ? 'Queued' : 'Started'} ${id} (${slug}).`,
-      styled('dim', `zsw wait --id ${id}    zsw logs --id ${id} --follow`),
-    ],
-  );
+  return { subagentId: id, slug, status, notify, conversation, ...(notify === 'polling' && { guidance }) };
+}
+
+export function printStarted(runs: AgentRun[]): Promise<void> {
+  const outcomes = runs.map((run) => ({
+    json: startedFields(run),
+    sentence: `${run.id} (${run.slug}) is ${run.status === 'created' ? 'queued' : run.status}. For the result: zsw wait --id ${run.id}`,
+  }));
+  return printOutcomes(outcomes);
 }
 
 /** Scripts for zsw 1.0 find the result of `--local` at the top level. */
@@ -34,30 +36,36 @@ export const startCommand = command('start', 'Start an agent on a task', [
   .option('--wait', 'wait for the result, as `zsw wait` does')
   .option('--worktree', 'work in a copy of the repository and leave a patch')
   .option('--conversation', 'stay idle after each answer, until closed')
+  .option('--attempts <n>', 'try it several times, each in a worktree; --model may then be a list', wholeNumber)
   .option('--fork <id>', "start from a copy of another agent's conversation")
   .option('--schema <file|json|words>', 'the JSON Schema that the answer must match')
   .addOption(cwdOption())
   .addOption(engineOption())
   .addOption(modelOption())
   .addOption(new Option('--thinking <level>', 'how hard the model reasons').choices(THINKING_LEVELS))
-  .addOption(
-    new Option('--runner <kind>', 'a resident engine, or a process for each turn')
-      .choices(RUNNER_KINDS)
-      .env('ZSW_RUNNER'),
-  )
+  .addOption(runnerOption())
   .addOption(accessOption())
   .option('--allow-tools <a,b>', 'the only tools that it gets', commaList)
   .option('--deny-tools <a,b>', 'tools that it does not get', commaList)
   .option('--timeout-ms <ms>', 'the time limit of each turn (default: none)', wholeNumber)
-  .action(async ({ json, local, wait, ...options }) => {
-    const run = await call('agents.start', {
+  .action(async ({ json, local, wait, attempts, ...options }) => {
+    const request = {
       ...options,
       cwd: projectDirectory({ cwd: options.cwd, local }),
       agent: options.agent && nameOrPath(options.agent),
       schema: options.schema && (await readSchema(options.schema)),
       task: await textOrStdin(options.task),
-    });
-    if (!wait && !local) return printStarted(run);
-    const runs = await waitFor([run.id]);
+    };
+    const started =
+      attempts === undefined
+        ? [await call('agents.start', request)]
+        : await call('agents.attempt', {
+            ...request,
+            attempts,
+            model: undefined,
+            models: commaList(options.model ?? ''),
+          });
+    if (!wait && !local) return printStarted(started);
+    const runs = await waitFor(started.map(({ id }) => id));
     await printResults(runs, local && runs.map(localFields)[0]);
   });

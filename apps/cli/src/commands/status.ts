@@ -4,9 +4,18 @@ import { print } from '../output.ts';
 import { wholeRecord } from '../records.ts';
 import { command } from '../usage.ts';
 
+const PROGRESS_LINES = 50;
+
+/** The end of a workflow's log. */
+async function progressOf(id: string): Promise<string[]> {
+  const { items } = await call('transcript.read', { id });
+  return items.slice(-PROGRESS_LINES).map(({ at, text }) => `[${new Date(at).toISOString()}] ${text}`);
+}
+
 export async function printStatus(id: string): Promise<void> {
   const run = await call('runs.get', { id });
-  await print(wholeRecord(run), ({ record }) => record(run));
+  const progress = run.kind === 'workflow' ? await progressOf(id) : undefined;
+  await print({ ...wholeRecord(run), progress }, ({ record }) => record(run));
 }
 
 export const statusCommand = command('status', 'Show all that is known of a run', ['zsw status --id sa-1a2b3c4d'])

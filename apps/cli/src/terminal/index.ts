@@ -1,5 +1,6 @@
 export { render, styled } from './blocks.ts';
 export { count } from './format.ts';
+export { libraryTable } from './library.ts';
 export { liveProgress } from './live-progress.ts';
 export { outcome, record, runTable, searchHit } from './runs.ts';
 export { fields, table } from './table.ts';

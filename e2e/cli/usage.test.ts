@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testWorld } from '../support/vitest-world.ts';
+
+test('every command has help with an example of itself', async () => {
+  const { zsw } = await testWorld();
+  const { stdout, code } = await zsw(['--help']);
+  const names = [...stdout.matchAll(/^ {2}(?!zsw|help)([a-z]+) /gm)].map(([, name]) => name);
+  expect(code).toBe(0);
+  expect(names).toEqual(expect.arrayContaining(['start', 'wait', 'logs', 'import', 'host']));
+
+  for (const name of names) {
+    const help = await zsw([name, '--help']);
+    expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`Examples:\n.*zsw ${name}`) });
+  }
+});
+
+test.for([
+  [['strat'], /Unknown command 'strat'.*start\?/, 'zsw'],
+  [['list', '--limt', '3'], /Unknown option '--limt'.*--limit\?/, 'zsw list'],
+  [['list', '--limit', '1e3'], /whole number/, 'zsw list'],
+  [['list', '--status', 'done'], /created, running, idle, closed/, 'zsw list'],
+  [['start'], /--task/, 'zsw start'],
+  [['start', '--task', 'Fix', 'the', 'test'], /Too many arguments/, 'zsw start'],
+  [['start', '--task', 'x', '--access', 'root'], /read-only, workspace, full/, 'zsw start'],
+  [['host', 'stop', '--now'], /--now/, 'zsw host stop'],
+])('zsw %j is a usage error, and starts no host', async ([args, cause, help]) => {
+  const { zsw, home } = await testWorld();
+  const { code, stdout, stderr } = await zsw(args);
+
+  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
+  expect(stderr.split('\n')).toEqual([
+    expect.stringMatching(`^error: invalid_input: .*${cause.source}`),
+    `remedy: See \`${help} --help\`.`,
+    '',
+  ]);
+  expect(existsSync(join(home.path, '.zsw'))).toBe(false);
+});
+
+test('host status and host stop see the host that another command started, and start none', async () => {
+  const { zsw, home } = await testWorld();
+  expect(await zsw(['host', 'status'])).toMatchObject({ code: 1, stderr: expect.stringContaining('host_unavailable') });
+  expect(await zsw(['host', 'stop'])).toMatchObject({ code: 0, json: { stopped: false } });
+  expect(existsSync(join(home.path, '.zsw'))).toBe(false);
+
+  expect((await zsw(['list'])).json).toEqual([]);
+  const { json: host } = await zsw(['host', 'status']);
+  expect(host).toMatchObject({ kind: 'headless', version: (await zsw(['--version'])).stdout.trim() });
+  expect((await zsw(['host', 'stop'])).json).toEqual({ stopped: true, pid: host.pid, interruptedRuns: 0 });
+  expect((await zsw(['host', 'status'])).code).toBe(1);
+});
