@@ -114,6 +114,7 @@ test.runIf(canMount)('a full disk gives clear errors, leaves no run running, and
   const before = await run('before');
   const during = await start(`«hold space»«say ${'word '.repeat(5000)}»`);
   await world.model.reached('space');
+  await expect.poll(async () => (await client.call('runs.get', { id: during })).sessionId).not.toBeNull();
 
   const filler = join(disk, 'filler');
   expect(() => writeFileSync(filler, Buffer.alloc(9e6))).toThrow(/ENOSPC/);

@@ -20,10 +20,19 @@ interface Waiting {
 
 const providerOf = ({ engine, model }: AgentRun): string => `${engine}/${model?.split('/')[0]}`;
 
+/** `signal` only withdraws from the queue. A slot once taken stays taken until the agent's processes are gone. */
 function takeSlot(queue: PQueue, signal: AbortSignal): Promise<ReleaseSlot> {
-  return new Promise((resolve, reject) => {
-    queue.add(() => new Promise<void>((release) => resolve(release)), { signal }).catch(reject);
-  });
+  signal.throwIfAborted();
+  const { promise, resolve, reject } = Promise.withResolvers<ReleaseSlot>();
+  const withdrawal = new AbortController();
+  const withdraw = (): void => withdrawal.abort(signal.reason);
+  const occupy = (): Promise<void> => {
+    signal.removeEventListener('abort', withdraw);
+    return new Promise((release) => resolve(release));
+  };
+  signal.addEventListener('abort', withdraw);
+  queue.add(occupy, { signal: withdrawal.signal }).catch(reject);
+  return promise;
 }
 
 /** Decides when a queued agent may start: first come, first served, unless its provider has refused the login. */
