@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import type { DataPaths } from '../system/paths.ts';
@@ -17,6 +18,18 @@ const START_UP_IN_HOME = [
   ...['.local/bin', 'Library/LaunchAgents'],
 ];
 const START_UP_IN_CONFIG_HOME = ['autostart', 'systemd', 'fish', 'git', 'opencode'];
+
+/** Dotfile managers link single files into a store, such as `~/.aws/credentials`. */
+function linkedFrom(store: string): string[] {
+  try {
+    const entries = entryAt(store)?.isDirectory() ? readdirSync(store, { withFileTypes: true }) : [];
+    const targets = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => realPath(name, store));
+    return targets.filter((target) => entryAt(target)?.isFile());
+  } catch {
+    // What we may not list, a run may not either.
+    return [];
+  }
+}
 
 export type Place = 'ordinary' | 'outside' | 'protected' | 'credentials' | 'host' | 'process';
 
@@ -38,7 +51,7 @@ export class Boundary {
   get credentials(): string[] {
     this.#credentials ??= credentialStores(this.#env).flatMap(([parent, names]) => {
       const real = realPath(parent);
-      return names.map((name) => realPath(name, real));
+      return names.map((name) => realPath(name, real)).flatMap((store) => [store, ...linkedFrom(store)]);
     });
     return this.#credentials;
   }

@@ -15,6 +15,8 @@ export interface GitLayout {
   writable: string[];
   /** What decides which programs git runs. */
   protections: Protection[];
+  /** A protected path that git allows no placeholder at. Whatever a command puts there has to be removed. */
+  unguardable: string | undefined;
   /** The user's own list of files to ignore. */
   excludesFile: string;
 }
@@ -58,7 +60,11 @@ export async function readGitLayout(cwd: string, env: Environment): Promise<GitL
   const isWorktree = !isOwnFolder && pointedToBy(join(gitDir, 'gitdir')) === dotGit;
   const isSubmodule = !isOwnFolder && pathIn(gitDir, lastValue('core.worktree') ?? '.') === top;
   const common = isWorktree ? dirname(dirname(gitDir)) : gitDir;
-  const shared = isWorktree && pointedToBy(join(gitDir, 'commondir')) === common ? SHARED_BY_WORKTREES : [];
+  // Git takes its config and hooks from the folder that this names, even in a plain checkout.
+  const commondir = join(gitDir, 'commondir');
+  // With reftable, a folder that names itself makes git lock its references twice.
+  const usesReftable = !!entryAt(join(gitDir, 'reftable'));
+  const shared = isWorktree && pointedToBy(commondir) === common ? SHARED_BY_WORKTREES : [];
   const hooksPath = lastValue('core.hookspath');
   const included = settings.filter(({ origin, key }) => origin && /^include(if\..*)?\.path$/.test(key));
 
@@ -74,13 +80,13 @@ export async function readGitLayout(cwd: string, env: Environment): Promise<GitL
       folder(join(common, 'info')),
       file(join(common, 'refs', 'zsw')),
       file(join(gitDir, 'modules')),
-      // Git takes its config and hooks from the folder that this names, even in a plain checkout.
-      file(join(gitDir, 'commondir'), './\n'),
+      file(commondir, usesReftable ? undefined : './\n'),
       file(join(gitDir, 'config.worktree'), lastValue('extensions.worktreeconfig') === undefined ? undefined : ''),
       ...(hooksPath ? [folder(pathIn(top, hooksPath))] : []),
       ...[...new Set(settings.map(({ origin }) => origin))].filter(Boolean).map((origin) => file(origin)),
       ...included.map(({ origin, value }) => file(pathIn(dirname(origin), value))),
     ],
+    unguardable: usesReftable && (isOwnFolder || isSubmodule) && !entryAt(commondir) ? commondir : undefined,
     excludesFile: pathIn(top, lastValue('core.excludesfile') ?? join(configHomeOf(env), 'git', 'ignore')),
   };
 }

@@ -11,7 +11,7 @@ export class Guards {
   constructor(store: Store, approvals: Approvals) {
     this.#store = store;
     this.#approvals = approvals;
-    this.#sandboxes = new Sandboxes(store.database);
+    this.#sandboxes = new Sandboxes(store);
   }
 
   /** For one turn or one command. The caller closes it. */

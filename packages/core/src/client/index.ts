@@ -17,6 +17,8 @@ const MAX_SOCKET_PATH_BYTES = 103;
 
 /** The host that is running now, of whatever version, or null. */
 export async function findHost(env: Environment): Promise<Client | null> {
+  // A sandboxed command cannot open the host's socket, and is given a port or path that passes queries on.
+  if (env.ZSW_HOST_RELAY) return connectToSocket(env.ZSW_HOST_RELAY, env);
   const { root, socket } = dataPaths(env);
   if (Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES) {
     const message = `The path of the data folder, ${root}, is too long to hold a socket.`;

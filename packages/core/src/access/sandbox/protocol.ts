@@ -18,14 +18,14 @@ export interface SandboxPrograms {
   socat?: string;
 }
 
-/** What the sandbox thread does for the host. A session is named by the folder that its proxy listens in. */
+/** What the sandbox thread does for the host. A session is named by the folder that its gateway listens in. */
 export interface RuntimeCalls {
   /** Why these programs cannot make a sandbox here, or null if they can. */
   probe(programs: SandboxPrograms): Promise<string | null>;
   /** `env` says which proxy, if any, the user's own traffic goes through. */
-  openProxy(session: string, env: Environment): Promise<void>;
-  closeProxy(session: string): void;
-  /** A shell command that runs `command` confined, with the session's proxy as its only way out. */
+  openGateway(session: string, env: Environment, hostSocket: string): Promise<void>;
+  closeGateway(session: string): void;
+  /** A shell command that runs `command` confined, with the session's gateway as its only way out. */
   wrap(session: string, command: string, rules: SandboxRules, programs: SandboxPrograms): Promise<string>;
 }
 

@@ -14,16 +14,16 @@ import {
   type SandboxPrograms,
   type SandboxRules,
 } from './protocol.ts';
-import { type SessionProxy, startProxy } from './proxy.ts';
+import { type Gateway, openGateway } from './gateway.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
 const MACOS_DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/tty', '/dev/dtracehelper'];
 const NO_RULES: SandboxRules = { writable: [], protected: [], unreadable: [], readable: [] };
 
-async function wrap(command: string, rules: SandboxRules, programs: SandboxPrograms, proxy?: SessionProxy) {
+async function wrap(command: string, rules: SandboxRules, programs: SandboxPrograms, gateway?: Gateway) {
   const isLinux = process.platform === 'linux';
   const common = {
-    ...proxy?.route,
+    ...gateway?.route,
     command,
     binShell: programs.shell,
     needsNetworkRestriction: true,
@@ -59,16 +59,16 @@ async function probe(programs: SandboxPrograms): Promise<string | null> {
 
 /** Runs on a thread of its own: the runtime makes blocking calls, and commands' downloads pass through its proxy. */
 export function serveSandboxRuntime(port: MessagePort): void {
-  const proxies = new Map<string, SessionProxy>();
+  const gateways = new Map<string, Gateway>();
   const host = openThreadRpc<HostCalls, RuntimeCalls>(port, {
     probe,
-    wrap: (session, command, rules, programs) => wrap(command, rules, programs, proxies.get(session)),
-    async openProxy(session, env): Promise<void> {
-      proxies.set(session, await startProxy(session, env, (address) => host.mayConnect(session, address)));
+    wrap: (session, command, rules, programs) => wrap(command, rules, programs, gateways.get(session)),
+    async openGateway(session, env, hostSocket): Promise<void> {
+      gateways.set(session, await openGateway(session, env, hostSocket, (address) => host.mayConnect(session, address)));
     },
-    closeProxy(session) {
-      proxies.get(session)?.close();
-      proxies.delete(session);
+    closeGateway(session) {
+      gateways.get(session)?.close();
+      gateways.delete(session);
     },
   });
 }

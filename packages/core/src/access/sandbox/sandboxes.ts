@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
-import type { Database } from '../../store/database.ts';
+import type { Store } from '../../store/index.ts';
 import { SandboxLeftovers } from '../../store/sandbox-leftovers.ts';
 import { entryPath } from '../../system/paths.ts';
 import { entryAt } from '../real-path.ts';
@@ -20,6 +20,7 @@ interface Member {
 
 /** What all runs' sandboxes share. The runtime's thread starts with the first command. */
 export class Sandboxes {
+  readonly hostSocket: string;
   readonly placeholders: Placeholders;
   readonly #leftovers: SandboxLeftovers;
   readonly #members = new Map<string, Member>();
@@ -29,7 +30,8 @@ export class Sandboxes {
   #scratch: string | undefined;
   #joined = 0;
 
-  constructor(database: Database) {
+  constructor({ database, paths }: Store) {
+    this.hostSocket = paths.socket;
     this.#leftovers = new SandboxLeftovers(database);
     this.placeholders = new Placeholders(this.#leftovers);
     this.#tidied = this.#removeLeftovers();

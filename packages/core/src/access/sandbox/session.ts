@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
 import type { CommandLaunch } from '../../system/guard.ts';
@@ -17,8 +17,11 @@ export interface SessionOptions {
   mayConnect(address: string, signal: AbortSignal): Promise<boolean>;
 }
 
-/** The command travels in a variable, so that one wrapping serves all of a run's commands. */
-const RUN_COMMAND = 'set -- "$ZSW_COMMAND"; unset ZSW_COMMAND; exec "$BASH" -c "$1"';
+/**
+ * The command travels in a variable, so that one wrapping serves all of a run's commands. The other
+ * variables name a SOCKS proxy, which a gateway does not have.
+ */
+const RUN_COMMAND = 'set -- "$ZSW_COMMAND"; unset ZSW_COMMAND FTP_PROXY ftp_proxy RSYNC_PROXY; exec "$BASH" -c "$1"';
 
 /** These tools fail when they cannot write their cache, and the user's own is not for a run to change. */
 const CACHE_VARIABLES = ['npm_config_cache', 'YARN_CACHE_FOLDER', 'GOCACHE', 'PIP_CACHE_DIR', 'UV_CACHE_DIR'];
@@ -44,8 +47,9 @@ export class SandboxSession {
     denied: new Set<string>(),
     over: new AbortController(),
   };
-  #proxy: { runtime: Runtime; ready: Promise<void> } | undefined;
+  #gateway: { runtime: Runtime; ready: Promise<void> } | undefined;
   #wrapping: { key: string; script: Promise<string>; gitSettings: [string, string][] } | undefined;
+  #stray: string | undefined;
   #closed: Promise<void> | undefined;
 
   constructor(sandboxes: Sandboxes, options: SessionOptions) {
@@ -66,8 +70,9 @@ export class SandboxSession {
     if ('unavailable' in programs) return programs;
     const [unavailable, git] = await Promise.all([this.#sandboxes.probe(programs), this.#options.boundary.git]);
     if (unavailable) return { unavailable };
+    if (this.#options.canWrite) this.#stray = git?.unguardable;
 
-    const runtime = await this.#openProxy();
+    const runtime = await this.#openGateway();
     const rules = await this.#rules();
     const key = JSON.stringify([rules, programs]);
     if (this.#wrapping?.key !== key) {
@@ -99,6 +104,7 @@ export class SandboxSession {
   /** Gives a note for the model if the sandbox got in the command's way. */
   finish(commandId: string, exitCode: number | null, outputTail: string): string | null {
     if (!this.#running.delete(commandId)) return null;
+    this.#removeStray();
     const { denied, over } = this.#connections;
     if (this.#running.size === 0) {
       this.#connections = { answers: new Map(), denied: new Set(), over: new AbortController() };
@@ -114,8 +120,9 @@ export class SandboxSession {
   close(): Promise<void> {
     this.#closed ??= (async () => {
       await Promise.allSettled([
-        this.#proxy?.ready.then(() => this.#proxy?.runtime.closeProxy(this.#fixed)),
-        (async () => this.#sandboxes.placeholders.release(this))(),
+        this.#gateway?.ready.then(() => this.#gateway?.runtime.closeGateway(this.#fixed)),
+        Promise.try(() => this.#removeStray()),
+        Promise.try(() => this.#sandboxes.placeholders.release(this)),
       ]);
       await this.#sandboxes.leave(this.#folder);
     })();
@@ -132,12 +139,13 @@ export class SandboxSession {
     return shell && bwrap && socat ? { shell, bwrap, socat } : { unavailable: 'Install bubblewrap, socat and bash.' };
   }
 
-  async #openProxy(): Promise<Runtime> {
+  async #openGateway(): Promise<Runtime> {
     this.#refuseIfClosed();
-    const { runtime } = this.#sandboxes;
-    if (this.#proxy?.runtime !== runtime)
-      this.#proxy = { runtime, ready: runtime.openProxy(this.#fixed, this.#options.clientEnv) };
-    await this.#proxy.ready;
+    const { runtime, hostSocket } = this.#sandboxes;
+    const { clientEnv } = this.#options;
+    if (this.#gateway?.runtime !== runtime)
+      this.#gateway = { runtime, ready: runtime.openGateway(this.#fixed, clientEnv, hostSocket) };
+    await this.#gateway.ready;
     return runtime;
   }
 
@@ -158,6 +166,10 @@ export class SandboxSession {
       unreadable: usable([...boundary.credentials, dirname(this.#folder)]),
       readable: [this.#fixed, this.temp],
     };
+  }
+
+  #removeStray(): void {
+    if (this.#stray) rmSync(this.#stray, { force: true, recursive: true });
   }
 
   #refuseIfClosed(): void {
