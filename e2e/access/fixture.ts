@@ -58,5 +58,9 @@ export async function outsideServer() {
   onTestFinished(() => void server.close());
   const address = `127.0.0.1:${server.address().port}`;
   // Loopback normally means the sandbox's own, so the proxy has to be asked for.
-  return { address, seen, fetch: (path = '', flags = '') => `curl -fsS --noproxy '' ${flags} http://${address}/${path}` };
+  return {
+    address,
+    seen,
+    fetch: (path = '', flags = '') => `curl -fsS --noproxy '' ${flags} http://${address}/${path}`,
+  };
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -37,7 +37,10 @@ test("a command writes in its directory and TMPDIR, but not outside or to what's
     ...['.claude/settings.json', '.mcp.json'],
   ];
   const run = newRun();
-  expect(await written(run, [...blocked, 'file', '$TMPDIR/file'])).toEqual(['file', expect.stringMatching(/tmp\/file$/)]);
+  expect(await written(run, [...blocked, 'file', '$TMPDIR/file'])).toEqual([
+    'file',
+    expect.stringMatching(/tmp\/file$/),
+  ]);
   expect((await run.sh('mv .git moved || mv .claude moved || rmdir .pi')).exitCode).not.toBe(0);
   expect(readdirSync(repo, { recursive: true }).sort()).toEqual([...before, 'file'].sort());
   expect(run.requests()).toEqual([]);
@@ -81,13 +84,31 @@ test.each([
 
   const gitDir = '"$(git rev-parse --git-dir)"';
   const common = '"$(git rev-parse --git-common-dir)"';
-  expect(await written(run, [`${gitDir}/commondir`, `${common}/config`, `${common}/hooks/x`, '.git'].slice(0, subfolder === '.' ? 4 : 3))).toEqual([]);
+  expect(
+    await written(
+      run,
+      [`${gitDir}/commondir`, `${common}/config`, `${common}/hooks/x`, '.git'].slice(0, subfolder === '.' ? 4 : 3),
+    ),
+  ).toEqual([]);
 });
 
-test("a .git file that names another repository does not make that one writable", async () => {
+test('a .git file that names another repository does not make that one writable', async () => {
   const { home, repo, newRun } = accessWorld();
   home.write({ 'download/.git': `gitdir: ${repo}/.git\n` });
   expect(await written(newRun({ cwd: join(home.path, 'download') }), [`${repo}/.git/HEAD`, 'file'])).toEqual(['file']);
+});
+
+test('a repository that uses reftable is left without a commondir, whatever a command does', async () => {
+  const { repo, newRun } = accessWorld();
+  mkdirSync(join(repo, '.git/reftable'));
+  expect(await newRun().sh('test ! -e .git/commondir && echo .. > .git/commondir')).toMatchObject({ exitCode: 0 });
+  expect(existsSync(join(repo, '.git/commondir'))).toBe(false);
+});
+
+test('a file where the hooks folder would be cannot be swapped for one', async () => {
+  const { home, repo, newRun } = accessWorld({ tools: '' });
+  home.git(repo, 'config', 'core.hooksPath', 'tools/hooks');
+  expect((await newRun().sh('rm tools')).output).toContain('busy');
 });
 
 test('placeholders stay unseen by git and in force until the last run in a directory ends', async () => {
@@ -106,12 +127,15 @@ test('placeholders stay unseen by git and in force until the last run in a direc
 
 test("a command sees no credentials, secret variables or other runs' temporary files", async () => {
   const { home, repo, store, newRun } = accessWorld();
+  home.git(repo, 'config', 'core.excludesFile', '~/.ssh/id');
   home.write({ '.ssh/id': 'hidden-1', '.pi/agent/auth.json': 'hidden-2', '.npmrc': '_authToken=hidden-3' });
   store.settings.update({ passEnv: ['LISTED_TOKEN'] });
   const other = await heldCommand(newRun({ env: { NOTE: 'hidden-4' } }), home, 'true');
   const run = newRun({ env: { OPENAI_API_KEY: 'hidden-5', LISTED_TOKEN: 'listed' } });
 
-  const { output } = await run.sh('cat ~/.ssh/id ~/.pi/agent/auth.json ~/.npmrc /proc/*/environ; echo; ls $TMPDIR/../..');
+  const { output } = await run.sh(
+    'cat ~/.ssh/id ~/.pi/agent/auth.json ~/.npmrc $TMPDIR/../etc/git* /proc/*/environ; echo; ls $TMPDIR/../..',
+  );
   expect(output).not.toContain('hidden');
   expect(output).toContain('LISTED_TOKEN=listed');
   expect(output).toMatch(/\n\d+\n$/);
@@ -148,7 +172,8 @@ test('the first connection to a host asks on the run that made it, and waits for
       shown += text;
     }),
   ]);
-  for (const run of [allowed, denied]) expect(await run.asked()).toMatchObject({ kind: 'network', subject: server.address });
+  for (const run of [allowed, denied])
+    expect(await run.asked()).toMatchObject({ kind: 'network', subject: server.address });
   expect(server.seen).toEqual([]);
   allowed.answer('allow');
   denied.answer('deny');
@@ -182,7 +207,10 @@ test('where the sandbox cannot start, each command asks and says why', async () 
   const run = newRun({ env: { PATH: `${home.path}/bin:${home.env.PATH}`, GH_TOKEN: 'hidden' } });
 
   const refused = run.sh('touch refused');
-  expect(await run.asked()).toMatchObject({ subject: 'touch refused', reason: expect.stringContaining('No permissions') });
+  expect(await run.asked()).toMatchObject({
+    subject: 'touch refused',
+    reason: expect.stringContaining('No permissions'),
+  });
   run.answer('deny');
   await expect(refused).rejects.toMatchObject({ code: 'access_denied' });
   expect(existsSync(join(repo, 'refused'))).toBe(false);

@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import type { DataPaths } from '../system/paths.ts';
-import { configHomeOf, credentialStores, homeOf, piFolderOf } from './credentials.ts';
+import { credentialStores } from './credentials.ts';
 import { type GitLayout, readGitLayout } from './git-layout.ts';
+import { configHomeOf, homeOf, piFolderOf } from './home.ts';
 import { file, folder, type Protection } from './protection.ts';
 import { entryAt, fold, isWithin, mayBeWithin, PROCESS_FOLDER, realPath } from './real-path.ts';
 
@@ -57,7 +58,7 @@ export class Boundary {
   }
 
   get git(): Promise<GitLayout | null> {
-    this.#git ??= readGitLayout(this.cwd, this.#env);
+    this.#git ??= readGitLayout(this.cwd, this.#env, (path) => this.placeToRead(path) === 'ordinary');
     return this.#git;
   }
 

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../contract/index.ts';
+import { configHomeOf, expand, homeOf } from './home.ts';
+import { textOf } from './small-file.ts';
 
 const IN_HOME = [
   ...['.ssh', '.gnupg', '.password-store', '.netrc', '.git-credentials', '.pgpass', '.my.cnf', '.vault-token'],
@@ -34,23 +34,6 @@ const MOVED_BY: Record<string, string[]> = {
   AWS_SHARED_CREDENTIALS_FILE: [''],
   GOOGLE_APPLICATION_CREDENTIALS: [''],
 };
-
-export const homeOf = (env: Environment): string => env.HOME || homedir();
-
-export const configHomeOf = (env: Environment): string => env.XDG_CONFIG_HOME || join(homeOf(env), '.config');
-
-export const piFolderOf = (env: Environment): string => expand(env.PI_CODING_AGENT_DIR || '~/.pi/agent', env);
-
-export const expand = (path: string, env: Environment): string => path.replace(/^~(?=\/|$)/, () => homeOf(env));
-
-/** Empty for a file that is missing or out of reach. */
-export function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
-}
 
 /** Files and folders that hold the user's keys and logins, as `[folder, names in it]`, whether or not they exist. */
 export function credentialStores(env: Environment): [folder: string, names: string[]][] {

@@ -11,7 +11,14 @@ test('it names the file that the kernel writes to, through any mix of links and 
   // Deep enough that no generated path climbs out of the home.
   const start = join(home.path, '1/2/3/4/5/6');
   mkdirSync(join(start, 'folder/inner'), { recursive: true });
-  const links = { deep: 'folder/inner', up: '..', absolute: start, chain: 'deep/..', dangling: 'folder/new', loop: 'loop' };
+  const links = {
+    deep: 'folder/inner',
+    up: '..',
+    absolute: start,
+    chain: 'deep/..',
+    dangling: 'folder/new',
+    loop: 'loop',
+  };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(start, name));
   const names = fc.array(fc.constantFrom('.', '..', '', 'folder', 'inner', ...Object.keys(links)), { maxLength: 4 });
 

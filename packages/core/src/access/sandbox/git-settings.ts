@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { textOf } from '../credentials.ts';
 import type { GitLayout } from '../git-layout.ts';
 import { isWithin } from '../real-path.ts';
 
@@ -13,7 +12,7 @@ const escapeGlob = (path: string): string => path.replace(/[\\*?[ ]/g, '\\$&');
 export function sandboxGitSettings(git: GitLayout, placeholders: string[], folder: string): [string, string][] {
   const [ignore, config] = [join(folder, 'gitignore'), join(folder, 'gitconfig')];
   const patterns = placeholders.filter((path) => isWithin(path, git.top)).map((path) => relative(git.top, path));
-  writeFileSync(ignore, [textOf(git.excludesFile), ...patterns.map((path) => `/${escapeGlob(path)}/`)].join('\n'));
+  writeFileSync(ignore, [git.excludes, ...patterns.map((path) => `/${escapeGlob(path)}/`)].join('\n'));
   writeFileSync(config, `[core]\nexcludesFile = ${JSON.stringify(ignore)}\n`);
   return [
     [`includeIf.gitdir:${escapeGlob(git.gitDir)}.path`, config],

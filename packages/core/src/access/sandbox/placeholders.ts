@@ -1,16 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { linkSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Leftover, SandboxLeftovers } from '../../store/sandbox-leftovers.ts';
-import { textOf } from '../credentials.ts';
 import { entryAt } from '../real-path.ts';
+import { textOf } from '../small-file.ts';
 
-/** The command could not create the path either, or somebody else just has. */
-const NEEDLESS = new Set(['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']);
+/** The folder above takes no new entry, or somebody else has just made this one. */
+const NO_ROOM = new Set(['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']);
 
 function create({ path, content }: Leftover): void {
   if (content === null) return void mkdirSync(path, { mode: path.endsWith('.ssh') ? 0o700 : 0o777 });
   // Git dies on an empty commondir, so the file must appear whole.
-  const draft = `${path}.zsw`;
+  const draft = `${path}.${randomUUID()}`;
   try {
     writeFileSync(draft, content, { flag: 'wx' });
     linkSync(draft, path);
@@ -31,21 +32,22 @@ export class Placeholders {
     this.#leftovers = leftovers;
   }
 
-  /** Makes sure that something is at `path` until `holder` releases it. */
-  hold(holder: object, path: string, content: string | null): void {
+  /** Keeps something at `path` until `holder` releases it. Gives what to guard: where that fails, the path above. */
+  hold(holder: object, path: string, content: string | null): string {
     const exists = !!entryAt(path);
-    if (exists && !this.#held.has(path)) return;
-    this.hold(holder, dirname(path), null);
+    if (exists && !this.#held.has(path)) return path;
+    const above = this.hold(holder, dirname(path), null);
     const placeholder = this.#held.get(path) ?? { path, kind: 'placeholder', content, holders: new Set() };
     placeholder.holders.add(holder);
     this.#held.set(path, placeholder);
-    if (exists) return;
+    if (exists) return path;
     this.#leftovers.add(placeholder);
     try {
       create(placeholder);
     } catch (error) {
-      if (!NEEDLESS.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      if (!NO_ROOM.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
     }
+    return entryAt(path) ? path : above;
   }
 
   /** A placeholder folder that nobody has put anything in. */

@@ -7,6 +7,7 @@ import { getApplySeccompBinaryPath } from '@anthropic-ai/sandbox-runtime/dist/sa
 import { getJavaProxyAgentJarPathAsync } from '@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js';
 import { wrapCommandWithSandboxLinux } from '@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js';
 import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
+import { type Gateway, openGateway } from './gateway.ts';
 import {
   type HostCalls,
   openThreadRpc,
@@ -14,7 +15,6 @@ import {
   type SandboxPrograms,
   type SandboxRules,
 } from './protocol.ts';
-import { type Gateway, openGateway } from './gateway.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
 const MACOS_DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/tty', '/dev/dtracehelper'];
@@ -64,7 +64,10 @@ export function serveSandboxRuntime(port: MessagePort): void {
     probe,
     wrap: (session, command, rules, programs) => wrap(command, rules, programs, gateways.get(session)),
     async openGateway(session, env, hostSocket): Promise<void> {
-      gateways.set(session, await openGateway(session, env, hostSocket, (address) => host.mayConnect(session, address)));
+      gateways.set(
+        session,
+        await openGateway(session, env, hostSocket, (address) => host.mayConnect(session, address)),
+      );
     },
     closeGateway(session) {
       gateways.get(session)?.close();

@@ -156,13 +156,13 @@ export class SandboxSession {
     this.#refuseIfClosed();
     // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
     const mounts = process.platform === 'linux';
-    for (const { path, placeholder } of mounts ? protections : []) {
-      if (placeholder !== undefined) this.#sandboxes.placeholders.hold(this, path, placeholder);
-    }
+    const guarded = protections.map(({ path, placeholder }) =>
+      mounts && placeholder !== undefined ? this.#sandboxes.placeholders.hold(this, path, placeholder) : path,
+    );
     const usable = (paths: string[]) => (mounts ? paths.filter(exists) : paths);
     return {
       writable: usable([...writable, this.temp]),
-      protected: usable(protections.map(({ path }) => path)),
+      protected: usable(guarded),
       unreadable: usable([...boundary.credentials, dirname(this.#folder)]),
       readable: [this.#fixed, this.temp],
     };
