@@ -75,7 +75,9 @@ test('a denied read or connection gives the model nothing, and a cancel withdraw
 test('keys reach neither commands nor the data folder', async () => {
   const { home, reconnect } = await hostedWorld();
   const { run } = await reconnect({ OPENAI_API_KEY: 'key-of-the-client' });
-  const done = await run(`«run env; cat ~/.pi/agent/models.json» ${call('grep', { pattern: 'apiKey', path: '~' })}`);
+  const done = await run(`«run env; cat ~/.pi/agent/models.json» ${call('grep', { pattern: 'apiKey', path: '~' })}`, {
+    model: 'mock/m1',
+  });
   const stored = readdirSync(join(home.path, '.zsw'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { ZswError } from '../contract/index.ts';
+import { unlessAborted } from '../system/abort.ts';
 import { endProcessGroup } from '../system/processes.ts';
 import { runInPty } from '../system/pty.ts';
 import type { Guards } from './guards.ts';
@@ -52,15 +53,7 @@ async function runUnder(guard: RunGuard, { command, cwd, signal, onOutput }: Gua
     onOutput?.(text);
   };
   const pty = await runInPty({ ...launch, env: { ...launch.env, ...NO_PAGER } }, { cwd, onOutput: collect });
-  const aborted = Promise.withResolvers<void>();
-  const stop = () => aborted.resolve();
-  signal.addEventListener('abort', stop);
-  if (!signal.aborted) await Promise.race([pty.exitCode, aborted.promise]);
-  signal.removeEventListener('abort', stop);
-  await endProcessGroup(pty.pid);
-  signal.throwIfAborted();
-
-  const exitCode = await pty.exitCode;
+  const exitCode = await unlessAborted(pty.exitCode, signal).finally(() => endProcessGroup(pty.pid));
   const output = stripVTControlCharacters(tail.slice(-MAX_OUTPUT_LENGTH)).replaceAll('\r\n', '\n').toWellFormed();
   const note = await guard.finishCommand(launch.commandId, exitCode, output);
   if (note) onOutput?.(`${note}\r\n`);
