@@ -1,4 +1,4 @@
-const MAX_FRONTMATTER_LENGTH = 65_536;
+const MAX_FRONTMATTER_LENGTH = 32_768;
 const MAX_FRONTMATTER_KEYS = 500;
 
 /** Blank lines and HTML comments may stand before the opening line. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { linkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createHome } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
@@ -118,7 +118,7 @@ test('folders are read sixteen deep, and one with too many entries is refused', 
   const { at, listed } = setUp({ [`${deep}in.md`]: 'x', [`${deep}d/out.md`]: 'x', '.claude/agents/a.md': 'x' });
   expect(await listed('in')).toBeDefined();
   expect(await listed('out')).toBeUndefined();
-  for (let index = 0; index < 10_000; index++) mkdirSync(at(`.claude/agents/${index}`));
+  for (let index = 0; index < 10_000; index++) linkSync(at('.claude/agents/a.md'), at(`.claude/agents/${index}`));
   expect((await listed('agents')).error).toContain('more than 10000');
 });
 

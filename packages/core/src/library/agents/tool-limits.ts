@@ -132,10 +132,9 @@ export function readPermissions({ value }: Field): ToolLimit | null {
 /** What all of the limits permit. */
 export function combineLimits(limits: ToolLists[]): ToolLists {
   const [first, ...others] = limits.flatMap(({ allow }) => (allow ? [allow] : []));
-  const isIn = (list: string[], name: string): boolean =>
-    list.some((item) => item.toLowerCase() === name.toLowerCase());
+  const otherSets = others.map((list) => new Set(list.map((name) => name.toLowerCase())));
   return {
-    allow: first ? [...new Set(first)].filter((name) => others.every((list) => isIn(list, name))) : null,
+    allow: first ? [...new Set(first)].filter((name) => otherSets.every((set) => set.has(name.toLowerCase()))) : null,
     deny: [...new Set(limits.flatMap(({ deny }) => deny))],
   };
 }
