@@ -1,10 +1,13 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { agentsCommand } from './agents.ts';
 import { answerCommand } from './answer.ts';
+import { applyCommand } from './apply.ts';
 import { cancelCommand } from './cancel.ts';
 import { cleanCommand } from './clean.ts';
 import { closeCommand } from './close.ts';
 import { deleteCommand } from './delete.ts';
+import { diffCommand } from './diff.ts';
+import { discardCommand } from './discard.ts';
 import { exportCommand } from './export.ts';
 import { hostCommand } from './host.ts';
 import { importCommand } from './import.ts';
@@ -13,16 +16,20 @@ import { logsCommand } from './logs.ts';
 import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
+import { redoCommand } from './redo.ts';
 import { searchCommand } from './search.ts';
 import { skillsCommand } from './skills.ts';
 import { startCommand } from './start.ts';
 import { statusCommand } from './status.ts';
 import { trustCommand } from './trust.ts';
+import { undoCommand } from './undo.ts';
 import { waitCommand } from './wait.ts';
 
 /** In the order of `zsw --help`. */
 export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
   Agents: [startCommand, waitCommand, logsCommand, messageCommand, answerCommand, cancelCommand, closeCommand],
+
+  Patches: [diffCommand, applyCommand, undoCommand, redoCommand, discardCommand],
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 

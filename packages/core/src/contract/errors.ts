@@ -42,6 +42,7 @@ export type ErrorCode =
   | 'unsupported_checkout'
   | 'setup_failed'
   | 'patch_conflict'
+  | 'write_failed'
   | 'no_patch';
 
 export interface Failure {

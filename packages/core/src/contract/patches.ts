@@ -73,13 +73,20 @@ export interface ApplyResult {
   rejected: Rejection[];
 }
 
+export interface CheckResult {
+  command: string;
+  passed: boolean;
+  /** The end of it, as plain text. */
+  output: string;
+}
+
 export interface ApplyPreview {
   /** Null if it applies cleanly. */
   rejection: Rejection | null;
   /** Uncommitted files in the checkout. */
   uncommitted: number;
   /** Set only if zsw ran a check on exactly the files that applying would give. */
-  check: { command: string; passed: boolean; output: string } | null;
+  check: CheckResult | null;
   /** The project's `check` command. */
   projectCheck: string | null;
   canUndo: boolean;

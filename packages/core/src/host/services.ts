@@ -50,7 +50,7 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
   const trust = new Trust(store);
   const guards = new Guards(store, approvals);
   const engines = new Engines();
-  const patches = new Patches({ store });
+  const patches = new Patches({ store, trust, guards });
   const sample = new Sample(paths);
   const agents = new Agents({
     store,
@@ -67,12 +67,8 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
 /** From the top down, so that nothing is closed while something above still uses it. */
 export async function closeServices(services: Services): Promise<void> {
   await services.agents.interruptAll();
-  await Promise.all([
-    services.engines.close(),
-    services.guards.close(),
-    services.patches.close(),
-    services.sample.close(),
-  ]);
+  await services.patches.close();
+  await Promise.all([services.engines.close(), services.guards.close(), services.sample.close()]);
   await services.reaper.stop();
   services.store.database.close();
 }

@@ -1,6 +1,14 @@
 import { mkdirSync, rmSync } from 'node:fs';
+import type { Guards, Trust } from '../access/index.ts';
+import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
+import { ProjectCommands } from './commands.ts';
+import { Checks } from './landing/checks.ts';
+import { Forecast } from './landing/forecast.ts';
+import { Landing } from './landing/index.ts';
+import { moveOntoCheckout, type Redo } from './landing/redo.ts';
 import { PatchRecords } from './records.ts';
+import { Review } from './review.ts';
 import { Worktrees } from './worktrees/index.ts';
 import { Pool } from './worktrees/pool.ts';
 import { Preparer } from './worktrees/preparer.ts';
@@ -8,25 +16,68 @@ import { Preparer } from './worktrees/preparer.ts';
 export type { WorktreePlan } from './records.ts';
 export type { Worktrees } from './worktrees/index.ts';
 
+/** Worktrees, the patches that come of them, and the ways into the user's checkout. */
 export class Patches {
   readonly worktrees: Worktrees;
+  readonly review: Review;
+  readonly forecast: Forecast;
+  readonly landing: Landing;
+  readonly #records: PatchRecords;
   readonly #pool: Pool;
 
-  constructor({ store }: { store: Store }) {
+  constructor({ store, trust, guards }: { store: Store; trust: Trust; guards: Guards }) {
     const records = new PatchRecords(store);
     rmSync(records.scratch, { recursive: true, force: true });
     mkdirSync(records.scratch);
-    this.#pool = new Pool(store);
-    this.worktrees = new Worktrees(store, records, this.#pool, new Preparer(store, records, this.#pool));
+    const pool = new Pool(store);
+    const commands = new ProjectCommands(store, trust, guards);
+    const preparer = new Preparer(records, pool, commands);
+    const checks = new Checks(store, records, pool, preparer, commands);
+    this.worktrees = new Worktrees(store, records, pool, preparer);
+    this.review = new Review(records, this.worktrees);
+    this.forecast = new Forecast(records, this.worktrees, checks, commands);
+    this.landing = new Landing(store, records, this.worktrees, checks);
+    this.#records = records;
+    this.#pool = pool;
   }
 
-  /** Call when the host starts. */
+  /** Call when the host starts. Rolls back an interrupted apply, and clears half-made worktrees. */
   async recover(): Promise<void> {
+    await this.landing.recover();
     this.#pool.recover();
   }
 
-  /** Waits for the worktrees that are being removed. */
-  close(): Promise<void> {
-    return this.#pool.idle();
+  /** Throws, saying why, unless one of these runs has a patch. */
+  assertAnyChanges(ids: string[]): void {
+    if (ids.some((id) => this.#records.find(id)?.stats)) return;
+    for (const id of ids) {
+      this.worktrees.assertAllCaptured(id);
+      this.#records.summary(id);
+    }
+  }
+
+  /** Only marks it. The patch stays until its run is deleted. */
+  discard(id: string): PatchSummary {
+    if (this.#records.summary(id).state === 'applied') {
+      throw new ZswError('wrong_status', `${id} has been applied.`, `Take it back out with \`zsw undo --id ${id}\`.`);
+    }
+    this.#records.update(id, { discarded: this.#records.captured(id).result.tree });
+    return this.#records.summary(id);
+  }
+
+  restore(id: string): PatchSummary {
+    this.#records.update(id, { discarded: null });
+    return this.#records.summary(id);
+  }
+
+  /** The run must not be live. */
+  redo(id: string, env: Environment): Promise<Redo> {
+    return moveOntoCheckout(this.#records, this.worktrees, id, env);
+  }
+
+  /** Call before the guards and the store close. */
+  async close(): Promise<void> {
+    await this.landing.close();
+    await this.#pool.idle();
   }
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
+import { type Environment, isLive, type PatchSummary, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
 import type { Checkout } from './git/checkout.ts';
@@ -27,12 +27,20 @@ export interface WorktreePlan {
   nested: GitPath[];
 }
 
+/** What a tree cannot say about a checkout, and an undo has to put back. */
+export interface Surroundings {
+  /** Empty folders that files were written into. */
+  folders: GitPath[];
+  /** Of the files that were deleted. */
+  permissions: [GitPath, number][];
+}
+
 /** What one apply did to a checkout, as two trees. */
-export interface Application {
+export interface Application extends Surroundings {
   before: string;
   after: string;
-  /** Folders that were there already, and so are not an undo's to remove. */
-  folders: GitPath[];
+  /** Later snapshots take these files even if git ignores them. */
+  written: GitPath[];
 }
 
 export interface PatchRecord extends WorktreePlan {
@@ -56,6 +64,9 @@ export type CapturedRecord = PatchRecord & { result: State };
 
 const FIELD = 'patch';
 const SEARCHED_BYTES = 256 * 1024;
+
+const noChanges = (runId: string): ZswError =>
+  new ZswError('no_patch', `${runId} changed no files.`, `See what it did: \`zsw logs --id ${runId}\`.`);
 
 function stateOf({ result, applied, branched, discarded }: PatchRecord): PatchSummary['state'] {
   if (result?.tree === applied || result?.tree === branched) return 'applied';
@@ -110,7 +121,24 @@ export class PatchRecords {
         );
   }
 
-  update(runId: string, changes: Partial<PatchRecord>): PatchSummary | null {
+  /** Throws `no_patch` unless a turn has ended. */
+  captured(runId: string): CapturedRecord {
+    const record = this.get(runId);
+    if (record.result) return { ...record, result: record.result };
+    throw isLive(this.#store.runs.get(runId).status)
+      ? new ZswError('no_patch', `${runId} has no patch yet.`, `Wait for it: \`zsw wait --id ${runId}\`.`)
+      : noChanges(runId);
+  }
+
+  /** Throws `no_patch` unless the run has changed something. */
+  summary(runId: string): PatchSummary {
+    const { patch } = this.#store.runs.get(runId);
+    if (patch) return patch;
+    this.captured(runId);
+    throw noChanges(runId);
+  }
+
+  update(runId: string, changes: Partial<PatchRecord>): void {
     const { runs, database, paths } = this.#store;
     const record = { ...this.get(runId), ...changes };
     const patch = record.stats && { file: paths.patchFile(runId), ...record.stats, state: stateOf(record) };
@@ -118,7 +146,6 @@ export class PatchRecords {
       runs.setField(runId, FIELD, record);
       runs.update(runId, { patch });
     });
-    return patch;
   }
 
   /** Makes a result permanent: first its refs, then its patch file, then the record that points at both. */

@@ -6,6 +6,7 @@ import { engineHandlers } from './engines.ts';
 import { feedHandlers } from './feed.ts';
 import { hostHandlers } from './host.ts';
 import { libraryHandlers } from './library.ts';
+import { patchHandlers } from './patches.ts';
 import { runHandlers } from './runs.ts';
 import { settingsHandlers } from './settings.ts';
 
@@ -13,6 +14,7 @@ export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...hostHandlers(services),
   ...runHandlers(services),
   ...agentHandlers(services),
+  ...patchHandlers(services),
   ...accessHandlers(services),
   ...engineHandlers(services),
   ...libraryHandlers(services),

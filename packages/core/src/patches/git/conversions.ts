@@ -21,9 +21,15 @@ export async function isSetToConvert(checkout: Checkout, env: Environment): Prom
   return text.split('\n').some((line) => line && line !== 'core.autocrlf false') || attributeFiles.some(existsSync);
 }
 
-export async function filteredAmong(checkout: Checkout, env: Environment, paths: GitPath[]): Promise<Set<GitPath>> {
+export async function filteredAmong(
+  checkout: Checkout,
+  env: Environment,
+  paths: GitPath[],
+  variables?: Environment,
+): Promise<Set<GitPath>> {
   if (paths.length === 0) return new Set();
   const { stdout } = await gitIn(checkout, env, ['check-attr', '-z', '--stdin', 'filter'], {
+    variables,
     input: joinFields(paths),
   });
   const answers = splitFields(stdout);

@@ -12,10 +12,8 @@ import {
   symlink,
   writeFile,
 } from 'node:fs/promises';
-import { type Checkout, gitIn } from './checkout.ts';
-import { filteredAmong } from './conversions.ts';
-import { displayPath, foldersAbove, type GitPath, onDisk } from './paths.ts';
-import { isRegular, MODES, type Repository, type TreeEntry } from './repository.ts';
+import { foldersAbove, type GitPath, onDisk } from './paths.ts';
+import { MODES } from './repository.ts';
 
 /** A file, or a symlink with its target as `bytes`. */
 export interface Content {
@@ -27,7 +25,7 @@ export interface Content {
 
 const DRAFT_NAME = '.zsw-applying';
 
-const parentOf = (path: GitPath): GitPath => foldersAbove(path).at(-1) ?? '.';
+export const parentOf = (path: GitPath): GitPath => foldersAbove(path).at(-1) ?? '.';
 
 export const statAt = (root: string, path: GitPath): Promise<Stats | null> =>
   lstat(onDisk(root, path)).catch((error) => {
@@ -44,11 +42,16 @@ export async function blockerAbove(root: string, path: GitPath): Promise<GitPath
   return null;
 }
 
-/** Null where there is nothing, or a folder. */
-export async function readContent(root: string, path: GitPath): Promise<Content | null> {
+/** Null unless the checkout itself has a file or a symlink there. */
+export async function fileAt(root: string, path: GitPath): Promise<Stats | null> {
   const stats = (await blockerAbove(root, path)) ? null : await statAt(root, path);
-  if (stats?.isSymbolicLink()) return { bytes: await readlink(onDisk(root, path), 'buffer'), mode: MODES.link };
-  if (!stats?.isFile()) return null;
+  return stats?.isFile() || stats?.isSymbolicLink() ? stats : null;
+}
+
+export async function readContent(root: string, path: GitPath): Promise<Content | null> {
+  const stats = await fileAt(root, path);
+  if (!stats) return null;
+  if (stats.isSymbolicLink()) return { bytes: await readlink(onDisk(root, path), 'buffer'), mode: MODES.link };
   const mode = stats.mode & 0o100 ? MODES.executable : MODES.file;
   return { bytes: await readFile(onDisk(root, path)), mode, permissions: stats.mode & 0o777 };
 }
@@ -56,28 +59,6 @@ export async function readContent(root: string, path: GitPath): Promise<Content 
 /** Some file systems keep no executable bit, so that is not compared. */
 export const isSameContent = (a: Content | null, b: Content | null): boolean =>
   a && b ? a.bytes.equals(b.bytes) && (a.mode === MODES.link) === (b.mode === MODES.link) : a === b;
-
-/** What each entry of a tree is on disk in this checkout. */
-export async function contentsOf(
-  repository: Repository,
-  checkout: Checkout,
-  entries: [GitPath, TreeEntry][],
-): Promise<Map<GitPath, Content>> {
-  const present = entries.filter(([, entry]) => isRegular(entry) || entry.mode === MODES.link);
-  const regular = present.filter(([, entry]) => isRegular(entry)).map(([path]) => path);
-  const [blobs, filtered] = await Promise.all([
-    repository.readBlobs(present.map(([, { id }]) => id)),
-    filteredAmong(checkout, repository.env, regular),
-  ]);
-  const contents = new Map<GitPath, Content>();
-  for (const [index, [path, { mode, id }]] of present.entries()) {
-    const smudged = filtered.has(path)
-      ? await gitIn(checkout, repository.env, ['cat-file', '--filters', `--path=${displayPath(path)}`, id])
-      : null;
-    contents.set(path, { mode, bytes: smudged?.stdout ?? (blobs[index] as Buffer) });
-  }
-  return contents;
-}
 
 /** Everything below a folder that is not itself a folder. */
 export async function filesBelow(root: string, folder: GitPath): Promise<GitPath[]> {
@@ -117,7 +98,7 @@ export async function writeContents(
   const emptied = new Set<GitPath>();
   for (const [path, content] of contents) {
     if (content || (await blockerAbove(root, path))) continue;
-    if (!(await statAt(root, path))?.isDirectory()) await rm(onDisk(root, path), { force: true });
+    if (await fileAt(root, path)) await rm(onDisk(root, path));
     for (const folder of foldersAbove(path)) emptied.add(folder);
   }
   for (const [path, content] of contents) if (content) await place(root, path, content);
@@ -129,6 +110,6 @@ export async function writeContents(
 /** Clears what an interrupted {@link writeContents} of these paths may have left. */
 export async function removeDrafts(root: string, paths: GitPath[]): Promise<void> {
   for (const draft of new Set(paths.map((path) => `${parentOf(path)}/${DRAFT_NAME}`))) {
-    if (await readContent(root, draft)) await rm(onDisk(root, draft));
+    if (await fileAt(root, draft)) await rm(onDisk(root, draft));
   }
 }

@@ -45,7 +45,8 @@ const PLAIN_MERGE = ['merge.default=text', 'merge.renames=true', 'merge.director
 export class Repository {
   readonly commonDir: string;
   readonly env: Environment;
-  readonly #scratch: string;
+  /** A folder of zsw's own, where git finds no attributes. */
+  readonly scratch: string;
   readonly #commits = new Map<string, Promise<string>>();
 
   constructor(commonDir: string, env: Environment, scratch: string) {
@@ -58,21 +59,21 @@ export class Repository {
     }
     this.commonDir = commonDir;
     this.env = env;
-    this.#scratch = scratch;
+    this.scratch = scratch;
   }
 
   git(args: string[], call: GitCall = {}): Promise<GitResult> {
-    const nowhere = { root: this.#scratch, gitDir: this.commonDir, commonDir: this.commonDir };
+    const nowhere = { root: this.scratch, gitDir: this.commonDir, commonDir: this.commonDir };
     return gitIn(nowhere, this.env, args, {
       ...call,
       settings: [`core.attributesFile=${devNull}`, ...PLAIN_MERGE],
-      variables: { GIT_INDEX_FILE: join(this.#scratch, 'no-index'), ...call.variables },
+      variables: { GIT_INDEX_FILE: join(this.scratch, 'no-index'), ...call.variables },
     });
   }
 
   /** Lends the path of an index file that does not exist yet. */
   async withIndex<Result>(work: (variables: { GIT_INDEX_FILE: string }) => Promise<Result>): Promise<Result> {
-    const file = join(this.#scratch, `index-${randomUUID()}`);
+    const file = join(this.scratch, `index-${randomUUID()}`);
     try {
       return await work({ GIT_INDEX_FILE: file });
     } finally {

@@ -3,7 +3,7 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { isSetToConvert, withBytesOnDisk } from './conversions.ts';
-import { statAt } from './disk.ts';
+import { fileAt, statAt } from './disk.ts';
 import { type GitPath, joinFields, onDisk, splitFields } from './paths.ts';
 import type { Repository } from './repository.ts';
 
@@ -28,8 +28,8 @@ async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, seconds, seconds);
 }
 
-/** Records a checkout as it is, on a copy of its index. The index itself never changes. */
-export function snapshot(repository: Repository, checkout: Checkout): Promise<Snapshot> {
+/** Records a checkout as it is, on a copy of its index. `evenIfIgnored` names files to take in any case. */
+export function snapshot(repository: Repository, checkout: Checkout, evenIfIgnored: GitPath[] = []): Promise<Snapshot> {
   return repository.withIndex(async (variables) => {
     const run = (args: string[], call?: GitCall) => gitIn(checkout, repository.env, args, { variables, ...call });
     await copyIndex(join(checkout.gitDir, 'index'), variables.GIT_INDEX_FILE);
@@ -64,6 +64,10 @@ export function snapshot(repository: Repository, checkout: Checkout): Promise<Sn
       nested.push(...repositories);
       return addAll();
     });
+
+    const forced = [];
+    for (const path of new Set(evenIfIgnored)) if (await fileAt(checkout.root, path)) forced.push(path);
+    if (forced.length > 0) await run(['update-index', '--add', '-z', '--stdin'], { input: joinFields(forced) });
 
     const storedTree = (await run(['write-tree'])).text;
     const converts = setToConvert || listing.includes('.gitattributes') || added.stdout.includes('.gitattributes');

@@ -1,6 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createHome, writeFiles } from '@zsw/test-kit';
 import { onTestFinished } from 'vitest';
+import { Approvals, Guards, Trust } from '../../access/index.ts';
 import { openStore } from '../../store/index.ts';
 import { newRunFields } from '../../store/new-run.ts';
 import { dataPaths } from '../../system/paths.ts';
@@ -12,10 +15,13 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
   const { env } = home;
   const repo = home.createRepo(files);
   const store = openStore(dataPaths(env), env);
-  const patches = new Patches({ store });
+  const trust = new Trust(store);
+  const guards = new Guards(store, new Approvals(store));
+  const patches = new Patches({ store, trust, guards });
   const { worktrees } = patches;
   onTestFinished(async () => {
     await patches.close();
+    await guards.close();
     store.database.close();
     home.remove();
   });
@@ -47,7 +53,19 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
     return id;
   }
 
+  const apply = (ids, options = {}) =>
+    patches.landing.apply(
+      { ids: [ids].flat(), dryRun: false, ...options },
+      { env, signal: new AbortController().signal },
+    );
+
   return {
+    apply,
+    trust,
+    undo: (id) => patches.landing.undo(id, env),
+    files: (id, since?) => patches.review.files({ id, since }, env),
+    stateOf: (id) => store.runs.get(id).patch?.state,
+    read: (path) => readFileSync(join(repo, path), 'latin1'),
     home,
     env,
     repo,

@@ -1,6 +1,7 @@
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { type GitCall, gitIn } from '../git/checkout.ts';
-import { contentsOf, writeContents } from '../git/disk.ts';
+import { contentsOf } from '../git/contents.ts';
+import { writeContents } from '../git/disk.ts';
 import { joinFields } from '../git/paths.ts';
 import { MODES, type Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
@@ -26,6 +27,7 @@ export async function fill(
   const contents = await contentsOf(
     repository,
     worktree,
+    tree,
     changes.map(({ path, after }) => [path, after]),
   );
   await writeContents(

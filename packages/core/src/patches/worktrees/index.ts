@@ -5,7 +5,7 @@ import type { Store } from '../../store/index.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { projectOf } from '../../system/project.ts';
-import { headOf, locateCheckout } from '../git/checkout.ts';
+import { type Checkout, headOf, locateCheckout } from '../git/checkout.ts';
 import { displayPath, namePaths } from '../git/paths.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';
@@ -44,6 +44,7 @@ export class Worktrees {
     const root = projectOf(cwd);
     const owner = this.#pool.inUse(basename(root));
     const outer = owner?.root === root ? this.#records.find(basename(root)) : null;
+    this.#preparer.assertAllowed(outer?.project.root ?? root);
     const start = await this.#starts.read(root, async () => {
       const checkout = outer && owner ? owner : await locateCheckout(root, env);
       return readStart(this.#records.repository(checkout, env), checkout);
@@ -63,23 +64,11 @@ export class Worktrees {
   }
 
   /** The directory for a turn. Its path is the same for every turn of a run. */
-  open(runId: string, { env, signal, log }: Opening): Promise<string> {
+  open(runId: string, opening: Opening): Promise<string> {
     return this.#turns.take(runId, async () => {
-      const record = this.#records.get(runId);
-      if (!this.find(runId)) {
-        const { worktree, furnishings } = await this.#preparer.prepare({
-          name: runId,
-          plan: record,
-          state: record.result ?? record.base,
-          env,
-          signal,
-          warn: (text) => log.add({ type: 'notice', level: 'warning', text }),
-        });
-        this.#records.update(runId, { furnishings });
-        this.#pool.markInUse(worktree);
-      }
+      if (!this.find(runId)) await this.#prepare(runId, opening);
       this.#justCaptured.delete(runId);
-      const directory = join(this.#pool.pathOf(runId), record.subfolder);
+      const directory = join(this.#pool.pathOf(runId), this.#records.get(runId).subfolder);
       mkdirSync(directory, { recursive: true });
       return directory;
     });
@@ -87,12 +76,14 @@ export class Worktrees {
 
   /** The tree of what is in the run's worktree at this moment, or null if it has none. */
   look(runId: string, env: Environment): Promise<string | null> {
-    return this.#looks.read(runId, () =>
-      this.#turns.take(runId, async () => {
+    return this.#looks.read(runId, async () => {
+      // Its turn would come only after a set-up that may take minutes.
+      if (!this.find(runId)) return null;
+      return this.#turns.take(runId, async () => {
         const worktree = this.find(runId);
         return worktree && (await this.#read(runId, worktree, env)).tree;
-      }),
-    );
+      });
+    });
   }
 
   capture(runId: string, env: Environment): Promise<void> {
@@ -106,14 +97,31 @@ export class Worktrees {
 
   /** Call once the run's processes are dead. Throws, and keeps the worktree, unless all its work is in the patch. */
   release(runId: string, env: Environment): Promise<void> {
+    return this.afterRelease(runId, env, async () => {});
+  }
+
+  /** Releases the worktree, and lets no turn open another until `work` is done. */
+  afterRelease<Result>(runId: string, env: Environment, work: () => Promise<Result>): Promise<Result> {
     return this.#turns.take(runId, async () => {
       const worktree = this.find(runId);
-      if (!worktree) return this.#pool.discard(runId);
-      const work = this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env));
+      const last = worktree && (this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env)));
       this.assertAllCaptured(runId);
-      if (work.reusable) this.#pool.recycle({ ...worktree, converts: worktree.converts || work.converts });
+      if (worktree && last) this.#pool.giveBack(worktree, last.snapshot);
       else this.#pool.discard(runId);
+      return work();
     });
+  }
+
+  /** Where a run's patch goes. Once a workflow's worktree is gone, its agents' patches go to the user's checkout. */
+  destinationOf({ checkout, project }: WorktreePlan): Checkout {
+    return checkout.root === project.root ? project : (this.find(basename(checkout.root)) ?? project);
+  }
+
+  /** Gives a run that stands in for an earlier one a copy of its patch, not yet applied. */
+  async adopt(runId: string, earlierId: string, plan: WorktreePlan, env: Environment): Promise<void> {
+    const { base, result } = this.#records.captured(earlierId);
+    this.assign(runId, { ...plan, base });
+    await this.#records.saveResult(runId, this.#records.repository(plan.project, env), { base, result });
   }
 
   /** Throws if the run's worktree holds work that its patch cannot. */
@@ -141,6 +149,25 @@ export class Worktrees {
   /** Removes the spare worktrees, and counts them. */
   clean(): Promise<number> {
     return this.#pool.removeSpares();
+  }
+
+  async #prepare(runId: string, { env, signal, log }: Opening): Promise<void> {
+    const record = this.#records.get(runId);
+    const shell = { runId, name: runId, env, signal, onOutput: (text: string) => log.terminal(text) };
+    const { worktree, furnishings, wasSetUp, warnings } = await this.#preparer.prepare(
+      record,
+      record.result ?? record.base,
+      shell,
+    );
+    for (const text of warnings) log.add({ type: 'notice', level: 'warning', text });
+    this.#records.update(runId, { furnishings });
+    if (!record.result && (wasSetUp || record.converts)) {
+      // What set-up changes is not the agent's work. Until the first capture, only HEAD would keep a base alive.
+      const { tree } = wasSetUp ? await this.#read(runId, worktree, env) : record.base;
+      await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
+      this.#records.update(runId, { base: { ...record.base, tree }, applied: tree });
+    }
+    this.#pool.markInUse(worktree);
   }
 
   #read(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { type Environment, ZswError } from '../../contract/index.ts';
 import { type Checkout, gitIn, headOf } from '../git/checkout.ts';
+import type { GitPath } from '../git/paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
 import type { WorktreePlan } from '../records.ts';
@@ -8,9 +9,9 @@ import type { WorktreePlan } from '../records.ts';
 export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'converts' | 'nested'>;
 
 /** The checkout as a run starts from it. Uncommitted work becomes a commit, so the agent sees a clean status. */
-export async function readStart(repository: Repository, checkout: Checkout): Promise<Start> {
+export async function readStart(repository: Repository, checkout: Checkout, evenIfIgnored?: GitPath[]): Promise<Start> {
   const [{ tree, storedTree, converts, nested }, head] = await Promise.all([
-    snapshot(repository, checkout),
+    snapshot(repository, checkout, evenIfIgnored),
     headOf(checkout, repository.env),
   ]);
   const commit =

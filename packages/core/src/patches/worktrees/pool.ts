@@ -7,6 +7,7 @@ import { type WorktreeRow, WorktreeTable } from '../../store/worktrees.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { locateCheckout } from '../git/checkout.ts';
 import type { Repository } from '../git/repository.ts';
+import type { Snapshot } from '../git/snapshot.ts';
 import { Turns } from '../turns.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -73,9 +74,10 @@ export class Pool {
     this.#table.put({ ...worktree, state: 'in-use' });
   }
 
-  /** Keeps it for the next run in its repository. */
-  recycle(worktree: WorktreeRow): void {
-    if (!isRegistered(worktree) || existsSync(this.submoduleFolderOf(worktree.root))) {
+  /** Keeps it for the next run in its repository, if its last snapshot shows nothing that a reset would miss. */
+  giveBack(worktree: WorktreeRow, left: Snapshot | null): void {
+    const hasNested = left?.nested.length !== 0 || existsSync(this.submoduleFolderOf(worktree.root));
+    if (!left || left.overlooks || hasNested || !isRegistered(worktree)) {
       this.#remove(worktree);
       return;
     }
@@ -83,7 +85,8 @@ export class Pool {
     for (const name of readdirSync(worktree.gitDir)) {
       if (!lasting.has(name)) rmSync(join(worktree.gitDir, name), { recursive: true });
     }
-    this.#move(worktree, this.pathOf(`spare-${randomUUID()}`), 'spare');
+    const converts = worktree.converts || left.converts;
+    this.#move({ ...worktree, converts }, this.pathOf(`spare-${randomUUID()}`), 'spare');
     this.trim();
   }
 

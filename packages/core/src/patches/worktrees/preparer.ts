@@ -1,7 +1,6 @@
-import type { Environment } from '../../contract/index.ts';
-import type { Store } from '../../store/index.ts';
-import { readProjectSettings } from '../../store/project-settings.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
+import { endRunProcesses } from '../../system/processes.ts';
+import type { ProjectCommands, Shell } from '../commands.ts';
 import type { PatchRecords, State, WorktreePlan } from '../records.ts';
 import { fill } from './fill.ts';
 import { copyIncluded } from './includes.ts';
@@ -9,59 +8,64 @@ import type { Pool } from './pool.ts';
 import { populateSubmodules } from './submodules.ts';
 import type { Furnishings } from './work.ts';
 
-export interface Preparation {
-  /** Of the worktree's folder. */
-  name: string;
-  plan: WorktreePlan;
-  state: State;
-  env: Environment;
-  signal: AbortSignal;
-  warn(text: string): void;
-}
-
 export interface Prepared {
   worktree: WorktreeRow;
   furnishings: Furnishings;
+  /** A set-up command ran, and may have changed files. */
+  wasSetUp: boolean;
+  warnings: string[];
 }
+
+export type Source = Pick<WorktreePlan, 'project' | 'converts' | 'nested'>;
 
 /** Makes a worktree ready to work in. If any step fails, no worktree remains. */
 export class Preparer {
-  readonly #store: Store;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
+  readonly #commands: ProjectCommands;
 
-  constructor(store: Store, records: PatchRecords, pool: Pool) {
-    this.#store = store;
+  constructor(records: PatchRecords, pool: Pool, commands: ProjectCommands) {
     this.#records = records;
     this.#pool = pool;
+    this.#commands = commands;
   }
 
-  async prepare(preparation: Preparation): Promise<Prepared> {
+  /** Refuses at once what {@link prepare} would refuse for want of trust. */
+  assertAllowed(project: string): void {
+    this.#commands.trustedSettingsOf(project);
+  }
+
+  async prepare(source: Source, state: State, shell: Shell): Promise<Prepared> {
     try {
-      return await this.#prepare(preparation);
+      return await this.#prepare(source, state, shell);
     } catch (error) {
-      this.#pool.discard(preparation.name);
+      await endRunProcesses(shell.name);
+      this.#pool.discard(shell.name);
       throw error;
     }
   }
 
-  async #prepare({ name, plan, state, env, signal, warn }: Preparation): Promise<Prepared> {
-    const { project, converts, nested } = plan;
-    const { keep } = readProjectSettings(project.root, this.#store.paths.settings);
+  async #prepare({ project, converts, nested }: Source, state: State, shell: Shell): Promise<Prepared> {
+    const { name, env, signal } = shell;
+    const { keep, setup } = this.#commands.trustedSettingsOf(project.root);
     const repository = this.#records.repository(project, env);
     const setFiles = async (acquired: WorktreeRow): Promise<WorktreeRow> => {
       await fill(repository, { ...acquired, converts: converts || acquired.converts }, state, { keep, signal });
       return { ...acquired, converts };
     };
-    const create = async () => setFiles(await this.#pool.create(name, repository, state.head));
+    const create = async (): Promise<WorktreeRow> => {
+      signal.throwIfAborted();
+      return setFiles(await this.#pool.create(name, repository, state.head));
+    };
     const spare = this.#pool.takeSpare(name, project.commonDir);
     // An earlier run may have left a spare in a state that git cannot reset.
     const worktree = await (spare ? setFiles(spare).catch(create) : create());
 
     const { files: included, unmatched } = await copyIncluded(project, worktree.root, env);
-    for (const pattern of unmatched) warn(`"${pattern}" in .worktreeinclude matches no ignored file.`);
     const gitFolder = this.#pool.submoduleFolderOf(worktree.root);
     const submodules = nested.length > 0 ? await populateSubmodules(project.root, worktree, gitFolder, env) : [];
-    return { worktree, furnishings: { included, submodules } };
+    if (setup) await this.#commands.setUp(setup, worktree.root, shell);
+    const warnings = unmatched.map((pattern) => `"${pattern}" in .worktreeinclude matches no ignored file.`);
+    return { worktree, furnishings: { included, submodules }, wasSetUp: Boolean(setup), warnings };
   }
 }

@@ -2,7 +2,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, gitIn } from '../git/checkout.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
 import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
-import { snapshot } from '../git/snapshot.ts';
+import { type Snapshot, snapshot } from '../git/snapshot.ts';
 import { hasChanged, type Submodule } from './submodules.ts';
 
 /** What zsw put in a worktree besides the repository's own files. */
@@ -15,9 +15,7 @@ export interface Work {
   tree: string;
   /** Nested repositories with changes that the tree cannot hold. */
   uncaptured: GitPath[];
-  converts: boolean;
-  /** A reset would leave nothing of this run behind. */
-  reusable: boolean;
+  snapshot: Snapshot;
 }
 
 /** New links out of the worktree that stand in for an ignored folder. To git, `node_modules/` matches no symlink. */
@@ -49,7 +47,8 @@ export async function readWork(
   base: string,
   { included, submodules }: Furnishings,
 ): Promise<Work> {
-  const { tree, converts, nested, overlooks } = await snapshot(repository, worktree);
+  const taken = await snapshot(repository, worktree);
+  const { tree, nested } = taken;
   const changes = await repository.changes(base, tree);
   const gitlinks = changes
     .filter(({ before, after }) => before.mode === MODES.submodule || after.mode === MODES.submodule)
@@ -67,7 +66,6 @@ export async function readWork(
       changes.filter(({ path }) => left.has(path)).map(({ path, before }) => [path, before]),
     ),
     uncaptured: [...uncaptured],
-    converts,
-    reusable: nested.length === 0 && !overlooks,
+    snapshot: taken,
   };
 }

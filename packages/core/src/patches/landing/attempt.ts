@@ -1,0 +1,55 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { ApplyRequest, CheckResult, LandingProgress } from '../../contract/index.ts';
+import type { Start } from '../worktrees/plan.ts';
+import type { Batch } from './batch.ts';
+import { combinePassing } from './bisect.ts';
+import { type Checks, KEPT_OUTPUT_LENGTH } from './checks.ts';
+import { type Candidate, type Combination, combine, type Ground } from './combine.ts';
+
+/** One request to apply: it chooses what lands, and keeps account of its progress. */
+export class Attempt {
+  readonly batch: Batch;
+  readonly request: ApplyRequest;
+  readonly signal: AbortSignal;
+  readonly #checks: Checks;
+  readonly #checked = new Map<string, CheckResult>();
+  #progress: LandingProgress = { stage: 'merging', checking: [], checksRun: 0, rejected: [], output: '' };
+
+  constructor(batch: Batch, request: ApplyRequest, signal: AbortSignal, checks: Checks) {
+    this.batch = batch;
+    this.request = request;
+    this.signal = signal;
+    this.#checks = checks;
+  }
+
+  get progress(): LandingProgress {
+    return { ...this.#progress, output: stripVTControlCharacters(this.#progress.output).replaceAll('\r\n', '\n') };
+  }
+
+  report(changes: Partial<LandingProgress>): void {
+    this.#progress = { ...this.#progress, ...changes };
+  }
+
+  /** The candidates that fit, and that pass the check together if there is one. */
+  choose(start: Start, ground: Ground, candidates: Candidate[]): Promise<Combination> {
+    const { batch, request, signal } = this;
+    const { check } = request;
+    if (!check) return combine(ground, candidates);
+    const onBehalf = {
+      runId: batch.ids[0],
+      env: batch.repository.env,
+      signal,
+      onOutput: (text: string) => this.report({ output: (this.#progress.output + text).slice(-KEPT_OUTPUT_LENGTH) }),
+    };
+    return combinePassing(ground, candidates, async (tree, steps, rejected) => {
+      const known = this.#checked.get(tree);
+      if (known) return known;
+      this.report({ stage: 'checking', checking: steps.map(({ candidate }) => candidate.id), rejected, output: '' });
+      const source = { ...start, project: batch.project };
+      const result = await this.#checks.run(check, source, { head: start.base.head, tree }, onBehalf);
+      this.#checked.set(tree, result);
+      this.report({ checksRun: this.#checked.size });
+      return result;
+    });
+  }
+}

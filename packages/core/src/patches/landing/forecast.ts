@@ -1,0 +1,94 @@
+import { type ApplyPreview, type Collisions, type Environment, ZswError } from '../../contract/index.ts';
+import type { ProjectCommands } from '../commands.ts';
+import { headOf } from '../git/checkout.ts';
+import { displayPath, foldersAbove } from '../git/paths.ts';
+import type { PatchRecords } from '../records.ts';
+import type { Worktrees } from '../worktrees/index.ts';
+import { Batch } from './batch.ts';
+import { candidateFor } from './candidates.ts';
+import type { Checks } from './checks.ts';
+import { type Combination, combine, type Step } from './combine.ts';
+
+/** Each costs a merge. A hundred patches that all change one file stay below it. */
+const MAX_OVERLAPPING_PAIRS = 5000;
+
+/** Only two patches that touch the same path, or a path and a folder above it, can collide. */
+function overlappingPairs(steps: Step[]): [Step, Step][] {
+  const touches = steps.map((step) => {
+    const paths = step.changes.map(({ path }) => path);
+    return { step, paths: new Set(paths), reach: new Set([...paths, ...paths.flatMap(foldersAbove)]) };
+  });
+  return touches.flatMap((a, index) =>
+    touches
+      .slice(index + 1)
+      .filter((b) => !a.paths.isDisjointFrom(b.reach) || !b.paths.isDisjointFrom(a.reach))
+      .map((b): [Step, Step] => [a.step, b.step]),
+  );
+}
+
+/** Says what applying would do, by the same merges and with nothing written. */
+export class Forecast {
+  readonly #records: PatchRecords;
+  readonly #worktrees: Worktrees;
+  readonly #checks: Checks;
+  readonly #commands: ProjectCommands;
+
+  constructor(records: PatchRecords, worktrees: Worktrees, checks: Checks, commands: ProjectCommands) {
+    this.#records = records;
+    this.#worktrees = worktrees;
+    this.#checks = checks;
+    this.#commands = commands;
+  }
+
+  async preview(id: string, env: Environment): Promise<ApplyPreview> {
+    const batch = new Batch(this.#records, this.#worktrees, [id], env);
+    const [live, { base }, head] = await Promise.all([
+      this.#worktrees.look(id, env),
+      batch.read(),
+      headOf(batch.checkout, env),
+    ]);
+    const record = this.#records.get(id);
+    const [outcome] = await this.#eachAlone(batch, base.tree, live ?? (record.result ?? record.base).tree);
+    const rejection = outcome?.rejected[0] ?? null;
+    const committed = head?.commit ?? (await batch.repository.git(['mktree'])).text;
+    return {
+      rejection,
+      uncommitted: (await batch.repository.changes(committed, base.head)).length,
+      check: outcome && !rejection ? this.#checks.results.find(outcome.tree) : null,
+      projectCheck: this.#commands.settingsOf(batch.project.root).check ?? null,
+      canUndo: record.applications.length > 0 || record.applied !== record.base.tree,
+    };
+  }
+
+  async collisions(ids: string[], env: Environment): Promise<Collisions> {
+    const collisions: Collisions = { withCheckout: [], pairs: [] };
+    const byCheckout = Map.groupBy(ids, (id) => this.#worktrees.destinationOf(this.#records.get(id)).root);
+    for (const group of byCheckout.values()) {
+      const batch = new Batch(this.#records, this.#worktrees, group, env);
+      const { tree } = (await batch.read()).base;
+      const outcomes = await this.#eachAlone(batch, tree);
+      collisions.withCheckout.push(...outcomes.flatMap(({ rejected }) => rejected));
+      const pairs = overlappingPairs(outcomes.flatMap(({ steps }) => steps));
+      if (pairs.length > MAX_OVERLAPPING_PAIRS) {
+        const message = `More than ${MAX_OVERLAPPING_PAIRS} pairs of these patches change the same files.`;
+        throw new ZswError('limit_exceeded', message, 'Choose fewer patches.');
+      }
+      for (const [a, b] of pairs) {
+        const files = (await batch.repository.merge(tree, a.after, b.after)).conflicts.map(displayPath);
+        if (files.length > 0) collisions.pairs.push({ ids: [a.candidate.id, b.candidate.id], files });
+      }
+    }
+    return collisions;
+  }
+
+  async #eachAlone(batch: Batch, tree: string, version?: string): Promise<Combination[]> {
+    const { repository, checkout } = batch;
+    const outcomes: Combination[] = [];
+    for (const offer of batch.offers(version)) {
+      outcomes.push(
+        await combine({ repository, tree, root: checkout.root }, [await candidateFor(repository, offer, tree)]),
+      );
+    }
+    return outcomes;
+  }
+}

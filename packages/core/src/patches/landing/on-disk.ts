@@ -1,0 +1,101 @@
+import { readdir } from 'node:fs/promises';
+import { ZswError } from '../../contract/index.ts';
+import type { Checkout } from '../git/checkout.ts';
+import { contentsOf } from '../git/contents.ts';
+import { filteredAmong } from '../git/conversions.ts';
+import { blockerAbove, type Content, fileAt, filesBelow, isSameContent, readContent, statAt } from '../git/disk.ts';
+import { displayPath, foldersAbove, type GitPath, namePaths, onDisk } from '../git/paths.ts';
+import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
+import type { Surroundings } from '../records.ts';
+import type { Replacement } from './writer.ts';
+
+const addedBy = (changes: TreeChange[]): GitPath[] =>
+  changes.filter(({ before }) => before.mode === MODES.absent).map(({ path }) => path);
+
+export const deletedBy = (changes: TreeChange[]): GitPath[] =>
+  changes.filter(({ after }) => after.mode === MODES.absent).map(({ path }) => path);
+
+/** Files that no snapshot holds, mostly ignored ones, which these changes would overwrite. */
+export async function obstaclesTo(root: string, changes: TreeChange[], leaving: Set<GitPath>): Promise<GitPath[]> {
+  const leavingInAnyCase = new Map([...leaving].map((path) => [displayPath(path).toLowerCase(), path]));
+  const obstacles = new Set<GitPath>();
+  for (const path of addedBy(changes)) {
+    const blocker = await blockerAbove(root, path);
+    const stats = blocker ? null : await statAt(root, path);
+    if (blocker) obstacles.add(blocker);
+    else if (stats?.isDirectory()) for (const file of await filesBelow(root, path)) obstacles.add(file);
+    else if (stats) {
+      // Where letter case is ignored, a file that is being renamed to another case is found under its new name.
+      const twin = leavingInAnyCase.get(displayPath(path).toLowerCase());
+      if (!twin || (await statAt(root, twin))?.ino !== stats.ino) obstacles.add(path);
+    }
+  }
+  return [...obstacles.difference(leaving)];
+}
+
+export async function surroundingsOf(root: string, changes: TreeChange[]): Promise<Surroundings> {
+  const surroundings: Surroundings = { folders: [], permissions: [] };
+  for (const folder of new Set(addedBy(changes).flatMap(foldersAbove))) {
+    const isFolder = (await statAt(root, folder))?.isDirectory();
+    if (isFolder && (await readdir(onDisk(root, folder))).length === 0) surroundings.folders.push(folder);
+  }
+  for (const path of deletedBy(changes)) {
+    const stats = await fileAt(root, path);
+    if (stats?.isFile()) surroundings.permissions.push([path, stats.mode & 0o777]);
+  }
+  return surroundings;
+}
+
+/** A private file stays private: only the executable bits follow the patch. */
+function withPermissions(content: Content, old: number | undefined): Content {
+  if (old === undefined || content.mode === MODES.link) return content;
+  const executable = content.mode === MODES.executable;
+  if (executable === Boolean(old & 0o100)) return { ...content, permissions: old };
+  return { ...content, permissions: executable ? old | ((old & 0o444) >> 2) : old & ~0o111 };
+}
+
+/** What to write to take a checkout from its snapshot `from` to the tree `to`. Checks the snapshot against the disk. */
+export async function replacementsFor(
+  repository: Repository,
+  checkout: Checkout,
+  { from, to }: { from: string; to: string },
+  formerPermissions: Map<GitPath, number>,
+): Promise<Replacement[]> {
+  const changes = await repository.changes(from, to);
+  const existing = changes.filter(({ before }) => before.mode !== MODES.absent);
+  const [contents, blobs, filtered] = await Promise.all([
+    contentsOf(
+      repository,
+      checkout,
+      to,
+      changes.map(({ path, after }) => [path, after]),
+    ),
+    repository.readBlobs(existing.map(({ before }) => before.id)),
+    filteredAmong(
+      checkout,
+      repository.env,
+      existing.map(({ path }) => path),
+    ),
+  ]);
+
+  const present = new Map<GitPath, Content>();
+  const unexpected: string[] = [];
+  for (const [index, { path, before }] of existing.entries()) {
+    const content = await readContent(checkout.root, path);
+    const expected = { bytes: blobs[index] as Buffer, mode: before.mode };
+    if (content && (filtered.has(path) || isSameContent(content, expected))) present.set(path, content);
+    else unexpected.push(displayPath(path));
+  }
+  if (unexpected.length > 0) {
+    throw new ZswError(
+      'unsupported_checkout',
+      `Nothing was written, because these files are outside a sparse checkout, or are not as git last saw them: ${namePaths(unexpected)}.`,
+      'Bring them in with `git sparse-checkout add`, or save them again. Then try again.',
+    );
+  }
+  return changes.map(({ path }) => {
+    const [before = null, after] = [present.get(path), contents.get(path)];
+    const permissions = before?.permissions ?? formerPermissions.get(path);
+    return { path, before, after: after ? withPermissions(after, permissions) : null };
+  });
+}

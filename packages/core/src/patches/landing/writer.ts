@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { toFailure, ZswError } from '../../contract/index.ts';
+import type { Store } from '../../store/index.ts';
+import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
+import { type Content, isSameContent, readContent, removeDrafts, writeContents } from '../git/disk.ts';
+import { displayPath, type GitPath } from '../git/paths.ts';
+
+export interface Replacement {
+  path: GitPath;
+  before: Content | null;
+  after: Content | null;
+}
+
+export interface Write {
+  root: string;
+  replacements: Replacement[];
+  /** Folders that stay even if they are left empty. */
+  keptFolders: GitPath[];
+}
+
+async function putBack({ root, replacements, keptFolders }: Write): Promise<void> {
+  await removeDrafts(
+    root,
+    replacements.map(({ path }) => path),
+  );
+  // New files go first, since one may stand where an old one was, under another letter case or as its folder.
+  const [added, others] = [replacements.filter(({ before }) => !before), replacements.filter(({ before }) => before)];
+  for (const group of [added, others]) {
+    const contents: [GitPath, Content | null][] = [];
+    for (const { path, before, after } of group) {
+      const now = await readContent(root, path);
+      // Anything else is either untouched or has been edited since.
+      if (isSameContent(now, after) || !(now || before)) contents.push([path, before]);
+    }
+    await writeContents(root, contents, keptFolders);
+  }
+}
+
+function writeFailure(error: unknown, root: string): unknown {
+  if (error instanceof ZswError || toFailure(error).code === 'disk_full') return error;
+  const message = `${root} could not be written, and is as it was: ${(error as Error).message}`;
+  return new ZswError('write_failed', message, 'Correct that, then try again.', { cause: error });
+}
+
+/** Changes a checkout wholly or not at all, even if the host is killed half way. */
+export class Writer {
+  readonly #folder: string;
+  readonly #unfinished: UnfinishedWrites;
+
+  constructor(store: Store) {
+    this.#folder = join(store.paths.state, 'writes');
+    this.#unfinished = new UnfinishedWrites(store.database);
+    mkdirSync(this.#folder, { recursive: true });
+  }
+
+  /** `record` runs in the transaction that makes the write final. */
+  async write(write: Write, record: () => void): Promise<void> {
+    const { root, replacements, keptFolders } = write;
+    const name = randomUUID();
+    const journal = join(this.#folder, name);
+    try {
+      await writeFile(journal, serialize(write), { flush: true });
+      this.#unfinished.begin({ name, root });
+      await writeContents(
+        root,
+        replacements.map(({ path, after }) => [path, after]),
+        keptFolders,
+      );
+      for (const { path, after } of replacements) {
+        if (after && !isSameContent(await readContent(root, path), after)) {
+          throw new Error(`${displayPath(path)} does not hold what was just written to it.`);
+        }
+      }
+      this.#unfinished.finish(name, record);
+    } catch (error) {
+      await this.rollBack(root);
+      await rm(journal, { force: true });
+      throw writeFailure(error, root);
+    }
+    await rm(journal);
+  }
+
+  /** Takes back any write to this checkout that did not finish. Call only while nothing writes to it. */
+  async rollBack(root: string): Promise<void> {
+    for (const { name } of this.#unfinished.all().filter((write) => write.root === root)) {
+      const journal = join(this.#folder, name);
+      if (existsSync(root)) await putBack(deserialize(await readFile(journal)));
+      this.#unfinished.finish(name);
+      await rm(journal, { force: true });
+    }
+  }
+
+  /** A rollback that fails here is tried again, and reported, before the next write to its checkout. */
+  async recover(): Promise<void> {
+    for (const { root } of this.#unfinished.all()) await this.rollBack(root).catch(console.error);
+    const needed = new Set(this.#unfinished.all().map(({ name }) => name));
+    for (const name of await readdir(this.#folder)) if (!needed.has(name)) await rm(join(this.#folder, name));
+  }
+}

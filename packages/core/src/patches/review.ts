@@ -1,0 +1,142 @@
+import { open } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import {
+  type ChangedFile,
+  type Changes,
+  type CheckedInput,
+  type Environment,
+  type FileDiff,
+  ZswError,
+} from '../contract/index.ts';
+import { diffStats, type FileStats } from './git/diff-stats.ts';
+import { diffOf, parseHunks } from './git/hunks.ts';
+import { displayPath } from './git/paths.ts';
+import { MODES, type Repository, type TreeEntry } from './git/repository.ts';
+import type { PatchRecords } from './records.ts';
+import type { Worktrees } from './worktrees/index.ts';
+
+const FOLDED_LINES = 1000;
+const FOLDED_BYTES = 512 * 1024;
+const MAX_SHOWN_FILE_BYTES = 8 * 1024 ** 2;
+const MAX_SHOWN_DIFF_BYTES = 1024 ** 2;
+const MAX_SHOWN_LINES = 20_000;
+const READ_BYTES = 4 * 1024 ** 2;
+const CACHED_FILES = 100_000;
+
+const LOCK_FILE =
+  /(\.lockb?|[-.]lock\.(json|ya?ml|hcl)|\.lockfile|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
+const IMAGE_TYPES = new Map(
+  Object.entries({
+    png: 'png',
+    jpg: 'jpeg',
+    jpeg: 'jpeg',
+    gif: 'gif',
+    webp: 'webp',
+    avif: 'avif',
+    bmp: 'bmp',
+    ico: 'x-icon',
+  }),
+);
+
+function statusOf({ oldPath, before, after }: FileStats): ChangedFile['status'] {
+  if (oldPath) return 'renamed';
+  if (before.mode === MODES.absent) return 'added';
+  return after.mode === MODES.absent ? 'deleted' : 'modified';
+}
+
+function foldOf({ path, added, removed, binary }: FileStats, size: number): ChangedFile['folded'] {
+  if (LOCK_FILE.test(path)) return 'lockfile';
+  return added + removed > FOLDED_LINES || (size > FOLDED_BYTES && !binary) ? 'large' : null;
+}
+
+const contentOf = async (repository: Repository, { mode, id }: TreeEntry): Promise<Buffer | undefined> =>
+  mode === MODES.absent ? undefined : (await repository.readBlobs([id]))[0];
+
+async function displayOf(repository: Repository, file: FileStats): Promise<FileDiff> {
+  const [oldSize = 0, newSize = 0] = await repository.sizes([file.before.id, file.after.id]);
+  const tooLarge = { kind: 'too-large', oldSize, newSize } as const;
+  if (Math.max(oldSize, newSize) > MAX_SHOWN_FILE_BYTES || file.added + file.removed > MAX_SHOWN_LINES) return tooLarge;
+  if (file.binary) {
+    const type = IMAGE_TYPES.get(posix.extname(file.path).slice(1).toLowerCase());
+    if (!type) return { kind: 'binary', oldSize, newSize };
+    const urlOf = async (entry: TreeEntry): Promise<string | null> => {
+      const bytes = await contentOf(repository, entry);
+      return bytes ? `data:image/${type};base64,${bytes.toString('base64')}` : null;
+    };
+    return { kind: 'image', before: await urlOf(file.before), after: await urlOf(file.after) };
+  }
+  const [diff, content] = await Promise.all([
+    diffOf(repository, file),
+    newSize > FOLDED_BYTES ? undefined : contentOf(repository, file.after),
+  ]);
+  if (diff.length > MAX_SHOWN_DIFF_BYTES) return tooLarge;
+  return { kind: 'text', hunks: parseHunks(diff), newText: content?.toString() ?? null };
+}
+
+/** Shows a patch. Git runs only when somebody asks. */
+export class Review {
+  readonly #records: PatchRecords;
+  readonly #worktrees: Worktrees;
+  /** A viewer asks for one file after another of the same two trees. */
+  readonly #stats = new LRUCache<string, FileStats[]>({
+    maxSize: CACHED_FILES,
+    sizeCalculation: (files) => files.length + 1,
+  });
+
+  constructor(records: PatchRecords, worktrees: Worktrees) {
+    this.#records = records;
+    this.#worktrees = worktrees;
+  }
+
+  async files({ id, since }: CheckedInput<'patches.files'>, env: Environment): Promise<Changes> {
+    const live = await this.#worktrees.look(id, env);
+    const { project, base, result, applied } = this.#records.get(id);
+    const repository = this.#records.repository(project, env);
+    const [from, to] = [since ?? base.tree, live ?? result?.tree ?? base.tree];
+    const stats = await this.#statsOf(repository, from, to);
+    const [sizes, pending] = await Promise.all([
+      repository.sizes(stats.map(({ before, after }) => (after.mode === MODES.absent ? before : after).id)),
+      repository.changes(applied, to).then((changes) => new Set(changes.map(({ path }) => path))),
+    ]);
+    const files = stats.map((file, index) => ({
+      path: displayPath(file.path),
+      oldPath: file.oldPath && displayPath(file.oldPath),
+      status: statusOf(file),
+      oldMode: file.before.mode,
+      newMode: file.after.mode,
+      added: file.added,
+      removed: file.removed,
+      binary: file.binary,
+      folded: foldOf(file, sizes[index] ?? 0),
+      applied: applied !== base.tree && !pending.has(file.path),
+    }));
+    return { from, to, files };
+  }
+
+  async diff({ id, from, to, path }: CheckedInput<'patches.diff'>, env: Environment): Promise<FileDiff> {
+    const repository = this.#records.repository(this.#records.get(id).project, env);
+    const file = (await this.#statsOf(repository, from, to)).find((changed) => displayPath(changed.path) === path);
+    if (!file) throw new ZswError('invalid_input', `The patch does not change ${path}.`, 'Look at the changes again.');
+    return displayOf(repository, file);
+  }
+
+  async read({ id, offset }: CheckedInput<'patches.read'>): Promise<{ base64: string; next: number | null }> {
+    const file = await open(this.#records.summary(id).file);
+    try {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(READ_BYTES), { position: offset });
+      return {
+        base64: buffer.toString('base64', 0, bytesRead),
+        next: bytesRead < READ_BYTES ? null : offset + bytesRead,
+      };
+    } finally {
+      await file.close();
+    }
+  }
+
+  async #statsOf(repository: Repository, from: string, to: string): Promise<FileStats[]> {
+    const stats = this.#stats.get(from + to) ?? (await diffStats(repository, from, to));
+    this.#stats.set(from + to, stats);
+    return stats;
+  }
+}
