@@ -7,10 +7,11 @@ import {
   INTERRUPTED,
   ZswError,
 } from '../contract/index.ts';
+import type { Engine } from '../engines/engine.ts';
 import { readTextIfPresent } from '../system/files.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
 import { type EarlyEnding, LiveAgent } from './live-agent.ts';
-import { type AgentPlan, planAgent } from './plan.ts';
+import { type AgentPlan, planAgent, resolveModel } from './plan.ts';
 import { Scheduler } from './scheduler.ts';
 import { specOf } from './spec.ts';
 
@@ -85,6 +86,10 @@ export class Agents {
   async interruptAll(): Promise<void> {
     this.#shuttingDown = true;
     await Promise.all([...this.#live.keys()].map((id) => this.interrupt(id)));
+  }
+
+  resolveModel(engine: Engine, wanted: string, project: string, env: Environment): Promise<string> {
+    return resolveModel(this.#dependencies, engine, wanted, project, env);
   }
 
   answerOf(id: string): { text: string; structured: unknown } {

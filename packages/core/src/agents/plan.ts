@@ -1,4 +1,5 @@
 import { type Access, type AgentRun, type AgentStart, type Environment, ZswError } from '../contract/index.ts';
+import type { Engine } from '../engines/engine.ts';
 import { type AgentDefinition, findAgent, libraryScope } from '../library/index.ts';
 import type { WorktreePlan } from '../patches/index.ts';
 import { newRunFields, slugOf } from '../store/new-run.ts';
@@ -42,12 +43,26 @@ function specFor(request: AgentStart, role: AgentSpec | AgentDefinition): AgentS
   };
 }
 
+/** `wanted` may be one of the user's aliases, or `inherit` for the default. */
+export async function resolveModel(
+  { store, engineEnv }: AgentDependencies,
+  engine: Engine,
+  wanted: string,
+  project: string,
+  env: Environment,
+): Promise<string> {
+  const { model: defaultModel = null, aliases = {} } = store.settings.read().engines[engine.id] ?? {};
+  const named = Object.hasOwn(aliases, wanted) ? aliases[wanted] : wanted;
+  return engine.resolveModel(named === 'inherit' ? defaultModel : (named ?? null), await engineEnv(project, env));
+}
+
 export async function planAgent(
-  { store, engines, worktrees, engineEnv }: AgentDependencies,
+  dependencies: AgentDependencies,
   request: AgentStart,
   env: Environment,
   parent?: Parent,
 ): Promise<AgentPlan> {
+  const { store, engines, worktrees } = dependencies;
   const settings = store.settings.read();
   const cwd = resolveDirectory(request.cwd);
   const project = parent ? store.runs.get(parent.id).project : projectOf(cwd);
@@ -59,13 +74,8 @@ export async function planAgent(
   engine.checkTools(spec.tools);
   if (spec.schema) await answerCheck(spec.schema);
 
-  const { model: defaultModel = null, aliases = {} } = settings.engines[engine.id] ?? {};
   const wanted = request.model ?? file?.model ?? source?.run.model ?? 'inherit';
-  const named = Object.hasOwn(aliases, wanted) ? aliases[wanted] : wanted;
-  const model = await engine.resolveModel(
-    named === 'inherit' ? defaultModel : (named ?? null),
-    await engineEnv(project, env),
-  );
+  const model = await resolveModel(dependencies, engine, wanted, project, env);
 
   const access: Access = file?.readOnly ? 'read-only' : (request.access ?? source?.run.access ?? settings.access);
   const isolated = request.worktree || (file?.worktree ?? false);

@@ -36,6 +36,7 @@ export type ErrorCode =
   | 'workflow_not_found'
   | 'invalid_script'
   | 'script_failed'
+  | 'agents_failed'
   // Patches
   | 'not_a_repository'
   | 'git_failed'

@@ -1,5 +1,17 @@
 import { z } from 'zod';
-import { Access, ById, InDirectory, MAX_TEXT_LENGTH, Milliseconds, RunId, RunnerKind, Text } from './common.ts';
+import {
+  Access,
+  ById,
+  command,
+  InDirectory,
+  MAX_TEXT_LENGTH,
+  Milliseconds,
+  query,
+  RunId,
+  RunnerKind,
+  Text,
+} from './common.ts';
+import type { WorkflowRun } from './runs.ts';
 
 export interface PhaseProgress {
   title: string;
@@ -85,4 +97,18 @@ export interface Artifact {
   bytes: number;
 }
 
-export const workflowCalls = {};
+export const workflowCalls = {
+  'workflows.start': command(WorkflowStart).returns<WorkflowRun>(),
+  /** Lets a paused run go on, or runs again what failed or never finished. A wholly finished run comes back as it is. */
+  'workflows.resume': command(WorkflowResume).returns<WorkflowRun>(),
+  /** Starts no more agents or commands. Those that are working finish. */
+  'workflows.pause': command(ById).returns<WorkflowRun>(),
+  /** Takes the id of a failed or skipped agent. The script goes on from its new answer, even if the run had ended. */
+  'workflows.retry': command(ById).returns<WorkflowRun>(),
+  /** Takes the id of a live or failed agent. The script gets null for it, and it does not count as failed. */
+  'workflows.skip': command(ById).returns<WorkflowRun>(),
+  'workflows.script': query(ById).returns<FrozenScript>(),
+  'workflows.artifacts': query(ById).returns<Artifact[]>(),
+  /** `text` is null for a file that is binary or over 1 MB. */
+  'workflows.artifact': query(ById.extend({ name: Text })).returns<{ text: string | null }>(),
+};

@@ -6,6 +6,7 @@ import { Patches } from '../patches/index.ts';
 import { openStore, type Store } from '../store/index.ts';
 import type { DataPaths } from '../system/paths.ts';
 import { startReaper } from '../system/processes.ts';
+import { Workflows } from '../workflows/index.ts';
 import type { Viewer } from './feed/viewer.ts';
 import { Sample } from './sample/index.ts';
 
@@ -41,6 +42,7 @@ export interface Services {
   patches: Patches;
   sample: Sample;
   agents: Agents;
+  workflows: Workflows;
 }
 
 /** The composition root. */
@@ -61,11 +63,13 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
     worktrees: patches.worktrees,
     engineEnv: (project, env) => sample.engineEnv(project, env),
   });
-  return { host, store, reaper: startReaper(), approvals, trust, guards, engines, patches, sample, agents };
+  const workflows = new Workflows({ store, agents, engines, patches, guards, approvals, trust });
+  return { host, store, reaper: startReaper(), approvals, trust, guards, engines, patches, sample, agents, workflows };
 }
 
 /** From the top down, so that nothing is closed while something above still uses it. */
 export async function closeServices(services: Services): Promise<void> {
+  await services.workflows.interruptAll();
   await services.agents.interruptAll();
   await services.patches.close();
   await Promise.all([services.engines.close(), services.guards.close(), services.sample.close()]);

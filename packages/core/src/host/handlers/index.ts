@@ -9,12 +9,14 @@ import { libraryHandlers } from './library.ts';
 import { patchHandlers } from './patches.ts';
 import { runHandlers } from './runs.ts';
 import { settingsHandlers } from './settings.ts';
+import { workflowHandlers } from './workflows.ts';
 
 export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...hostHandlers(services),
   ...runHandlers(services),
   ...agentHandlers(services),
   ...patchHandlers(services),
+  ...workflowHandlers(services),
   ...accessHandlers(services),
   ...engineHandlers(services),
   ...libraryHandlers(services),

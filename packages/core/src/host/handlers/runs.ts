@@ -7,13 +7,13 @@ import { importRuns } from '../history/import.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function runHandlers(services: Services): Handlers<typeof runCalls> {
-  const { store, agents, patches } = services;
+  const { store, agents, workflows, patches } = services;
   const { runs } = store;
 
   /** Stops a live run. One that has no process but is not over, `idle` or `lost`, just takes the status. */
   async function conclude(id: string, status: 'cancelled' | 'closed'): Promise<Run> {
     const run = runs.get(id);
-    if (isLive(run.status)) await agents.cancel(id);
+    if (isLive(run.status)) await (run.kind === 'agent' ? agents : workflows).cancel(id);
     else if (run.status === 'idle' || run.status === 'lost') runs.end(id, { status, failure: null });
     return runs.get(id);
   }

@@ -1,0 +1,168 @@
+import { hash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { toFailure } from '../contract/index.ts';
+import { ENDLESS_LOOP, type LogLevel, type RunningScript, type ScriptEnding, type ScriptEvent } from './bridge.ts';
+import { readStep, type StepCall } from './step.ts';
+import type { StepJournal, StepResult } from './step-journal.ts';
+
+const DEFAULT_PHASE = 'Agents';
+const MAX_NAME_LENGTH = 200;
+const TIME_SLICE_MS = 10;
+/** Steps in a row that cost nothing, such as timers, while nothing else goes on. */
+const MAX_IDLE_STEPS = 2000;
+const OLD_RESULTS =
+  'Steps that had finished keep their results, although an earlier step has now been run again. ' +
+  'If that one changed files which they depend on, run the workflow again with --from.';
+
+/** What a pass needs of the run that it belongs to. */
+export interface PassOwner {
+  journal: StepJournal;
+  /** Carries a step out and journals its result. Rejects only if that cannot be done at all. */
+  perform(call: StepCall): Promise<StepResult>;
+  /** Whether a step takes someone's time: an agent's, a command's or the user's. */
+  isWork(call: StepCall): boolean;
+  asked(call: StepCall): void;
+  delivered(call: StepCall, result: StepResult, replayed: boolean): void;
+  enteredPhase(title: string): void;
+  log(level: LogLevel, text: string): void;
+}
+
+type Call = StepCall & { id: number };
+
+const nameOf = (text: unknown): string | undefined =>
+  String(text ?? '')
+    .trim()
+    .slice(0, MAX_NAME_LENGTH)
+    .toWellFormed() || undefined;
+
+/**
+ * One execution of a script from its top. Results are delivered one at a time, only while the script waits, and the
+ * earliest completed first. The first run and every replay follow that one rule, so races come out the same.
+ */
+export class Pass {
+  readonly #script: RunningScript;
+  readonly #owner: PassOwner;
+  readonly #ending = Promise.withResolvers<ScriptEnding | null>();
+  readonly #occurrences = new Map<string, number>();
+  /** By order of completion. */
+  readonly #ready: { call: Call; result: StepResult; replayed: boolean }[] = [];
+  readonly #unstarted: Call[] = [];
+  #waiting = false;
+  #over = false;
+  /** The script is doing again what it did before, so its log lines are written already. */
+  #replaying: boolean;
+  #warnedOfOldResults = false;
+  #working = 0;
+  #idleSteps = 0;
+
+  constructor(script: RunningScript, owner: PassOwner, isFirst: boolean) {
+    this.#script = script;
+    this.#owner = owner;
+    this.#replaying = !isFirst;
+  }
+
+  /** Null if it was abandoned. Either way the script is gone, and its steps are not. */
+  async run(): Promise<ScriptEnding | null> {
+    this.#listen().catch((error) => this.#fail(error));
+    const ending = await this.#ending.promise;
+    await this.#script.stop();
+    return ending;
+  }
+
+  abandon(): void {
+    this.#end(null);
+  }
+
+  #end(ending: ScriptEnding | null): void {
+    this.#over = true;
+    this.#ending.resolve(ending);
+  }
+
+  #fail(error: unknown): void {
+    this.#end({ result: undefined, failure: toFailure(error) });
+  }
+
+  async #listen(): Promise<void> {
+    let sliceStart = performance.now();
+    for await (const event of this.#script.events) {
+      if (this.#over) return;
+      this.#receive(event);
+      if (performance.now() - sliceStart > TIME_SLICE_MS) sliceStart = await nextTurn().then(() => performance.now());
+    }
+  }
+
+  #receive(event: ScriptEvent): void {
+    switch (event.type) {
+      case 'call':
+        this.#take(event);
+        break;
+      case 'log':
+        if (!this.#replaying) this.#owner.log(event.level, String(event.text));
+        break;
+      case 'phase':
+        this.#owner.enteredPhase(nameOf(event.title) ?? DEFAULT_PHASE);
+        break;
+      case 'waiting':
+        this.#waiting = true;
+        this.#advance();
+        break;
+      case 'end':
+        this.#end(event);
+        break;
+    }
+  }
+
+  #take({ id, step: sent, label, phase }: Extract<ScriptEvent, { type: 'call' }>): void {
+    const step = readStep(sent);
+    const content = hash('sha256', JSON.stringify(step), 'base64url');
+    const occurrence = (this.#occurrences.get(content) ?? 0) + 1;
+    this.#occurrences.set(content, occurrence);
+    const call = {
+      id,
+      key: `${content}#${occurrence}`,
+      step,
+      label: nameOf(label),
+      phase: nameOf(phase) ?? DEFAULT_PHASE,
+    };
+    this.#owner.asked(call);
+    const { result } = this.#owner.journal.get(call.key);
+    if (result) this.#enqueue(call, result, true);
+    else this.#unstarted.push(call);
+  }
+
+  #enqueue(call: Call, result: StepResult, replayed: boolean): void {
+    const place = this.#ready.findLastIndex((other) => other.result.order < result.order) + 1;
+    this.#ready.splice(place, 0, { call, result, replayed });
+  }
+
+  #advance(): void {
+    if (!this.#waiting || this.#over) return;
+    const next = this.#ready.shift();
+    if (!next) {
+      // Only now, because a replay may reach the script's end without them, as when they lost a race.
+      for (const call of this.#unstarted.splice(0)) this.#start(call).catch((error) => this.#fail(error));
+      return;
+    }
+    const { call, result, replayed } = next;
+    if (replayed && !this.#replaying && this.#owner.isWork(call) && !this.#warnedOfOldResults) {
+      this.#warnedOfOldResults = true;
+      this.#owner.log('warning', OLD_RESULTS);
+    }
+    this.#waiting = false;
+    this.#replaying &&= replayed;
+    this.#owner.delivered(call, result, replayed);
+    this.#script.deliver({ ...result, id: call.id });
+  }
+
+  async #start(call: Call): Promise<void> {
+    const work = Number(this.#owner.isWork(call));
+    this.#working += work;
+    const result = await this.#owner.perform(call);
+    this.#working -= work;
+    const worked = work > 0 && (!result.failure || result.agent);
+    this.#idleSteps = worked || this.#working > 0 ? 0 : this.#idleSteps + 1;
+    if (this.#idleSteps > MAX_IDLE_STEPS) return this.#end({ result: undefined, failure: ENDLESS_LOOP });
+    this.#enqueue(call, result, false);
+    this.#advance();
+  }
+}

@@ -1,0 +1,133 @@
+import { dirname } from 'node:path';
+import {
+  type Environment,
+  type FrozenScript,
+  type WorkflowDialect,
+  type WorkflowLimits,
+  type WorkflowRun,
+  type WorkflowStart,
+  ZswError,
+} from '../contract/index.ts';
+import { findWorkflow, libraryScope, resolveInputs, scriptBody, type WorkflowDefinition } from '../library/index.ts';
+import type { WorktreePlan } from '../patches/index.ts';
+import { newRunFields } from '../store/new-run.ts';
+import type { Runs } from '../store/runs.ts';
+import { projectOf, resolveDirectory } from '../system/project.ts';
+import type { WorkflowDependencies } from './dependencies.ts';
+
+/** All that a run needs in order to be replayed, whatever becomes of its file. */
+export interface Frozen extends FrozenScript {
+  dialect: WorkflowDialect;
+  /** Checked against the script's inputs, with their defaults. */
+  args: unknown;
+  phases: string[];
+  /** The project that must be trusted for a module to run. */
+  trustedProject: string | null;
+}
+
+/** A start that has passed every check, and of which nothing is stored yet. */
+export interface WorkflowPlan {
+  run: Omit<WorkflowRun, 'id'>;
+  task: string;
+  frozen: Frozen;
+  worktree: WorktreePlan | null;
+}
+
+export function frozenOf(runs: Runs, id: string): Frozen {
+  runs.get(id, 'workflow');
+  const frozen = runs.field<Frozen>(id, 'script');
+  if (frozen) return frozen;
+  throw new ZswError('wrong_status', `${id} was imported without its script.`, 'Start a new run of that workflow.');
+}
+
+export const bodyOf = ({ dialect, text }: Pick<Frozen, 'dialect' | 'text'>): string =>
+  dialect === 'script' ? scriptBody(text) : text;
+
+export function requireTrust({ trust }: WorkflowDependencies, { trustedProject, file }: Frozen): void {
+  if (trustedProject) trust.require(trustedProject, `The Node module ${file}`);
+}
+
+export const withLimits = (limits: WorkflowLimits, changes: Partial<WorkflowLimits>): WorkflowLimits => ({
+  ...limits,
+  ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
+});
+
+/** The task is the `task` input of a script that declares inputs, and the arguments of one that does not. */
+function argsFor({ meta }: WorkflowDefinition, { task, args }: WorkflowStart): unknown {
+  if (Object.keys(meta.inputs).length === 0) return args === undefined ? task || undefined : args;
+  const takesTask = task && typeof (args ?? {}) === 'object' && !Array.isArray(args);
+  return resolveInputs(meta, takesTask ? { ...Object(args), task } : args);
+}
+
+function checkSource(runs: Runs, id: string): void {
+  frozenOf(runs, id);
+  if (!runs.get(id, 'workflow').dryRun) return;
+  throw new ZswError('invalid_input', `${id} is a dry run, whose answers are made up.`, 'Leave out --from.');
+}
+
+export async function planWorkflow(
+  dependencies: WorkflowDependencies,
+  request: WorkflowStart,
+  env: Environment,
+): Promise<WorkflowPlan> {
+  const { store, agents, engines, patches } = dependencies;
+  const settings = store.settings.read();
+  const cwd = resolveDirectory(request.cwd);
+  const project = projectOf(cwd);
+  const definition = await findWorkflow(request.workflow, libraryScope(store, cwd, env));
+  const { name, file, text, dialect, meta, inProject } = definition;
+  const args = argsFor(definition, request);
+  const frozen: Frozen = {
+    file,
+    text,
+    request,
+    dialect,
+    args,
+    phases: meta.phases.map(({ title }) => title),
+    trustedProject: dialect === 'module' && inProject ? homeOfModule(file) : null,
+  };
+  requireTrust(dependencies, frozen);
+  if (request.from) checkSource(store.runs, request.from);
+
+  const engine = engines.get(request.engine ?? settings.defaultEngine);
+  // A script may name its own models, or call none, so only a model that the user named has to exist.
+  const model = await agents.resolveModel(engine, request.model ?? 'inherit', project, env).catch((error) => {
+    if (request.model) throw error;
+    return null;
+  });
+  const { maxConcurrent, maxAgents } = settings.workflow;
+  const { task: namedTask } = Object(args);
+  const task = request.task ?? (typeof namedTask === 'string' ? namedTask : '');
+  const isolated = request.worktree && !request.dryRun;
+  return {
+    task,
+    frozen,
+    worktree: isolated ? await patches.worktrees.plan(cwd, env) : null,
+    run: {
+      ...newRunFields(task || meta.description),
+      kind: 'workflow',
+      parentId: null,
+      slug: name,
+      workflow: name,
+      status: 'running',
+      launchedAt: Date.now(),
+      cwd,
+      project,
+      engine: engine.id,
+      model,
+      access: request.access ?? settings.access,
+      isolated,
+      phases: frozen.phases.map((title) => ({ title, total: 0, running: 0, done: 0, failed: 0 })),
+      agents: { total: 0, done: 0, failed: 0, reused: 0 },
+      limits: withLimits({ maxConcurrent, maxAgents, maxTokens: null, maxCost: null }, request.limits),
+      limitReached: null,
+      sizeWarning: null,
+      from: request.from ?? null,
+      dryRun: request.dryRun,
+    },
+  };
+}
+
+/** Outside a repository, the project of `.zsw/workflows/x.js` is the folder that holds `.zsw`. */
+const homeOfModule = (file: string): string =>
+  projectOf(resolveDirectory(dirname(file).replace(/[\\/]\.(zsw|agents)[\\/]workflows$/, '')));

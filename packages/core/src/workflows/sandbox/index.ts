@@ -1,0 +1,70 @@
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { entryPath } from '../../system/paths.ts';
+import {
+  CPU_LIMIT_MS,
+  ENDLESS_LOOP,
+  endedBy,
+  OUT_OF_MEMORY,
+  type RunningScript,
+  type ScriptEvent,
+  type ScriptInput,
+  scriptThrew,
+} from '../bridge.ts';
+
+const WATCH_EVERY_MS = 500;
+/** WebAssembly frames are on the thread's own stack, which must outlast the limit that QuickJS checks. */
+const THREAD_STACK_MEGABYTES = 64;
+
+/** Runs a script in QuickJS, on a thread of its own. */
+export function startSandbox(input: ScriptInput): RunningScript {
+  const worker = new Worker(entryPath('script'), {
+    workerData: input,
+    env: {},
+    resourceLimits: { stackSizeMb: THREAD_STACK_MEGABYTES },
+  });
+  const messages = on(worker, 'message', { close: ['exit'] });
+  let looped = false;
+  let watchdog = watch();
+
+  /** Counts the thread's own processor time, so a busy or sleeping machine is not taken for an endless loop. */
+  function watch(): NodeJS.Timeout {
+    let start: number | undefined;
+    return setInterval(async () => {
+      const usage = await worker.cpuUsage().catch(() => null);
+      if (!usage) return;
+      const ms = (usage.user + usage.system) / 1000;
+      start ??= ms - WATCH_EVERY_MS;
+      if (ms - start < CPU_LIMIT_MS) return;
+      looped = true;
+      await worker.terminate();
+    }, WATCH_EVERY_MS);
+  }
+
+  async function* read(): AsyncGenerator<ScriptEvent> {
+    try {
+      for await (const [json] of messages) {
+        const event: ScriptEvent = JSON.parse(json);
+        if (event.type === 'waiting') clearInterval(watchdog);
+        yield event;
+      }
+      yield endedBy(looped ? ENDLESS_LOOP : scriptThrew('The script was stopped.'));
+    } catch (error) {
+      const { message } = error as Error;
+      yield endedBy(/out of memory|^null$/.test(message) ? OUT_OF_MEMORY : scriptThrew(message));
+    }
+  }
+
+  return {
+    events: read(),
+    deliver(delivery) {
+      watchdog = watch();
+      worker.postMessage(JSON.stringify(delivery));
+    },
+    async stop() {
+      clearInterval(watchdog);
+      // A thread that fails while it is being stopped has nobody left to tell.
+      await worker.on('error', () => {}).terminate();
+    },
+  };
+}

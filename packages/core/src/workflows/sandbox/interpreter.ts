@@ -1,0 +1,99 @@
+import variant from '@jitl/quickjs-wasmfile-release-sync';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 'quickjs-emscripten-core';
+import type { Failure } from '../../contract/index.ts';
+import { endedBy, NEVER_SETTLES, OUT_OF_MEMORY, type ScriptEvent, type ScriptInput, scriptThrew } from '../bridge.ts';
+import { localize, prepareLanguage } from './language.ts';
+import { type Finish, startScript } from './script-api.ts';
+
+/** Node has it, but only the DOM's type declarations describe it. */
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => object };
+
+const PAGES_PER_MEGABYTE = 16;
+const MEMORY_MEGABYTES = 512;
+const STACK_BYTES = 1024 ** 2;
+/** What a script may send between two deliveries. */
+const MAX_EVENTS = 50_000;
+const MAX_EVENT_CHARACTERS = 256 * 1024 ** 2;
+const API_FILE = 'zsw:api';
+
+const FLOOD: Failure = {
+  code: 'limit_exceeded',
+  message: `The script made over ${MAX_EVENTS} calls, or sent over 256 MB, without waiting for any of them.`,
+  remedy: 'Look for a loop that never ends, or one that lacks an await.',
+};
+
+function failureOf({ name, message, stack, deliberate }: NonNullable<Finish['error']>): Failure {
+  // With no room left even for an error, QuickJS throws null.
+  if (message === 'out of memory' || message === 'string too long' || message === 'null') return OUT_OF_MEMORY;
+  if (deliberate) return scriptThrew(message);
+  const places = stack.matchAll(/^\s*at (?:.*? \()?(.+?:\d+):\d+\)?$/gm).map(([, place]) => place);
+  const place = places.find((each) => !each?.startsWith(API_FILE));
+  const cause = message === 'stack overflow' ? 'The recursion is too deep' : `${name}: ${message}`;
+  return scriptThrew(place ? `${cause} (${place})` : cause);
+}
+
+/**
+ * Starts a script in QuickJS, and gives the function that takes deliveries. Both directions carry JSON.
+ * The interpreter lives as long as its thread, so only what is made for each delivery is disposed of.
+ */
+export async function interpret(input: ScriptInput, post: (event: string) => void): Promise<(json: string) => void> {
+  // QuickJS cannot count its allocations under Emscripten, so the limit is set on the memory itself.
+  const wasmMemory = new WebAssembly.Memory({
+    initial: 16 * PAGES_PER_MEGABYTE,
+    maximum: MEMORY_MEGABYTES * PAGES_PER_MEGABYTE,
+  });
+  const context = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newContext();
+  context.runtime.setMaxStackSize(STACK_BYTES);
+  let ended = false;
+  let sent = { events: 0, characters: 0 };
+
+  function end(event: ScriptEvent): void {
+    if (!ended) post(JSON.stringify(event));
+    ended = true;
+  }
+
+  const lent: Record<string, (...texts: string[]) => QuickJSHandle | undefined> = {
+    emit(event) {
+      sent = { events: sent.events + 1, characters: sent.characters + event.length };
+      if (sent.events > MAX_EVENTS || sent.characters > MAX_EVENT_CHARACTERS) end(endedBy(FLOOD));
+      if (!ended) post(event);
+    },
+    finish(json) {
+      const { result, error }: Finish = JSON.parse(json);
+      end({ type: 'end', result, failure: error ? failureOf(error) : null });
+    },
+    // All on the first line, so that errors name the lines of the file. The inner function may declare any name.
+    compile: (body, file) =>
+      context.unwrapResult(
+        context.evalCode(`({ args, phase, agent, workflow }) => async () => {'use strict';${body}\n}`, file),
+      ),
+    localize: (request) => context.newString(localize(request)),
+  };
+  const outside = context.newObject();
+  for (const [name, lend] of Object.entries(lent)) {
+    const handle = context.newFunction(name, (...texts) => lend(...texts.map((text) => context.getString(text))));
+    context.setProp(outside, name, handle);
+  }
+
+  const evaluate = (source: unknown): QuickJSHandle => context.unwrapResult(context.evalCode(`(${source})`, API_FILE));
+  const invoke = (target: QuickJSHandle, ...values: QuickJSHandle[]): QuickJSHandle =>
+    context.unwrapResult(context.callFunction(target, context.undefined, ...values));
+
+  invoke(evaluate(prepareLanguage), context.getProp(outside, 'localize'));
+  const inside = invoke(evaluate(startScript), outside, context.newString(JSON.stringify(input)));
+  const deliver = context.getProp(inside, 'deliver');
+  const canContinue = context.getProp(inside, 'canContinue');
+
+  function runUntilWaiting(): void {
+    context.unwrapResult(context.runtime.executePendingJobs());
+    if (!invoke(canContinue).consume(context.dump)) end(endedBy(NEVER_SETTLES));
+    if (!ended) post(JSON.stringify({ type: 'waiting' } satisfies ScriptEvent));
+    sent = { events: 0, characters: 0 };
+  }
+
+  runUntilWaiting();
+  return (json) => {
+    context.newString(json).consume((delivery) => invoke(deliver, delivery).dispose());
+    runUntilWaiting();
+  };
+}

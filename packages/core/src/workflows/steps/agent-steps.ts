@@ -1,0 +1,143 @@
+import { resolve } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { answerCheck, type Parent } from '../../agents/index.ts';
+import {
+  Access,
+  type AgentRun,
+  type AgentStart,
+  type Failure,
+  type JsonSchema,
+  ZswError,
+} from '../../contract/index.ts';
+import { type AgentDefinition, findAgent, libraryScope } from '../../library/index.ts';
+import type { Outcome } from '../bridge.ts';
+import type { StepCall, StepOf } from '../step.ts';
+import { makeUp } from './made-up.ts';
+import type { Workplace } from './workplace.ts';
+
+/** Records are made only this far ahead of the agents that work, so a run of any size is quick to stop. */
+const MAX_QUEUED = 1000;
+/** Enough for a fan-out of isolated agents to share a snapshot, and few enough not to hold up the host. */
+const CREATED_AT_ONCE = 64;
+
+const CANCELLED: Failure = { code: 'interrupted', message: 'It was cancelled.', remedy: 'Retry it, or skip it.' };
+
+export interface AgentOrder {
+  request: AgentStart;
+  role: AgentDefinition | null;
+}
+
+export function describeAgent({ id, usage, patch, launchedAt, endedAt }: AgentRun): NonNullable<Outcome['agent']> {
+  const durationMs = launchedAt && endedAt ? endedAt - launchedAt : 0;
+  const changes = patch && { file: patch.file, files: patch.files, added: patch.added, removed: patch.removed };
+  return { id, usage, durationMs, patch: changes };
+}
+
+/** Turns a script's `agent()` calls into agent runs. */
+export class AgentSteps {
+  readonly #place: Workplace;
+  readonly #slots: PQueue;
+  readonly #creating = new PQueue({ concurrency: CREATED_AT_ONCE });
+  readonly #roles = new Map<string, Promise<AgentDefinition>>();
+  /** Agents that a step is waiting for. */
+  readonly #live = new Set<string>();
+  #stopAgent: ((id: string) => Promise<void>) | null = null;
+
+  constructor(place: Workplace) {
+    const { gate } = place.progress;
+    this.#place = place;
+    this.#slots = new PQueue({ concurrency: gate.limits.maxConcurrent });
+    gate.on('opened', () => {
+      this.#slots.concurrency = gate.limits.maxConcurrent;
+    });
+  }
+
+  /** The call's options come first, then the agent file's, then the run's. */
+  async order({ prompt, options, cwd = '' }: StepOf<'agent'>, label: string | undefined): Promise<AgentOrder> {
+    const { run, frozen } = this.#place;
+    if (cwd && frozen.dialect !== 'module') {
+      throw new ZswError('invalid_input', "An agent works in its run's directory.", 'Leave out `cwd`.');
+    }
+    const role = options.agentType ? await this.#role(options.agentType) : null;
+    const engine = options.engine ?? role?.engine ?? run.engine;
+    const ownModel = [options.model, role?.model].find((model) => model && model !== 'inherit');
+    const access = Access.options.find((level) => level === run.access || level === options.access);
+    const request: AgentStart = {
+      task: prompt,
+      slug: label,
+      cwd: resolve(this.#place.cwd, cwd),
+      agent: role?.file,
+      engine,
+      model: ownModel ?? (engine === run.engine ? (run.model ?? undefined) : undefined),
+      thinking: options.effort,
+      runner: frozen.request.runner,
+      access,
+      worktree: options.isolation === 'worktree' || Boolean(role?.worktree),
+      conversation: false,
+      schema: options.schema,
+      denyTools: options.disallowedTools,
+      timeoutMs: options.timeoutMs ?? frozen.request.agentTimeoutMs,
+    };
+    return { request, role };
+  }
+
+  /** An agent that the call already has carries on where it stopped, or gives the answer that it has. */
+  async run(call: StepCall, { request }: AgentOrder): Promise<Outcome> {
+    const { store, agents } = this.#place;
+    const id = await this.#creating.add(() => this.#launch(call, request));
+    const child = (await store.runs.settled(id)) as AgentRun;
+    this.#live.delete(id);
+    const agent = describeAgent(child);
+    if (child.status !== 'closed') return { agent, failure: child.failure ?? CANCELLED };
+    const { text, structured } = agents.answerOf(id);
+    return { agent, value: request.schema ? structured : text };
+  }
+
+  async pretend({ label, phase }: StepCall, { request }: AgentOrder): Promise<Outcome> {
+    const { progress, log } = this.#place;
+    const schema = request.schema as JsonSchema | undefined;
+    const { maxAgents } = progress.gate.limits;
+    if (++progress.gate.launched > maxAgents) {
+      const remedy = 'Raise --max-agents, unless a loop is waiting for an answer that is never made up.';
+      throw new ZswError('limit_exceeded', `The dry run has reached its limit of ${maxAgents} agents.`, remedy);
+    }
+    if (schema) await answerCheck(schema);
+    log.add({ type: 'notice', level: 'info', text: `Would ask ${label ?? 'an agent'} (${phase}): ${request.task}` });
+    return { value: schema ? makeUp(schema) : `A made-up answer from ${label ?? 'an agent'}.` };
+  }
+
+  /** Call once the run's signal has fired. An agent that is just being created is stopped too. */
+  async stop(stopAgent: (id: string) => Promise<void>): Promise<void> {
+    this.#stopAgent = stopAgent;
+    await Promise.all([...[...this.#live].map(stopAgent), this.#creating.onIdle()]);
+  }
+
+  #role(name: string): Promise<AgentDefinition> {
+    const { store, run, env } = this.#place;
+    const role = this.#roles.get(name) ?? findAgent(name, libraryScope(store, run.cwd, env));
+    this.#roles.set(name, role);
+    return role;
+  }
+
+  async #launch({ key, phase }: StepCall, request: AgentStart): Promise<string> {
+    const { store, agents, journal, progress, run, env, signal } = this.#place;
+    signal.throwIfAborted();
+    await this.#slots.onSizeLessThan(MAX_QUEUED);
+    await nextTurn();
+    signal.throwIfAborted();
+    const { agentId } = journal.get(key);
+    const earlier = agentId ? store.runs.find(agentId) : null;
+    const parent: Parent = {
+      id: run.id,
+      phase: progress.enter(phase),
+      queue: this.#slots,
+      onCreate: ({ id }) => journal.note(key, { agentId: id }),
+      beforeLaunch: (stopped) => progress.gate.admit(!earlier?.launchedAt, stopped),
+    };
+    const { id } = earlier ? agents.resume(earlier.id, env, parent) : await agents.start(request, env, parent);
+    this.#live.add(id);
+    await this.#stopAgent?.(id);
+    return id;
+  }
+}

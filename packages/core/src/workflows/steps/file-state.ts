@@ -1,0 +1,98 @@
+import { createHash, hash } from 'node:crypto';
+import { lstat, opendir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment, TranscriptChange } from '../../contract/index.ts';
+import { type Checkout, gitIn, locateCheckout } from '../../patches/git/checkout.ts';
+import { SharedReads } from '../../patches/turns.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import { findRepository } from '../../system/project.ts';
+import type { Workplace } from './workplace.ts';
+
+/** Of files that git cannot vouch for. With more, the state is unknown and nothing is reused. */
+const MAX_FILES = 2000;
+/** A larger file is known by its size and time. */
+const MAX_READ_BYTES = 256 * 1024;
+const READING_TOOLS = /^(read|grep|glob|find|ls|structured_?output)$/i;
+const UNWALKED = ['.git', 'node_modules'];
+
+/** The commit, and the paths that may differ from it. Git is not let into submodules, whose settings an agent can write. */
+async function askGit(checkout: Checkout, env: Environment): Promise<{ head: string; paths: string[] }> {
+  const options = ['--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--no-renames'];
+  const { text } = await gitIn(checkout, env, ['status', ...options, '--ignore-submodules=all', '--no-ahead-behind']);
+  const changed = `\0${text}`.matchAll(/\0(?:1(?: \S+){7}|u(?: \S+){9}|\?) ([^\0]+)/g);
+  const submodules = (readTextIfPresent(join(checkout.root, '.gitmodules')) ?? '').matchAll(/^\s*path\s*=\s*(.+)/gm);
+  const paths = [...changed, ...submodules].map(([, path = '']) => path);
+  return { head: text.split('\0', 1).join(), paths };
+}
+
+async function digestOf(root: string, head: string, paths: string[]): Promise<string | null> {
+  const lines: string[] = [];
+  // The list grows as folders are opened.
+  for (const path of paths) {
+    const file = join(root, path);
+    const stats = await lstat(file).catch(() => null);
+    if (stats?.isDirectory()) {
+      for await (const { name } of await opendir(file)) if (!UNWALKED.includes(name)) paths.push(join(path, name));
+    } else {
+      const isSmall = stats?.isFile() && stats.size <= MAX_READ_BYTES;
+      lines.push(
+        `${path}\0${stats?.mode} ${stats?.size} ${isSmall ? hash('sha1', await readFile(file)) : stats?.mtimeMs}`,
+      );
+    }
+    if (paths.length > MAX_FILES) return null;
+  }
+  return createHash('sha256').update(head).update(lines.sort().join('\0')).digest('base64url');
+}
+
+/**
+ * A fingerprint of the files in a run's directory, except those that git ignores. It writes nothing, and is taken
+ * again only after something may have changed them, so agents that only read start no process.
+ */
+export class FileState {
+  readonly #place: Workplace;
+  readonly #reads = new SharedReads<string | null>();
+  /** Located before any agent works, since an agent could leave a `.git` of its own making. */
+  readonly #checkout: Promise<Checkout | null>;
+  #latest: Promise<string | null> | null = null;
+
+  constructor(place: Workplace) {
+    const { store, patches, run, cwd, env } = place;
+    this.#place = place;
+    const worktree = patches.worktrees.find(run.id);
+    this.#checkout = Promise.resolve(worktree ?? (findRepository(cwd) ? locateCheckout(cwd, env) : null)).catch(
+      () => null,
+    );
+    store.logs.on('transcript', this.#followTools);
+    void this.current();
+  }
+
+  /** Null if it cannot be told. */
+  current(): Promise<string | null> {
+    this.#latest ??= this.#reads.read('', () => this.#take().catch(() => null));
+    return this.#latest;
+  }
+
+  mayHaveChanged(): void {
+    this.#latest = null;
+  }
+
+  /** Settles once git has left the directory. */
+  async close(): Promise<void> {
+    this.#place.store.logs.off('transcript', this.#followTools);
+    await this.#reads.read('', async () => null);
+  }
+
+  async #take(): Promise<string | null> {
+    const checkout = await this.#checkout;
+    if (!checkout) return digestOf(this.#place.cwd, '', ['.']);
+    const { head, paths } = await askGit(checkout, this.#place.env);
+    return digestOf(checkout.root, head, paths);
+  }
+
+  readonly #followTools = (agentId: string, change: TranscriptChange): void => {
+    if (!('put' in change) || change.put.type !== 'tool' || READING_TOOLS.test(change.put.name)) return;
+    const agent = this.#place.store.runs.find(agentId);
+    if (agent?.parentId === this.#place.run.id && !agent.isolated && agent.access !== 'read-only')
+      this.mayHaveChanged();
+  };
+}

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto';
+import PQueue from 'p-queue';
+import { toFailure } from '../../contract/index.ts';
+import type { Outcome } from '../bridge.ts';
+import type { StepCall } from '../step.ts';
+import type { StepRecord, StepResult } from '../step-journal.ts';
+import { type AgentOrder, AgentSteps } from './agent-steps.ts';
+import { EarlierRun, FINAL_FILES } from './earlier-run.ts';
+import { FileState } from './file-state.ts';
+import { performPlainStep } from './plain-steps.ts';
+import type { Workplace } from './workplace.ts';
+
+/** Whether a step takes someone's time: an agent's, a command's or the user's. */
+export const isWork = ({ step }: StepCall): boolean => ['agent', 'exec', 'ask', 'apply'].includes(step.type);
+
+/** Consent is for one run, and patches are those of one run's agents. */
+const canBeLent = ({ step }: StepCall): boolean =>
+  step.type === 'agent' || step.type === 'exec' || (step.type === 'ask' && !step.signOff);
+
+/** Carries out a live run's steps, each once, and journals how they turn out. It outlasts a restart of the script. */
+export class Steps {
+  readonly #place: Workplace;
+  readonly #agents: AgentSteps;
+  readonly #files: FileState;
+  readonly #earlier: EarlierRun | null;
+  readonly #commands: PQueue;
+  readonly #underWay = new Map<string, Promise<StepResult>>();
+
+  constructor(place: Workplace) {
+    const { run, progress } = place;
+    this.#place = place;
+    this.#agents = new AgentSteps(place);
+    this.#files = new FileState(place);
+    this.#earlier = run.from ? new EarlierRun(place, run.from) : null;
+    this.#commands = new PQueue({ concurrency: run.limits.maxConcurrent });
+    progress.gate.on('opened', () => this.#files.mayHaveChanged());
+  }
+
+  async perform(call: StepCall): Promise<StepResult> {
+    const { result } = this.#place.journal.get(call.key);
+    if (result) return result;
+    const work = this.#underWay.get(call.key) ?? this.#perform(call).finally(() => this.#underWay.delete(call.key));
+    this.#underWay.set(call.key, work);
+    return work;
+  }
+
+  /** Call once the run's signal has fired. Settles when nothing that a step started is left. */
+  async stop(stopAgent: (id: string) => Promise<void>): Promise<void> {
+    const { store, run } = this.#place;
+    try {
+      await Promise.all([this.#agents.stop(stopAgent), Promise.allSettled(this.#underWay.values())]);
+      store.runs.setField(run.id, FINAL_FILES, await this.#files.current());
+    } finally {
+      await this.#files.close();
+    }
+  }
+
+  async #perform(call: StepCall): Promise<StepResult> {
+    const { journal, signal } = this.#place;
+    const { key } = call;
+    const facts: StepRecord = {};
+    const outcome = journal.get(key).skipped
+      ? {}
+      : await this.#attempt(call, facts).catch((error): Outcome => ({ failure: toFailure(error) }));
+    // What was stopped along with the run has not failed: it is unfinished.
+    if (outcome.failure) signal.throwIfAborted();
+    const result = journal.finish(key, journal.get(key).skipped ? { agent: outcome.agent } : outcome, facts);
+    if (!isWork(call) || facts.borrowed) return result;
+    this.#earlier?.ownWorkFinished();
+    if (call.step.type !== 'agent') this.#files.mayHaveChanged();
+    if (facts.files === undefined) journal.note(key, { files: await this.#files.current() });
+    return result;
+  }
+
+  /** Adds to `facts` what a later run needs in order to reuse the result. */
+  async #attempt(call: StepCall, facts: StepRecord): Promise<Outcome> {
+    const { journal, run } = this.#place;
+    const { step } = call;
+    const order = step.type === 'agent' ? await this.#agents.order(step, call.label) : null;
+    if (canBeLent(call)) facts.setting = this.#settingOf(order);
+    const earlier = journal.get(call.key).agentId ? null : this.#earlier;
+    if (facts.setting && (earlier || order?.request.worktree)) {
+      const files = await this.#files.current();
+      const lent = await earlier?.lend(call, facts.setting, files);
+      if (lent || order?.request.worktree) Object.assign(facts, { files, borrowed: Boolean(lent) });
+      if (lent) return lent;
+    }
+    if (step.type === 'agent') {
+      const ordered = order as AgentOrder;
+      return run.dryRun ? this.#agents.pretend(call, ordered) : this.#agents.run(call, ordered);
+    }
+    const carryOut = () => performPlainStep(step, this.#place);
+    return { value: await (step.type === 'exec' ? this.#commands.add(carryOut) : carryOut()) };
+  }
+
+  #settingOf(order: AgentOrder | null): string {
+    const { run } = this.#place;
+    const { engine, model, access = run.access } = order?.request ?? {};
+    return hash('sha1', JSON.stringify([run.cwd, engine, model, access, order?.role]), 'base64url');
+  }
+}
