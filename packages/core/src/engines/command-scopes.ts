@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+
 /**
  * One step through a command: a quoted or escaped piece of a word, a separator, blank space, or a harmless
  * redirection. Substitutions, variables, subshells and other redirections match nothing, so reading stops there.
@@ -40,17 +42,22 @@ export function matchesWildcards(pattern: string, text: string): boolean {
 const normalize = (scope: string): string => scope.replace(/:\*$/, ' *').replace(/\s+/g, ' ');
 
 function isWithin(scope: string, words: string[]): boolean {
+  // Once the words are joined, a program named "git x/../rm" would pass for git.
+  if (words[0]?.includes(' ')) return false;
   const pattern = normalize(scope);
   return matchesWildcards(pattern, words.join(' ') + (pattern.endsWith(' *') ? ' ' : ''));
 }
+
+/** Either may hold wildcards: the scope's are the user's, the word's are for the shell. */
+const mayMean = (word: string, wanted: string): boolean =>
+  matchesWildcards(wanted, word) || matchesWildcards(word.replace(/\?|\[[^[\]]*\]/g, '*'), wanted);
 
 /** Finds a scope's words in order anywhere in a command, as in `sudo /bin/rm x`, `sh -c "rm x"` or `git -C . push`. */
 function mentions(scope: string, words: string[]): boolean {
   const wanted = normalize(scope).replace(/ \*$/, '').split(' ');
   for (const word of words.join(' ').split(/[\s;&|()`'"]+/)) {
     const [next] = wanted;
-    const program = word.slice(word.lastIndexOf('/') + 1);
-    if (next !== undefined && (matchesWildcards(next, word) || matchesWildcards(next, program))) wanted.shift();
+    if (next !== undefined && (mayMean(word, next) || mayMean(basename(word), next))) wanted.shift();
   }
   return wanted.length === 0;
 }

@@ -24,10 +24,18 @@ export interface WorkerProcess {
 /** `onOutput` is given what would explain a crash. */
 export type Launcher = (env: Environment, onOutput: (text: string) => void) => Promise<WorkerProcess>;
 
+/** By default V8 lets short-lived garbage take about 100 MB more, and a busy worker is no faster for it. */
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=16';
+
 export const launchResident: Launcher = async (workerEnv, onOutput) => {
   const { file, args, env } = nodeLaunch(entryPath('pi-worker'), [], workerEnv);
   // Detached, so that Ctrl-C in the host's terminal is for the host alone to handle.
-  const child = spawn(file, args, { env, cwd: '/', detached: true, stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
+  const child = spawn(file, [SMALL_YOUNG_HEAP, ...args], {
+    env,
+    cwd: '/',
+    detached: true,
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
   await once(child, 'spawn');
   child.stderr?.setEncoding('utf8').on('data', onOutput);
   return {

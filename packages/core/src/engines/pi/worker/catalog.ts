@@ -3,10 +3,12 @@ import { ZswError } from '../../../contract/errors.ts';
 import type { ModelCatalog, ModelInfo, Thinking } from '../../../contract/index.ts';
 import { pickModel } from '../../model-names.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
-import { cachedUntilEdited } from './file-cache.ts';
-import { agentDir, loadResources, userFiles } from './resources.ts';
+import { cacheUntilEdited } from './file-cache.ts';
+import { agentDir, loadResources, sharedModelRuntime, userFiles } from './resources.ts';
 import { type Model, nameOf, pi } from './sdk.ts';
 
+/** The parser's error quotes the text around the fault, which may be part of a key. */
+const QUOTED_JSON = /Unexpected token.* is not valid JSON/s;
 const USUAL_LEVELS: Thinking[] = ['off', 'minimal', 'low', 'medium', 'high'];
 const RARE_LEVELS: Thinking[] = ['xhigh', 'max'];
 
@@ -20,14 +22,16 @@ function thinkingLevels({ reasoning, thinkingLevelMap: map = {} }: Model): Think
 export function checkModelFiles(modelRuntime: ModelRuntime): void {
   const error = modelRuntime.getError();
   if (!error) return;
+  // The cause may pass without an edit, as when another pi held the lock on auth.json.
+  sharedModelRuntime.forget();
   throw new ZswError(
     'invalid_settings',
-    `pi's model configuration is broken: ${error.replace(/\s+/g, ' ')}`,
+    `pi's model configuration is broken: ${error.replace(QUOTED_JSON, 'not valid JSON').replace(/\s+/g, ' ')}`,
     `Correct models.json or auth.json in ${agentDir}.`,
   );
 }
 
-export const listModels = cachedUntilEdited(userFiles, async (): Promise<ModelCatalog> => {
+export const catalog = cacheUntilEdited(userFiles, async (): Promise<ModelCatalog> => {
   const { modelRuntime, settingsManager, loader } = await loadResources(agentDir, false);
   checkModelFiles(modelRuntime);
   // The default is whichever model pi gives a session that names none.
@@ -55,9 +59,17 @@ export const listModels = cachedUntilEdited(userFiles, async (): Promise<ModelCa
   };
 });
 
-export async function resolveModel(name: string | null): Promise<string> {
-  const { models } = await listModels();
+async function pickAvailable(name: string | null): Promise<string> {
+  const { models } = await catalog.get();
   const fallback = models.find(({ isDefault }) => isDefault) ?? models[0];
   if (!fallback) throw new ZswError('no_model', 'No model is set up.', HOW_TO_LOG_IN);
   return pickModel(name, models, fallback);
 }
+
+/** Looks again before refusing, because a cloud login or a local server can appear without an edit to pi's files. */
+export const resolveModel = (name: string | null): Promise<string> =>
+  pickAvailable(name).catch(() => {
+    sharedModelRuntime.forget();
+    catalog.forget();
+    return pickAvailable(name);
+  });

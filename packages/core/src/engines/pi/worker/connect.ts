@@ -15,7 +15,7 @@ const API = 'openai-completions';
 const literal = (key: string): string => key.replace(/\$|^!/g, '$$$&');
 
 async function saveKey(providerName: string, key: string): Promise<void> {
-  const modelRuntime = await sharedModelRuntime();
+  const modelRuntime = await sharedModelRuntime.get();
   const providers = modelRuntime.getProviders().filter(({ auth }) => auth.apiKey?.login);
   const provider = providers.find(({ id }) => id.toLowerCase() === providerName.trim().toLowerCase());
   if (!provider) {
@@ -62,7 +62,7 @@ function saveEndpoint(url: string, id: string): string {
 }
 
 export async function connect(connection: Connection): Promise<void> {
-  checkModelFiles(await sharedModelRuntime());
+  checkModelFiles(await sharedModelRuntime.get());
   const provider = connection.type === 'key' ? connection.provider : saveEndpoint(connection.baseUrl, connection.model);
   if (connection.key) await saveKey(provider, connection.key);
 }

@@ -1,5 +1,5 @@
 import type { ModelRuntime } from '@earendil-works/pi-coding-agent';
-import type { Failure } from '../../../contract/index.ts';
+import { type Failure, toFailure } from '../../../contract/errors.ts';
 import { classifyModelError, redact, secretsIn } from '../../model-errors.ts';
 import { type Model, nameOf, PI_COMMAND, type Reply } from './sdk.ts';
 
@@ -14,7 +14,9 @@ export async function withoutKeys(text: string, model: Model, modelRuntime: Mode
   return redact(text, [auth?.apiKey ?? '', ...headers, ...secretsIn(process.env)]);
 }
 
-export function modelFailure(model: Model, error: string): Failure {
+function modelFailure(model: Model, error: string): Failure {
+  // pi reports a failure to save the conversation as if it were the model's.
+  if (error.startsWith('ENOSPC')) return toFailure({ code: 'ENOSPC' });
   const code = classifyModelError(error);
   const said = error.slice(0, MAX_ERROR_LENGTH);
   switch (code) {

@@ -13,17 +13,19 @@ export const revisionOf = (files: string[]): string =>
     })
     .join();
 
-/** Gives what `load` gave last time, unless that failed or one of `files` has changed since. */
-export function cachedUntilEdited<Value>(files: () => string[], load: () => Promise<Value>): () => Promise<Value> {
+/** Keeps what `load` gave, until one of `files` changes. A failure is not kept. */
+export function cacheUntilEdited<Value>(files: () => string[], load: () => Promise<Value>) {
   let last: { revision: string; value: Promise<Value> } | undefined;
-  return () => {
+  function forget(): void {
+    last = undefined;
+  }
+  function get(): Promise<Value> {
     const revision = revisionOf(files());
     if (last?.revision !== revision) {
       last = { revision, value: load() };
-      last.value.catch(() => {
-        last = undefined;
-      });
+      last.value.catch(forget);
     }
     return last.value;
-  };
+  }
+  return { get, forget };
 }

@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type {
   AgentSession,
   BeforeAgentStartEvent,
@@ -26,6 +27,17 @@ function openConversation({ session, fork, cwd, stateDir }: TurnRequest): Sessio
     throw new ZswError('run_not_found', `The conversation's file is gone: ${session}.`, 'Start a new agent.');
   }
   return fork ? pi.SessionManager.forkFrom(session, cwd, stateDir) : pi.SessionManager.open(session, stateDir, cwd);
+}
+
+/** AGENTS.md and the like, read for each turn. In a repository one may be a link to a file that the agent may not read. */
+async function readContextFiles(cwd: string, guard: Guard) {
+  const readable = [];
+  for (const file of pi.loadProjectContextFiles({ cwd, agentDir })) {
+    const { path } = file;
+    const isForeignLink = dirname(path) !== agentDir && lstatSync(path).isSymbolicLink();
+    if (!isForeignLink || !(await guard.checkTool({ action: 'read', path }))) readable.push(file);
+  }
+  return readable;
 }
 
 /** An extension in the form that pi's loader gives, which spares each turn a loader of its own. */
@@ -86,7 +98,9 @@ export async function openSession(
     }),
   );
   const appended = [...loader.getAppendSystemPrompt(), ...(instructions ? [instructions] : [])];
+  const agentsFiles = await readContextFiles(cwd, guard);
   loader.getAppendSystemPrompt = () => appended;
+  loader.getAgentsFiles = () => ({ agentsFiles });
 
   const bash = { ...createBashTool(cwd, settingsManager.getShellCommandPrefix(), guard, emit), defaultActive: false };
   const { session } = await pi.createAgentSession({

@@ -8,13 +8,14 @@ import type {
   SettingsManager,
 } from '@earendil-works/pi-coding-agent';
 import { ZswError } from '../../../contract/errors.ts';
-import { cachedUntilEdited, revisionOf } from './file-cache.ts';
+import { cacheUntilEdited, revisionOf } from './file-cache.ts';
 import { pi } from './sdk.ts';
 
 /** What one session needs of the user's and the project's pi configuration. */
 export interface Resources {
   modelRuntime: ModelRuntime;
   settingsManager: SettingsManager;
+  /** This session's own view, whose methods it may replace. */
   loader: ResourceLoader;
   /** This session's own: pi binds an extension runtime to one session. */
   extensions: LoadExtensionsResult;
@@ -40,7 +41,7 @@ const extensionRevisions = new Map<string, string>();
 /** Every file that has a say in which models there are. */
 export const userFiles = (): string[] => [...MODEL_FILES, ...resourceFiles([agentDir]), ...extensionRevisions.keys()];
 
-export const sharedModelRuntime = cachedUntilEdited(
+export const sharedModelRuntime = cacheUntilEdited(
   () => MODEL_FILES,
   () => pi.ModelRuntime.create(),
 );
@@ -92,11 +93,16 @@ async function modelRuntimeFor({ runtime }: LoadExtensionsResult): Promise<Model
   const providers = runtime.pendingProviderRegistrations.splice(0);
   const nativeProviders = runtime.pendingNativeProviderRegistrations.splice(0);
   const virtualModels = runtime.pendingVirtualModelRegistrations.splice(0);
-  if (providers.length + nativeProviders.length + virtualModels.length === 0) return sharedModelRuntime();
+  if (providers.length + nativeProviders.length + virtualModels.length === 0) return sharedModelRuntime.get();
   const own = await pi.ModelRuntime.create({ refreshOnCreate: false });
-  for (const { name, config } of providers) own.registerProvider(name, config);
-  for (const { provider } of nativeProviders) own.registerNativeProvider(provider);
-  for (const { definition } of virtualModels) own.registerVirtualModel(definition);
+  try {
+    for (const { name, config } of providers) own.registerProvider(name, config);
+    for (const { provider } of nativeProviders) own.registerNativeProvider(provider);
+    for (const { definition } of virtualModels) own.registerVirtualModel(definition);
+  } catch (error) {
+    const message = `A pi extension could not add its models: ${(error as Error).message}`;
+    throw new ZswError('invalid_settings', message, 'Correct or remove the extension.');
+  }
   await own.refresh({ allowNetwork: false });
   return own;
 }
@@ -121,16 +127,10 @@ export async function loadResources(cwd: string, projectTrusted: boolean): Promi
   const found = loader.getExtensions();
   const runtime = found.extensions.length > 0 ? found.runtime : pi.createExtensionRuntime();
   const extensions = { ...found, extensions: [...found.extensions], runtime };
-  // Cheap enough to read for each turn, and an earlier agent may just have edited them.
-  const agentsFiles = pi.loadProjectContextFiles({ cwd, agentDir });
-  const overrides: Partial<ResourceLoader> = {
-    getExtensions: () => extensions,
-    getAgentsFiles: () => ({ agentsFiles }),
-  };
   return {
     modelRuntime: await modelRuntimeFor(extensions),
     settingsManager,
-    loader: Object.assign(Object.create(loader), overrides),
+    loader: Object.assign(Object.create(loader), { getExtensions: () => extensions }),
     extensions,
   };
 }

@@ -7,7 +7,7 @@ import type { TurnOutcome } from '../../engine.ts';
 import { EventBatch } from '../../event-batch.ts';
 import { TerminalView } from '../../terminal-view.ts';
 import type { HostCalls, TurnRequest, WorkerCalls } from '../protocol.ts';
-import { listModels, resolveModel } from './catalog.ts';
+import { catalog, resolveModel } from './catalog.ts';
 import { connect } from './connect.ts';
 import { agentDir, sharedModelRuntime } from './resources.ts';
 import { http, pi } from './sdk.ts';
@@ -23,7 +23,8 @@ function configureNetwork(): void {
 
 /** A login that is being refreshed is saved first, since its old token may already be void. */
 async function leave(): Promise<void> {
-  await sharedModelRuntime()
+  await sharedModelRuntime
+    .get()
     .then((modelRuntime) => modelRuntime.dispose())
     .finally(() => process.exit(0));
 }
@@ -65,7 +66,7 @@ export function serve(channel: Duplex, terminal: Writable | null): void {
 
   const calls: WorkerCalls = {
     ready: configureNetwork,
-    models: listModels,
+    models: catalog.get,
     resolveModel,
     connect,
     runTurn,

@@ -37,8 +37,13 @@ export class SessionTurn {
   }
 
   async run(): Promise<TurnOutcome> {
-    const failure = await Promise.race([this.#converse(), this.#abandoned.promise]);
-    return { text: this.#text, structured: this.#structured, failure: this.#state === 'aborted' ? null : failure };
+    try {
+      const failure = await Promise.race([this.#converse(), this.#abandoned.promise]);
+      return { text: this.#text, structured: this.#structured, failure: this.#state === 'aborted' ? null : failure };
+    } finally {
+      this.#end();
+      if (this.#session) await Promise.race([closeSession(this.#session), this.#abandoned.promise]);
+    }
   }
 
   steer(text: string): boolean {
@@ -59,15 +64,10 @@ export class SessionTurn {
 
   async #converse(): Promise<Failure | null> {
     const { session, model } = await openSession(this.#request, this.#guard, this.#emit);
-    try {
-      if (this.#state !== 'running') return null;
-      this.#attach(session);
-      await session.prompt(this.#request.prompt, { expandPromptTemplates: false });
-      return this.#failure ?? replyFailure(model, this.#lastReply);
-    } finally {
-      this.#end();
-      await closeSession(session);
-    }
+    if (this.#state !== 'running') return closeSession(session).then(() => null);
+    this.#attach(session);
+    await session.prompt(this.#request.prompt, { expandPromptTemplates: false });
+    return this.#failure ?? replyFailure(model, this.#lastReply);
   }
 
   #attach(session: AgentSession): void {

@@ -51,6 +51,9 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
       const { errorMessage: reason, delayMs } = event;
       return [{ type: 'retry', reason, delayMs, rateLimited: classifyModelError(reason) === 'rate_limited' }];
     }
+    case 'entry_appended':
+      // Calls outside the conversation, such as those that keep a prompt cache warm.
+      return event.entry.type === 'usage' ? [usageEvent(event.entry.usage)] : [];
     case 'compaction_end': {
       if (!event.result) return [];
       const notice: EngineEvent = {
