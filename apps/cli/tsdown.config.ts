@@ -4,6 +4,8 @@ export default defineConfig({
   entry: 'src/main.ts',
   platform: 'node',
   format: 'cjs',
+  // bin/zsw.cjs runs the bundle on Node 20 too. tsconfig.json holds the library to match.
+  target: 'node20',
   dts: false,
   // One file loads faster than a walk through node_modules. The list keeps heavy libraries, zod above all, from creeping in.
   deps: {

@@ -16,7 +16,7 @@ test('a table lines up wide characters and fits the window', async () => {
     expect.stringMatching(/^sa-\w{8} +closed .* plain +TASK 很长.*…$/),
   ]);
   expect(new Set(listing.columnsOf('TASK')).size).toBe(1);
-  expect(JSON.parse((await inTerminal(world, ['list', '--json'])).screen)).toHaveLength(2);
+  expect(JSON.parse((await inTerminal(world, ['--json', 'list'])).screen)).toHaveLength(2);
   expect((await inTerminal(world, ['list'], { env: { NO_COLOR: '1' } })).raw).not.toContain('\x1b');
 });
 

@@ -24,6 +24,8 @@ test.for([
   [['start'], /--task/, 'zsw start'],
   [['start', '--task', 'Fix', 'the', 'test'], /Too many arguments/, 'zsw start'],
   [['start', '--task', 'x', '--access', 'root'], /read-only, workspace, full/, 'zsw start'],
+  [['start', '--task', 'x', '--slug', '--worktree'], /--slug has no value/, 'zsw start'],
+  [['start', '--task', 'x', '--cwd', ''], /--cwd.* is empty/, 'zsw start'],
   [['host', 'stop', '--now'], /--now/, 'zsw host stop'],
 ])('zsw %j is a usage error, and starts no host', async ([args, cause, help]) => {
   const { zsw, home } = await testWorld();
@@ -49,4 +51,14 @@ test('host status and host stop see the host that another command started, and s
   expect(host).toMatchObject({ kind: 'headless', version: (await zsw(['--version'])).stdout.trim() });
   expect((await zsw(['host', 'stop'])).json).toEqual({ stopped: true, pid: host.pid, interruptedRuns: 0 });
   expect((await zsw(['host', 'status'])).code).toBe(1);
+});
+
+test('too old a Node is told what to install', async () => {
+  const { zsw, home } = await testWorld();
+  home.write({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '18.20.0' })" });
+  const { code, stderr } = await zsw(['list'], { env: { NODE_OPTIONS: `--require "${join(home.path, 'old.cjs')}"` } });
+  expect({ code, stderr }).toEqual({
+    code: 1,
+    stderr: expect.stringMatching(/^error: node_too_old: .*\nremedy: Install Node 24/),
+  });
 });

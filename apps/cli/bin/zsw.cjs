@@ -2,35 +2,33 @@
 // Any Node must be able to parse this file, so that an old one gets as far as the advice below.
 // It and the bundle are CommonJS because starting the ES module loader would slow every command.
 const { existsSync } = require('node:fs');
+const { enableCompileCache } = require('node:module');
 const { join } = require('node:path');
 
-const OLDEST_NODE = 24;
+const NODE_FOR_HOST = 24;
+const NODE_FOR_COMMAND = 20;
+
+const root = join(__dirname, '../../..');
 const bundle = join(__dirname, '../dist/main.cjs');
-const fetchedNode = join(__dirname, '../../../.toolchain/node/bin/node');
+const fetchedNode = join(root, '.toolchain/node/bin/node');
+const major = Number.parseInt(process.versions.node, 10);
 
 function refuse(code, cause, remedy) {
   console.error(`error: ${code}: ${cause}\nremedy: ${remedy}`);
   process.exitCode = 1;
 }
 
-function runOn(node) {
-  const child = require('node:child_process').spawn(node, process.argv.slice(1), { stdio: 'inherit' });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
-  child.on('exit', (code, signal) => {
-    process.exitCode = code;
-    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
-  });
-}
-
-if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
-  if (existsSync(fetchedNode) && process.execPath !== require('node:fs').realpathSync(fetchedNode)) runOn(fetchedNode);
-  else {
-    const cause = `zsw needs Node ${OLDEST_NODE} or later, and this is ${process.version}.`;
-    refuse('node_too_old', cause, `Install Node ${OLDEST_NODE} from https://nodejs.org, or with your version manager.`);
-  }
-} else if (existsSync(bundle)) {
-  require('node:module').enableCompileCache();
+if (!existsSync(bundle)) {
+  refuse('not_built', 'zsw has not been built.', `Run \`npm run build\` in ${root}.`);
+} else if (major >= NODE_FOR_HOST) {
+  // The default place is in the shared temporary folder, where another user could plant code.
+  enableCompileCache(join(__dirname, '../node_modules/.cache'));
+  require(bundle);
+} else if (major >= NODE_FOR_COMMAND && existsSync(fetchedNode)) {
+  // Only what the command starts needs the newer Node. Running again on it would double the time of every command.
+  process.execPath = fetchedNode;
   require(bundle);
 } else {
-  refuse('not_built', 'zsw has not been built.', `Run \`npm run build\` in ${join(__dirname, '../../..')}.`);
+  const cause = `zsw needs Node ${NODE_FOR_HOST} or later, and this is ${process.version}.`;
+  refuse('node_too_old', cause, `Install Node ${NODE_FOR_HOST} from https://nodejs.org, or with your version manager.`);
 }

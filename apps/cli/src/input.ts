@@ -32,6 +32,14 @@ function isFile(path: string): boolean {
   }
 }
 
+async function readSchemaFile(file: string): Promise<string> {
+  try {
+    return await readText(createReadStream(file), file);
+  } catch (error) {
+    throw new ZswError('invalid_schema', `${file} cannot be read: ${(error as Error).message}`, 'Check the file.');
+  }
+}
+
 function parseSchema(text: string, name: string, remedy: string): JsonSchema {
   let schema: unknown;
   try {
@@ -45,7 +53,7 @@ function parseSchema(text: string, name: string, remedy: string): JsonSchema {
 
 /** Inline JSON, a file, or a description in words. A mistyped schema or path must not pass for words, unenforced. */
 export async function readSchema(value: string): Promise<JsonSchema | string> {
-  if (isFile(value)) return parseSchema(await readText(createReadStream(value), value), value, 'Mend the file.');
+  if (isFile(value)) return parseSchema(await readSchemaFile(value), value, 'Mend the file.');
   if (/^\s*[{[]/.test(value)) {
     return parseSchema(value, '--schema', 'Mend the JSON Schema, or begin with words: "an object like {…}".');
   }

@@ -1,9 +1,9 @@
-import { Command, CommanderError } from '@commander-js/extra-typings';
+import { Command, CommanderError, Option } from '@commander-js/extra-typings';
 import { VERSION } from '@zsw/core/contract/version';
 import { COMMAND_GROUPS } from './commands/index.ts';
 import { disconnect } from './host.ts';
 import { fail, preferJson } from './output.ts';
-import { throwUsageErrors } from './usage.ts';
+import { refuseMissingValues, throwUsageErrors } from './usage.ts';
 
 const EXIT_CODES = `
 Output is JSON when stdout is not a terminal, or with --json.
@@ -17,8 +17,10 @@ const program = new Command('zsw')
   .version(VERSION)
   .enablePositionalOptions()
   .addHelpText('after', EXIT_CODES)
-  .hook('preAction', (_, command) => {
-    if (command.getOptionValue('json')) preferJson();
+  .addOption(new Option('--json').hideHelp())
+  .hook('preAction', (parent, command) => {
+    refuseMissingValues(command, process.argv);
+    if (parent.opts().json || command.getOptionValue('json')) preferJson();
   });
 
 for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {

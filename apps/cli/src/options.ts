@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Status } from '@zsw/core/contract';
 import { ACCESS_LEVELS, RUNNER_KINDS } from '@zsw/core/contract/choices';
 import { STATUSES } from '@zsw/core/contract/status';
-import { commaList, repeated, wholeNumber } from './usage.ts';
+import { commaList, directory, repeated, wholeNumber } from './usage.ts';
 
 // Options that mean the same in several commands.
 
@@ -13,7 +13,8 @@ export const idsOption = () =>
     .argParser(repeated)
     .makeOptionMandatory();
 
-export const cwdOption = () => new Option('--cwd <dir>', 'the project directory (default: the current one)');
+export const cwdOption = () =>
+  new Option('--cwd <dir>', 'the project directory (default: the current one)').argParser(directory);
 
 export const engineOption = () => new Option('--engine <id>', 'the engine (default: the defaultEngine setting)');
 

@@ -27,7 +27,20 @@ export function throwUsageErrors(parent: CommandUnknownOpts, commandLine: string
   for (const child of parent.commands) throwUsageErrors(child, `${commandLine} ${child.name()}`);
 }
 
+/** Commander reads `--slug --worktree` as a slug, which would quietly start the agent outside a worktree. */
+export function refuseMissingValues(parsed: CommandUnknownOpts, args: string[]): void {
+  const optionAt = (index: number) => parsed.options.find(({ long }) => long === args[index]);
+  const flag = args.find((_, index) => optionAt(index)?.required && optionAt(index + 1));
+  if (flag) throw usageError(`${flag} has no value`, `zsw ${parsed.name()}`);
+}
+
 // Parsers for the values of options.
+
+/** An unset shell variable must not stand for the current directory. */
+export function directory(value: string): string {
+  if (value === '') throw new InvalidArgumentError('It is empty.');
+  return value;
+}
 
 export const repeated = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
 

@@ -13,6 +13,8 @@ export const listCommand = command('list', 'List agents, newest first', [
   .action(({ status, limit, all, parent }) =>
     printRuns(
       { kind: all ? undefined : 'agent', status, limit, parentId: parent },
-      status || parent ? 'No run matches.' : 'No agents yet. Start one with: zsw start --task "…"',
+      status || parent
+        ? 'No run matches.'
+        : 'No agents yet. `zsw start` starts one, and `zsw list --all` shows workflow runs too.',
     ),
   );

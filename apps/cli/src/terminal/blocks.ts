@@ -11,8 +11,12 @@ export interface Drawn {
 /** A line or more of output. */
 export type Block = string | Drawn;
 
-/** Without colour where the terminal or NO_COLOR says so. */
-export const styled = (style: Style, text: string): Drawn => ({ drawn: styleText(style, inert(text)) });
+/** False for NO_COLOR and dumb terminals too. Node 20's `styleText` does not ask. */
+const hasColors = process.stdout.isTTY && process.stdout.hasColors();
+
+export const styled = (style: Style, text: string): Drawn => ({
+  drawn: hasColors ? styleText(style, inert(text)) : inert(text),
+});
 
 const draw = (block: Block): string => (typeof block === 'string' ? inert(block) : block.drawn);
 
