@@ -59,7 +59,9 @@ test('a command in the home folder cannot write the data folder, logins or start
   home.write({ '.bashrc': '' });
   const blocked = ['.zsw/config.json', '.zsw/state/host.lock', '.bashrc', '.gitconfig', '.pi/agent/settings.json'];
   const run = newRun({ cwd: home.path });
-  expect(await written(run, [...blocked, 'notes.md', '$TMPDIR/x'])).toEqual(['notes.md', expect.stringMatching(/x$/)]);
+  expect(
+    await written(run, [...blocked, 'project/.git/hooks/pre-commit', 'project/.git/config', 'notes.md', '$TMPDIR/x']),
+  ).toEqual(['notes.md', expect.stringMatching(/x$/)]);
   await written(run, ['.ssh/authorized_keys']);
   expect(existsSync(join(home.path, '.ssh'))).toBe(false);
 });
@@ -187,6 +189,16 @@ test('the first connection to a host asks on the run that made it, and waits for
   allowed.answer('allow', 'run');
   await again;
   expect(await allowed.sh(server.fetch())).toMatchObject({ exitCode: 0 });
+});
+
+test("an allowed connection goes on through the user's own proxy", async () => {
+  const proxy = await outsideServer();
+  const run = accessWorld().newRun({ env: { HTTP_PROXY: `http://user:password@${proxy.address}` } });
+  const result = run.sh('curl -fsS http://Registry.TEST/package');
+  expect(await run.asked()).toMatchObject({ subject: 'registry.test:80' });
+  run.answer('allow');
+  expect((await result).output).toBe('served\n');
+  expect(proxy.seen).toEqual(['http://registry.test/package']);
 });
 
 test('a command that gives up waiting takes its request with it', async () => {

@@ -1,9 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import type { DataPaths } from '../system/paths.ts';
 import { credentialStores } from './credentials.ts';
-import { type GitLayout, readGitLayout } from './git-layout.ts';
+import { type GitLayout, protectRepositoriesBelow, readGitLayout } from './git-layout.ts';
 import { configHomeOf, homeOf, piFolderOf } from './home.ts';
 import { file, folder, type Protection } from './protection.ts';
 import { entryAt, fold, isWithin, mayBeWithin, PROCESS_FOLDER, realPath } from './real-path.ts';
@@ -20,18 +19,6 @@ const START_UP_IN_HOME = [
 ];
 const START_UP_IN_CONFIG_HOME = ['autostart', 'systemd', 'fish', 'git', 'opencode'];
 
-/** Dotfile managers link single files into a store, such as `~/.aws/credentials`. */
-function linkedFrom(store: string): string[] {
-  try {
-    const entries = entryAt(store)?.isDirectory() ? readdirSync(store, { withFileTypes: true }) : [];
-    const targets = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => realPath(name, store));
-    return targets.filter((target) => entryAt(target)?.isFile());
-  } catch {
-    // What we may not list, a run may not either.
-    return [];
-  }
-}
-
 export type Place = 'ordinary' | 'outside' | 'protected' | 'credentials' | 'host' | 'process';
 
 /** Which paths one run may touch. The tool check and the sandbox both take their rules from here. */
@@ -39,7 +26,8 @@ export class Boundary {
   readonly cwd: string;
   readonly #env: Environment;
   readonly #paths: DataPaths;
-  #credentials: string[] | undefined;
+  #below: Promise<Protection[]> | undefined;
+  #inCwd: Promise<Protection[]> | undefined;
   #git: Promise<GitLayout | null> | undefined;
 
   constructor(cwd: string, env: Environment, paths: DataPaths) {
@@ -48,13 +36,8 @@ export class Boundary {
     this.#paths = paths;
   }
 
-  /** Real paths, whether or not they exist. */
   get credentials(): string[] {
-    this.#credentials ??= credentialStores(this.#env).flatMap(([parent, names]) => {
-      const real = realPath(parent);
-      return names.map((name) => realPath(name, real)).flatMap((store) => [store, ...linkedFrom(store)]);
-    });
-    return this.#credentials;
+    return credentialStores(this.#env);
   }
 
   get git(): Promise<GitLayout | null> {
@@ -77,7 +60,8 @@ export class Boundary {
     if (!inside) return 'outside';
     const names = fold(relative(this.cwd, path)).split(sep);
     if (names.some((name) => PROTECTED_NAMES.has(name))) return 'protected';
-    return (await this.protections([this.cwd])).some((each) => mayBeWithin(path, each.path)) ? 'protected' : 'ordinary';
+    this.#inCwd ??= this.protections([this.cwd]);
+    return (await this.#inCwd).some((each) => mayBeWithin(path, each.path)) ? 'protected' : 'ordinary';
   }
 
   /** What a search of this folder would come upon and must not read. */
@@ -90,10 +74,13 @@ export class Boundary {
     const home = homeOf(this.#env);
     const configHome = configHomeOf(this.#env);
     const { root, state, settings } = this.#paths;
+    const git = await this.git;
+    if (!git || realPath(home) === this.cwd) this.#below ??= protectRepositoriesBelow(this.cwd);
     const all = [
       ...SETTINGS_FOLDERS.map((name) => folder(join(this.cwd, name))),
       ...SETTINGS_FILES.map((name) => file(join(this.cwd, name))),
-      ...((await this.git)?.protections ?? []),
+      ...(git?.protections ?? []),
+      ...((await this.#below) ?? []),
       ...(realPath(root) === this.cwd ? [file(settings, '')] : [folder(root), file(settings)]),
       folder(state),
       file(piFolderOf(this.#env)),

@@ -1,6 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { configHomeOf, expand, homeOf } from './home.ts';
+import { entryAt, realPath } from './real-path.ts';
 import { textOf } from './small-file.ts';
 
 const IN_HOME = [
@@ -35,8 +37,13 @@ const MOVED_BY: Record<string, string[]> = {
   GOOGLE_APPLICATION_CREDENTIALS: [''],
 };
 
-/** Files and folders that hold the user's keys and logins, as `[folder, names in it]`, whether or not they exist. */
-export function credentialStores(env: Environment): [folder: string, names: string[]][] {
+const LOCATING_VARIABLES = ['HOME', 'XDG_CONFIG_HOME', ...Object.keys(MOVED_BY)];
+
+/** Finding the stores takes a hundred system calls, so agents that work at the same moment share the result. */
+const FRESH_MS = 1000;
+let latest: { key: string; foundAt: number; stores: string[] } | undefined;
+
+function namedStores(env: Environment): [folder: string, names: string[]][] {
   const home = homeOf(env);
   // Without a token it only says which registry to use, and installs need that.
   const npmrc = /_(auth|password)/.test(textOf(join(home, '.npmrc'))) ? ['.npmrc'] : [];
@@ -44,4 +51,28 @@ export function credentialStores(env: Environment): [folder: string, names: stri
     env[variable] ? [[resolve(home, expand(env[variable], env)), names]] : [],
   );
   return [[home, [...IN_HOME, ...npmrc]], [configHomeOf(env), IN_CONFIG_HOME], ...moved];
+}
+
+/** Dotfile managers link single files into a store, such as `~/.aws/credentials`. */
+function linkedFrom(store: string): string[] {
+  try {
+    const entries = entryAt(store)?.isDirectory() ? readdirSync(store, { withFileTypes: true }) : [];
+    const targets = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => realPath(name, store));
+    return targets.filter((target) => entryAt(target)?.isFile());
+  } catch {
+    // What we may not list, a run may not either.
+    return [];
+  }
+}
+
+/** The real paths of the files and folders that hold the user's keys and logins, whether or not they exist. */
+export function credentialStores(env: Environment): string[] {
+  const key = LOCATING_VARIABLES.map((name) => env[name]).join('\0');
+  if (latest?.key === key && performance.now() - latest.foundAt < FRESH_MS) return latest.stores;
+  const stores = namedStores(env).flatMap(([folder, names]) => {
+    const real = realPath(folder);
+    return names.map((name) => realPath(name, real)).flatMap((store) => [store, ...linkedFrom(store)]);
+  });
+  latest = { key, foundAt: performance.now(), stores };
+  return stores;
 }

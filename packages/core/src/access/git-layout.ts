@@ -1,3 +1,4 @@
+import { glob } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { git } from '../system/git.ts';
@@ -29,6 +30,8 @@ interface Setting {
   value: string;
 }
 
+/** Each costs every command a few mounts. */
+const MAX_REPOSITORIES_BELOW = 100;
 const CONFIG_TIMEOUT_MS = 30_000;
 const SETTING_IN_FILE = /(?<=^|\0)file:([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g;
 
@@ -45,6 +48,24 @@ const isFolder = (path: string): boolean => !!entryAt(path)?.isDirectory();
 function pointedToBy(pointer: string): string | null {
   const target = textOf(pointer).replace(/^gitdir: |[\r\n]+$/g, '');
   return target ? realPath(target, dirname(pointer)) : null;
+}
+
+const configAndHooks = (gitDir: string): Protection[] => [file(join(gitDir, 'config')), folder(join(gitDir, 'hooks'))];
+
+/**
+ * Git takes its config and hooks from the folder that this file names, even in a plain checkout. The placeholder names
+ * its own folder, which changes nothing, except that with reftable git would lock its references twice.
+ */
+const commondirOf = (gitDir: string): Protection =>
+  file(join(gitDir, 'commondir'), isFolder(join(gitDir, 'reftable')) ? undefined : './\n');
+
+/** For a folder of projects: the protections of the repositories one or two levels down. */
+export async function protectRepositoriesBelow(cwd: string): Promise<Protection[]> {
+  const gitDirs: string[] = [];
+  for await (const found of glob(['*/.git', '*/*/.git'], { cwd })) {
+    if (isFolder(join(cwd, found)) && gitDirs.push(join(cwd, found)) === MAX_REPOSITORIES_BELOW) break;
+  }
+  return gitDirs.flatMap((gitDir) => [...configAndHooks(gitDir), commondirOf(gitDir)]);
 }
 
 export async function readGitLayout(
@@ -66,10 +87,7 @@ export async function readGitLayout(
   const isWorktree = isLinked && pointedToBy(join(gitDir, 'gitdir')) === dotGit;
   const isSubmodule = !isOwnFolder && pathIn(gitDir, lastValue('core.worktree') ?? '.') === top;
   const common = isWorktree ? dirname(dirname(gitDir)) : gitDir;
-  // Git takes its config and hooks from the folder that this names, even in a plain checkout.
-  const commondir = join(gitDir, 'commondir');
-  // With reftable, a folder that names itself makes git lock its references twice.
-  const usesReftable = isFolder(join(gitDir, 'reftable'));
+  const commondir = commondirOf(gitDir);
   const shared = isWorktree ? SHARED_BY_WORKTREES.map((name) => join(common, name)).filter(isFolder) : [];
   const hooksPath = lastValue('core.hookspath');
   const excludesFile = pathIn(top, lastValue('core.excludesfile') ?? join(configHomeOf(env), 'git', 'ignore'));
@@ -82,18 +100,18 @@ export async function readGitLayout(
     protections: [
       ...(isOwnFolder ? [] : [file(dotGit)]),
       ...(isWorktree ? [file(join(gitDir, 'gitdir'))] : [folder(join(gitDir, 'worktrees'))]),
-      file(join(common, 'config')),
-      folder(join(common, 'hooks')),
+      ...configAndHooks(common),
       folder(join(common, 'info')),
       file(join(common, 'refs', 'zsw')),
       file(join(gitDir, 'modules')),
-      file(commondir, usesReftable ? undefined : './\n'),
+      commondir,
       file(join(gitDir, 'config.worktree'), lastValue('extensions.worktreeconfig') === undefined ? undefined : ''),
       ...(hooksPath ? [folder(pathIn(top, hooksPath))] : []),
       ...[...new Set(settings.map(({ origin }) => origin))].map((origin) => file(pathIn(top, origin))),
       ...included.map(({ origin, value }) => file(pathIn(pathIn(top, dirname(origin)), value))),
     ],
-    unguardable: usesReftable && (isOwnFolder || isSubmodule) && !entryAt(commondir) ? commondir : undefined,
+    unguardable:
+      !commondir.placeholder && (isOwnFolder || isSubmodule) && !entryAt(commondir.path) ? commondir.path : undefined,
     excludes: mayRead(excludesFile) ? textOf(excludesFile) : '',
   };
 }
