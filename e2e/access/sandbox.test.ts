@@ -27,7 +27,11 @@ async function heldCommand(run, home, rest) {
 }
 
 test("a command writes in its directory and TMPDIR, but not outside or to what's protected", async () => {
-  const { home, repo, newRun } = accessWorld({ '.claude/settings.json': '{}', '.mcp.json': '{}', 'team.ini': '' });
+  const { home, repo, guards, newRun } = accessWorld({
+    '.claude/settings.json': '{}',
+    '.mcp.json': '{}',
+    'team.ini': '',
+  });
   home.git(repo, 'config', 'core.hooksPath', 'tools/hooks');
   home.git(repo, 'config', 'include.path', '../team.ini');
   const before = readdirSync(repo, { recursive: true });
@@ -42,6 +46,7 @@ test("a command writes in its directory and TMPDIR, but not outside or to what's
     expect.stringMatching(/tmp\/file$/),
   ]);
   expect((await run.sh('mv .git moved || mv .claude moved || rmdir .pi')).exitCode).not.toBe(0);
+  await guards.close();
   expect(readdirSync(repo, { recursive: true }).sort()).toEqual([...before, 'file'].sort());
   expect(run.requests()).toEqual([]);
 });
@@ -79,19 +84,25 @@ test.each([
   home.write({ '.config/git/ignore': '*.log\n' });
   const run = newRun({ cwd: join(top, subfolder) });
 
-  const tidy = 'touch junk && git clean -fdq && touch draft && git stash -uq && git switch -qc topic';
+  const tidy =
+    'touch junk && git clean -fdq && touch draft && git stash -uq && git stash drop -q && git switch -qc topic';
   const result = await run.sh(`${tidy} && touch a.log && ${COMMIT} && git status --short`);
   expect(result).toMatchObject({ exitCode: 0, output: '' });
   expect(home.git(top, 'show', '--name-only', '--format=').trim()).toBe(join(subfolder, 'file.txt'));
+});
 
-  const gitDir = '"$(git rev-parse --git-dir)"';
-  const common = '"$(git rev-parse --git-common-dir)"';
-  expect(
-    await written(
-      run,
-      [`${gitDir}/commondir`, `${common}/config`, `${common}/hooks/x`, '.git'].slice(0, subfolder === '.' ? 4 : 3),
-    ),
-  ).toEqual([]);
+test("a worktree's command cannot write git's settings, the checkout's state or other worktrees", async () => {
+  const { home, repo, store, newRun } = accessWorld();
+  const [own, other] = ['own', 'other'].map((name) => join(store.paths.worktrees, name));
+  for (const worktree of [own, other]) home.git(repo, 'worktree', 'add', '--detach', worktree);
+  const inGit = [
+    ...['config', 'hooks/pre-commit', 'commondir', 'HEAD', 'index'],
+    ...['worktrees/own/commondir', 'worktrees/own/gitdir', 'worktrees/other/HEAD', 'worktrees/new/HEAD'],
+  ];
+  const blocked = ['.git', '../other/README.md', `${repo}/README.md`, ...inGit.map((name) => `${repo}/.git/${name}`)];
+  const run = newRun({ cwd: own });
+  expect(await written(run, [...blocked, 'README.md'])).toEqual(['README.md']);
+  expect((await run.sh('git worktree list')).output).toContain(other);
 });
 
 test('a .git file that names another repository does not make that one writable', async () => {
@@ -124,7 +135,7 @@ test('placeholders stay unseen by git and in force until the last run in a direc
   await first();
   expect((await second()).output).toContain('Read-only file system');
   expect(readdirSync(repo).sort()).toEqual(['.claude', '.git', 'README.md']);
-  expect(existsSync(join(repo, '.git/commondir'))).toBe(false);
+  await expect.poll(() => existsSync(join(repo, '.git/commondir'))).toBe(false);
 });
 
 test("a command sees no credentials, secret variables or other runs' temporary files", async () => {

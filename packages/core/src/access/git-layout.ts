@@ -1,9 +1,9 @@
 import { glob } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
-import { git } from '../system/git.ts';
 import { findRepository } from '../system/project.ts';
-import { configHomeOf, expand } from './home.ts';
+import { readGitConfig } from './git-config.ts';
+import { configHomeOf } from './home.ts';
 import { file, folder, type Protection } from './protection.ts';
 import { entryAt, isWithin, realPath } from './real-path.ts';
 import { textOf } from './small-file.ts';
@@ -14,6 +14,8 @@ export interface GitLayout {
   gitDir: string;
   /** What a commit needs. */
   writable: string[];
+  /** A worktree's own git folder, whose neighbours belong to other worktrees. */
+  enclave: string | undefined;
   /** What decides which programs git runs. */
   protections: Protection[];
   /** A protected path that git allows no placeholder at. Whatever a command puts there has to be removed. */
@@ -22,27 +24,14 @@ export interface GitLayout {
   excludes: string;
 }
 
-const SHARED_BY_WORKTREES = ['objects', 'refs', 'logs', 'reftable', 'rr-cache', 'lfs'];
-
-interface Setting {
-  origin: string;
-  key: string;
-  value: string;
-}
+const SHARED_FOLDERS = ['objects', 'refs', 'logs', 'reftable', 'rr-cache', 'lfs'];
 
 /** Each costs every command a few mounts. */
 const MAX_REPOSITORIES_BELOW = 100;
-const CONFIG_TIMEOUT_MS = 30_000;
-const SETTING_IN_FILE = /(?<=^|\0)file:([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g;
-
-async function readConfig(top: string, env: Environment): Promise<Setting[]> {
-  const options = { cwd: top, env, exitCodes: [0, 128], signal: AbortSignal.timeout(CONFIG_TIMEOUT_MS) };
-  // Git runs no hooks of a repository that it refuses, as 128 says.
-  const { text } = await git(['config', '--list', '--show-origin', '-z'], options);
-  return [...text.matchAll(SETTING_IN_FILE)].map(([, origin = '', key = '', value = '']) => ({ origin, key, value }));
-}
 
 const isFolder = (path: string): boolean => !!entryAt(path)?.isDirectory();
+
+const usesReftable = (gitDir: string): boolean => isFolder(join(gitDir, 'reftable'));
 
 /** The path that one of git's one-line files holds. */
 function pointedToBy(pointer: string): string | null {
@@ -57,7 +46,7 @@ const configAndHooks = (gitDir: string): Protection[] => [file(join(gitDir, 'con
  * its own folder, which changes nothing, except that with reftable git would lock its references twice.
  */
 const commondirOf = (gitDir: string): Protection =>
-  file(join(gitDir, 'commondir'), isFolder(join(gitDir, 'reftable')) ? undefined : './\n');
+  file(join(gitDir, 'commondir'), usesReftable(gitDir) ? undefined : './\n');
 
 /** For a folder of projects: the protections of the repositories one or two levels down. */
 export async function protectRepositoriesBelow(cwd: string): Promise<Protection[]> {
@@ -68,6 +57,21 @@ export async function protectRepositoriesBelow(cwd: string): Promise<Protection[
   return gitDirs.flatMap((gitDir) => [...configAndHooks(gitDir), commondirOf(gitDir)]);
 }
 
+/** A `.git` file can name any folder, so that folder has to name this checkout in return. */
+function isWorktreeOf(gitDir: string, top: string): boolean {
+  const isPlaced = basename(dirname(gitDir)) === 'worktrees' && isFolder(join(gitDir, '../../objects'));
+  return isPlaced && !isWithin(gitDir, top) && pointedToBy(join(gitDir, 'gitdir')) === join(top, '.git');
+}
+
+/** What a worktree writes in the main git folder. Git locks packed-refs to delete any reference, as a commit does. */
+function sharedByWorktree(common: string): string[] {
+  const folders = SHARED_FOLDERS.map((name) => join(common, name)).filter(isFolder);
+  if (usesReftable(common)) return folders;
+  // Bubblewrap can let a file be created only by opening the folder that it is in.
+  if (process.platform === 'linux') return [common];
+  return [...folders, ...['', '.lock', '.new'].map((suffix) => join(common, `packed-refs${suffix}`))];
+}
+
 export async function readGitLayout(
   cwd: string,
   env: Environment,
@@ -76,42 +80,37 @@ export async function readGitLayout(
   const top = findRepository(cwd);
   if (!top) return null;
   const dotGit = join(top, '.git');
-  const isOwnFolder = isFolder(dotGit);
   const gitDir = pointedToBy(dotGit) ?? realPath(dotGit);
-  const settings = await readConfig(top, env);
-  const lastValue = (name: string) => settings.findLast(({ key }) => key === name)?.value;
-  const pathIn = (base: string, path: string) => realPath(expand(path, env), base);
-
-  // A `.git` file can name any folder, so that folder has to name this checkout in return.
-  const isLinked = basename(dirname(gitDir)) === 'worktrees' && !isWithin(gitDir, top);
-  const isWorktree = isLinked && pointedToBy(join(gitDir, 'gitdir')) === dotGit;
-  const isSubmodule = !isOwnFolder && pathIn(gitDir, lastValue('core.worktree') ?? '.') === top;
+  const config = await readGitConfig(top, env);
+  const isWorktree = isWorktreeOf(gitDir, top);
+  const isMain = !isWorktree && (isFolder(dotGit) || config.path('core.worktree', gitDir) === top);
   const common = isWorktree ? dirname(dirname(gitDir)) : gitDir;
-  const commondir = commondirOf(gitDir);
-  const shared = isWorktree ? SHARED_BY_WORKTREES.map((name) => join(common, name)).filter(isFolder) : [];
-  const hooksPath = lastValue('core.hookspath');
-  const excludesFile = pathIn(top, lastValue('core.excludesfile') ?? join(configHomeOf(env), 'git', 'ignore'));
-  const included = settings.filter(({ key }) => /^include(if\..*)?\.path$/.test(key));
+  const commondir = commondirOf(common);
+  const hooks = config.path('core.hookspath', top);
+  const excludes = config.path('core.excludesfile', top) ?? realPath(join(configHomeOf(env), 'git', 'ignore'));
+  const worktreeConfig = config.has('extensions.worktreeconfig') ? '' : undefined;
+  const inWorktree = [join(gitDir, 'gitdir'), join(gitDir, 'commondir'), join(common, 'HEAD'), join(common, 'index')];
 
   return {
     top,
     gitDir,
-    writable: isOwnFolder || isWorktree || isSubmodule ? [gitDir, ...shared] : [],
+    writable: [...(isMain || isWorktree ? [gitDir] : []), ...(isWorktree ? sharedByWorktree(common) : [])],
+    enclave: isWorktree ? gitDir : undefined,
     protections: [
-      ...(isOwnFolder ? [] : [file(dotGit)]),
-      ...(isWorktree ? [file(join(gitDir, 'gitdir'))] : [folder(join(gitDir, 'worktrees'))]),
       ...configAndHooks(common),
+      commondir,
       folder(join(common, 'info')),
       file(join(common, 'refs', 'zsw')),
-      file(join(gitDir, 'modules')),
-      commondir,
-      file(join(gitDir, 'config.worktree'), lastValue('extensions.worktreeconfig') === undefined ? undefined : ''),
-      ...(hooksPath ? [folder(pathIn(top, hooksPath))] : []),
-      ...[...new Set(settings.map(({ origin }) => origin))].map((origin) => file(pathIn(top, origin))),
-      ...included.map(({ origin, value }) => file(pathIn(pathIn(top, dirname(origin)), value))),
+      ...[...new Set([gitDir, common])].flatMap((each) => [
+        file(join(each, 'modules')),
+        file(join(each, 'config.worktree'), worktreeConfig),
+      ]),
+      ...(isWorktree ? inWorktree.map((path) => file(path)) : [folder(join(gitDir, 'worktrees'))]),
+      ...(isFolder(dotGit) ? [] : [file(dotGit)]),
+      ...(hooks ? [folder(hooks)] : []),
+      ...config.files.map((path) => file(path)),
     ],
-    unguardable:
-      !commondir.placeholder && (isOwnFolder || isSubmodule) && !entryAt(commondir.path) ? commondir.path : undefined,
-    excludes: mayRead(excludesFile) ? textOf(excludesFile) : '',
+    unguardable: isMain && !commondir.placeholder && !entryAt(commondir.path) ? commondir.path : undefined,
+    excludes: mayRead(excludes) ? textOf(excludes) : '',
   };
 }

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { linkSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Leftover, SandboxLeftovers } from '../../store/sandbox-leftovers.ts';
 import { entryAt } from '../real-path.ts';
 import { textOf } from '../small-file.ts';
 
 /** The folder above takes no new entry, or somebody else has just made this one. */
 const NO_ROOM = new Set(['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']);
+
+/** Git dies if commondir vanishes between its check and its read, and git is at its busiest when a run has just ended. */
+const LINGER_MS = 3000;
 
 function create({ path, content }: Leftover): void {
   if (content === null) return void mkdirSync(path, { mode: path.endsWith('.ssh') ? 0o700 : 0o777 });
@@ -26,7 +29,7 @@ function create({ path, content }: Leftover): void {
  */
 export class Placeholders {
   readonly #leftovers: SandboxLeftovers;
-  readonly #held = new Map<string, Leftover & { holders: Set<object> }>();
+  readonly #held = new Map<string, Leftover & { holders: Set<object>; removal?: NodeJS.Timeout }>();
 
   constructor(leftovers: SandboxLeftovers) {
     this.#leftovers = leftovers;
@@ -38,6 +41,7 @@ export class Placeholders {
     if (exists && !this.#held.has(path)) return path;
     const above = this.hold(holder, dirname(path), null);
     const placeholder = this.#held.get(path) ?? { path, kind: 'placeholder', content, holders: new Set() };
+    clearTimeout(this.#held.get(path)?.removal);
     placeholder.holders.add(holder);
     this.#held.set(path, placeholder);
     if (exists) return path;
@@ -58,11 +62,18 @@ export class Placeholders {
   release(holder: object): void {
     // A folder is held before what is in it.
     for (const placeholder of [...this.#held.values()].reverse()) {
-      if (placeholder.holders.delete(holder) && placeholder.holders.size === 0) this.remove(placeholder);
+      if (!placeholder.holders.delete(holder) || placeholder.holders.size > 0) continue;
+      if (basename(placeholder.path) !== 'commondir') this.remove(placeholder);
+      else
+        placeholder.removal = setTimeout(
+          () => Promise.try(() => this.remove(placeholder)).catch(console.error),
+          LINGER_MS,
+        ).unref();
     }
   }
 
   remove({ path, content }: Leftover): void {
+    clearTimeout(this.#held.get(path)?.removal);
     this.#held.delete(path);
     try {
       if (content === null) rmdirSync(path);

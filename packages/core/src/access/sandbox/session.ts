@@ -151,7 +151,8 @@ export class SandboxSession {
 
   async #rules(): Promise<SandboxRules> {
     const { boundary, canWrite } = this.#options;
-    const writable = canWrite ? [boundary.cwd, ...((await boundary.git)?.writable ?? [])] : [];
+    const git = await boundary.git;
+    const writable = canWrite ? [boundary.cwd, ...(git?.writable ?? [])] : [];
     const protections = await boundary.protections(writable);
     this.#refuseIfClosed();
     // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
@@ -159,12 +160,16 @@ export class SandboxSession {
     const guarded = protections.map(({ path, placeholder }) =>
       mounts && placeholder !== undefined ? this.#sandboxes.placeholders.hold(this, path, placeholder) : path,
     );
+    // A protected folder would take the enclave in it along. But the runtime restores hidden folders from the outside
+    // in, so hiding both brings the outer one back read-only and then the enclave writable.
+    const enclave = mounts && canWrite && git?.enclave ? [git.enclave] : [];
+    const around = enclave.map((path) => dirname(path));
     const usable = (paths: string[]) => (mounts ? paths.filter(exists) : paths);
     return {
       writable: usable([...writable, this.temp]),
       protected: usable(guarded),
-      unreadable: usable([...boundary.credentials, dirname(this.#folder)]),
-      readable: [this.#fixed, this.temp],
+      unreadable: usable([...boundary.credentials, dirname(this.#folder), ...around, ...enclave]),
+      readable: [this.#fixed, this.temp, ...around],
     };
   }
 
