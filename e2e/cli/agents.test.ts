@@ -169,6 +169,20 @@ test('attempts take the given models in turn', async () => {
   expect(model.requests.map((request) => request.model).sort()).toEqual(['m1', 'm1', 'm2']);
 });
 
+test('resume carries on a cancelled agent, and only prints a finished one', async () => {
+  const world = await testWorld();
+  const id = await start(world, '«hold first»«say finished»');
+  await world.model.reached('first');
+  await world.zsw(['cancel', '--id', id]);
+  world.model.release('first');
+
+  const resumed = await world.zsw(['resume', '--id', id]);
+  const calls = world.model.requests.length;
+  expect(resumed).toMatchObject({ code: 0, json: { results: [{ subagentId: id, status: 'closed' }] } });
+  expect((await world.zsw(['resume', '--id', id])).json).toEqual(resumed.json);
+  expect(world.model.requests).toHaveLength(calls);
+});
+
 test('agents and models list what start accepts', async () => {
   const role = '---\ndescription: Counts things\ntools: read\n---\nCount.';
   const { zsw, repo } = await testWorld({ files: { '.agents/agents/counter.md': role } });

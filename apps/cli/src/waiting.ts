@@ -84,12 +84,9 @@ const hasFailedAgents = (run: Run): boolean => run.kind === 'workflow' && run.ag
 
 /** Says on stderr what went wrong, and sets the exit code. */
 export function reportEndings(runs: Run[]): void {
-  for (const run of runs) {
-    if (run.failure) reportFailure(run.failure, run.id);
-    if (run.kind === 'workflow' && run.status === 'closed' && hasFailedAgents(run)) {
-      const { failed, total } = run.agents;
-      note(`${run.id}: ${failed} of ${total} agents failed. To run them again: zsw resume --id ${run.id}`);
-    }
+  for (const { id, failure } of runs) {
+    if (failure) reportFailure(failure, id);
+    if (failure?.code === 'agents_failed') note(`To run only those again: zsw resume --id ${id}`);
   }
   if (runs.some(({ status }) => isLive(status))) process.exitCode = EXIT.outOfTime;
   else if (runs.some(({ status }) => endedEarly(status))) process.exitCode = EXIT.failed;

@@ -16,7 +16,10 @@ import { logsCommand } from './logs.ts';
 import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
+import { pauseCommand } from './pause.ts';
 import { redoCommand } from './redo.ts';
+import { resumeCommand } from './resume.ts';
+import { runCommand } from './run.ts';
 import { searchCommand } from './search.ts';
 import { skillsCommand } from './skills.ts';
 import { startCommand } from './start.ts';
@@ -24,10 +27,13 @@ import { statusCommand } from './status.ts';
 import { trustCommand } from './trust.ts';
 import { undoCommand } from './undo.ts';
 import { waitCommand } from './wait.ts';
+import { workflowCommand } from './workflow.ts';
 
 /** In the order of `zsw --help`. */
 export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
   Agents: [startCommand, waitCommand, logsCommand, messageCommand, answerCommand, cancelCommand, closeCommand],
+
+  Workflows: [runCommand, pauseCommand, resumeCommand, workflowCommand],
 
   Patches: [diffCommand, applyCommand, undoCommand, redoCommand, discardCommand],
 

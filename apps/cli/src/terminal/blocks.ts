@@ -15,7 +15,7 @@ export type Block = string | Drawn;
 const hasColors = process.stdout.isTTY && process.stdout.hasColors();
 
 export const styled = (style: Style, text: string): Drawn => ({
-  drawn: hasColors ? styleText(style, inert(text)) : inert(text),
+  drawn: hasColors && text ? styleText(style, inert(text)) : inert(text),
 });
 
 const draw = (block: Block): string => (typeof block === 'string' ? inert(block) : block.drawn);

@@ -1,0 +1,52 @@
+import type { PhaseProgress, Run, RunDetail, WorkflowRun } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import { call } from '../host.ts';
+import { note, print } from '../output.ts';
+import { errorFields, patchFile } from '../records.ts';
+import { canRedraw, type Progress, plainProgress, reportEndings, waitFor } from '../waiting.ts';
+
+function phaseStatus({ total, done, failed }: PhaseProgress): string {
+  if (done + failed < total) return 'running';
+  return failed > 0 ? `${failed} of ${total} failed` : 'ok';
+}
+
+/** A line for each change of a phase's status, in the form of zsw 1.0. */
+function phaseLines(id: string): Progress {
+  const told = new Map<string, string>();
+  const update = (changed: Run[]): void => {
+    const run = changed.find((each): each is WorkflowRun => each.id === id);
+    for (const phase of run?.phases ?? []) {
+      const status = phaseStatus(phase);
+      if (phase.total === 0 || told.get(phase.title) === status) continue;
+      told.set(phase.title, status);
+      note(`[${new Date().toISOString()}] ${phase.title}: ${status}`);
+    }
+  };
+  return { ...plainProgress, update };
+}
+
+const workflowResult = (run: RunDetail & WorkflowRun) => ({
+  runId: run.id,
+  workflow: run.workflow,
+  status: run.status,
+  outputFile: run.outputFile,
+  ...errorFields(run),
+  result: run.structured ?? null,
+  patchFile: patchFile(run),
+  runDir: run.runDir,
+  agents: { total: run.agents.total, failed: run.agents.failed, reused: run.agents.reused },
+});
+
+async function printResult(run: RunDetail): Promise<void> {
+  if (run.kind === 'workflow') await print(workflowResult(run), ({ outcome }) => outcome(run));
+}
+
+/** Follows a workflow run to its end, and prints its result. */
+export async function attach({ id, status }: WorkflowRun, { detach }: { detach?: true }): Promise<void> {
+  if (detach) return printResult(await call('runs.get', { id }));
+  // Said first, since a command that is killed outright gets no last word.
+  if (isLive(status)) note(`${id} goes on if this command ends. To attach again: zsw resume --id ${id}`);
+  const runs = await waitFor([id], { progress: canRedraw() ? undefined : phaseLines(id) });
+  for (const run of runs) await printResult(run);
+  reportEndings(runs);
+}
