@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '@zsw/test-kit';
 import { expect, test } from 'vitest';
+import { listing } from '../test/listing.ts';
 import { workshop } from '../test/workshop.ts';
 
 test('a run starts from uncommitted work, and its patch holds only its own', async () => {
@@ -27,4 +29,140 @@ test('a later turn finds the commits and edits of an earlier one, at the same pa
   expect(existsSync(join(repo, 'b.txt'))).toBe(false);
   sh(`git apply ${store.runs.get(id).patch.file}`);
   expect(readFileSync(join(repo, 'b.txt'), 'utf8')).toBe('x\n');
+});
+
+test('thirty runs at once get thirty worktrees and no branch, and no hook runs', async () => {
+  const { sh, start, open, home } = workshop();
+  for (const hook of ['post-checkout', 'reference-transaction', 'post-index-change', 'monitor']) {
+    sh(`printf '#!/bin/sh\\ntouch ${home.path}/ran' > .git/hooks/${hook}; chmod +x .git/hooks/${hook}`);
+  }
+  sh('git config core.fsmonitor "$PWD/.git/hooks/monitor"');
+  const directories = await Promise.all(Array.from({ length: 30 }, async () => open(await start())));
+  expect(new Set(directories.filter((directory) => existsSync(join(directory, 'a.txt')))).size).toBe(30);
+  expect(existsSync(join(home.path, 'ran'))).toBe(false);
+  expect(sh('git branch --format="%(refname:short)"')).toBe('main\n');
+});
+
+test('a reused worktree carries nothing over but what `keep` names', async () => {
+  const files = {
+    'a.txt': 'a\n',
+    '.gitignore': 'node_modules/\n*.log\n',
+    '.zsw/config.json': { keep: ['node_modules', 'loose'] },
+  };
+  const { run, sh, repo, worktrees, store } = workshop(files);
+  await run(`mkdir node_modules loose; touch node_modules/kept loose/file old.log; echo x > a.txt; git commit -qam x
+    git bisect start; touch "$(git rev-parse --git-dir)/index.lock"`);
+  await run((directory) => {
+    expect(listing(directory)).toEqual({ ...listing(repo), 'node_modules/kept': 'file ' });
+    expect(sh('git status; git reflog', directory)).not.toMatch(/bisect|commit: x/);
+    sh('git update-index --skip-worktree a.txt; echo hidden > a.txt', directory);
+  });
+  await run('grep -qx a a.txt');
+  expect(await worktrees.clean()).toBe(1);
+  expect(readdirSync(store.paths.worktrees)).toEqual([]);
+  expect(sh('git worktree list').trim().split('\n')).toHaveLength(1);
+});
+
+test('the settings bound the spare worktrees', async () => {
+  const { start, open, worktrees, env, store } = workshop();
+  store.settings.update({ worktrees: { maxSpare: 1 } });
+  const ids = [await start(), await start(), await start()];
+  await Promise.all(ids.map(open));
+  for (const id of ids) await worktrees.release(id, env);
+  expect(await worktrees.clean()).toBe(1);
+});
+
+test('a patch outlives its worktree, its branch and garbage collection, until its run is forgotten', async () => {
+  const { sh, run, apply, read, worktrees, env } = workshop();
+  sh('echo dirty > dirty.txt');
+  const id = await run('echo committed > b.txt; git add .; git commit -qm unmerged; echo loose > c.txt');
+  await worktrees.clean();
+  sh('git reflog expire --expire=now --all; git gc -q --prune=now');
+  expect(sh(`git log --format=%s refs/zsw/${id}/result`)).toContain('unmerged');
+  await apply(id);
+  expect([read('b.txt'), read('c.txt')]).toEqual(['committed\n', 'loose\n']);
+  await worktrees.forget(id, env);
+  expect(sh('git for-each-ref refs/zsw')).toBe('');
+});
+
+test('a worktree that cannot be captured is kept, and one that was removed is made again', async () => {
+  const { sh, start, open, worktrees, env, store } = workshop();
+  const id = await start();
+  const directory = await open(id);
+  sh('echo work > b.txt', directory);
+  mkdirSync(store.paths.patchFile(id));
+  await expect(worktrees.release(id, env)).rejects.toThrow();
+  expect(existsSync(join(directory, 'b.txt'))).toBe(true);
+
+  rmSync(store.paths.patchFile(id), { recursive: true });
+  await worktrees.capture(id, env);
+  rmSync(directory, { recursive: true });
+  await worktrees.capture(id, env);
+  expect(readFileSync(join(await open(id), 'b.txt'), 'utf8')).toBe('work\n');
+});
+
+test('a link that stands in for an ignored folder stays out of the patch, and its target survives', async () => {
+  const { home, run, files, worktrees } = workshop({ '.gitignore': 'node_modules/\n' });
+  home.write({ 'shared/marker': 'here' });
+  const id = await run(`ln -s ${home.path}/shared node_modules; ln -s /etc/hosts wanted`);
+  expect((await files(id)).files.map(({ path }) => path)).toEqual(['wanted']);
+  await worktrees.clean();
+  expect(existsSync(join(home.path, 'shared/marker'))).toBe(true);
+});
+
+test('included files are there from the start and never in the patch, and an unmatched pattern warns', async () => {
+  const include = '\ufeff.env\r\n\r\n# Keys\r\n鍵/\r\nmissing.pem\r\n';
+  const { repo, run, files, store } = workshop({ '.gitignore': '.env\n鍵/\nother\n', '.worktreeinclude': include });
+  writeFiles(repo, { '.env': '1', 'api/.env': '2', '鍵/é': '3', other: '4' });
+  const id = await run('test "$(cat .env api/.env 鍵/é)" = 123; test ! -e other; : > .gitignore');
+  expect((await files(id)).files.map(({ path }) => path)).toEqual(['.gitignore']);
+  expect(store.logs.page(id).items.map(({ text }) => text)).toEqual([
+    '"missing.pem" in .worktreeinclude matches no ignored file.',
+  ]);
+});
+
+test('submodules are there at the start, and edits in one keep the worktree', async () => {
+  const { home, sh, run, start, turn, apply, read, worktrees, store } = workshop();
+  const library = home.createRepo({ 'lib.txt': 'lib\n' }, 'library');
+  sh(`git -c protocol.file.allow=always submodule add -q ${library} vendor/lib; git commit -qm lib`);
+  await apply(await run('cp vendor/lib/lib.txt copy.txt'));
+  await worktrees.clean();
+  expect([read('copy.txt'), readdirSync(store.paths.worktrees)]).toEqual(['lib\n', []]);
+
+  const id = await start();
+  const refusal = { code: 'unsupported_checkout', message: expect.stringContaining('vendor/lib') };
+  await expect(turn(id, 'echo edit >> vendor/lib/lib.txt')).rejects.toMatchObject(refusal);
+  await expect(apply(id)).rejects.toMatchObject(refusal);
+  await worktrees.clean();
+  expect(listing(worktrees.find(id).root)['vendor/lib/lib.txt']).toBe('file lib\nedit\n');
+});
+
+test.for(['', 'git -C app add .; git -C app commit -qm app'])(
+  'a repository that the agent made is not lost: %s',
+  async (commit) => {
+    const { start, turn, worktrees, files } = workshop();
+    const id = await start();
+    await expect(turn(id, `echo b > b.txt; git init -q app; echo work > app/main; ${commit}`)).rejects.toThrow(
+      'in app',
+    );
+    expect(listing(worktrees.find(id).root)['app/main']).toBe('file work\n');
+    expect((await files(id)).files.map(({ path }) => path)).toEqual(['b.txt']);
+  },
+);
+
+test('a required filter that is missing is named, and no worktree remains', async () => {
+  const { sh, start, open, worktrees, store } = workshop({ '.gitattributes': '*.bin filter=large\n', 'a.bin': 'a' });
+  sh(
+    'git config filter.large.clean cat; git config filter.large.smudge no-such-filter; git config filter.large.required true',
+  );
+  await expect(open(await start())).rejects.toThrow('no-such-filter');
+  await worktrees.clean();
+  expect([readdirSync(store.paths.worktrees), readdirSync(join(sh('pwd').trim(), '.git/worktrees'))]).toEqual([[], []]);
+});
+
+test('a start outside a repository, or in an ignored folder, is refused', async () => {
+  const { start, home, repo } = workshop({ '.gitignore': 'tmp/\n' });
+  mkdirSync(join(repo, 'tmp'));
+  await expect(start(home.path)).rejects.toMatchObject({ code: 'not_a_repository' });
+  await expect(start(join(repo, 'tmp'))).rejects.toMatchObject({ code: 'unsupported_checkout' });
 });

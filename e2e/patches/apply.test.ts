@@ -1,0 +1,134 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles } from '@zsw/test-kit';
+import { expect, test } from 'vitest';
+import { hostedWorld } from '../support/runs.ts';
+
+const write = (path, content) => `«call write ${JSON.stringify({ path, content })}»`;
+
+test('a patch is printed, applied by path, undone, discarded and committed from the command line', async () => {
+  const { zsw, run, repo, home } = await hostedWorld({ files: { 'src/a.txt': 'a\n' } });
+  const { id, patch } = await run(String.raw`«run printf 'caf\351\r\n' >> src/a.txt; echo b > b.txt»`, {
+    worktree: true,
+  });
+  const status = () => home.git(repo, 'status', '--porcelain');
+
+  const { bytes } = await zsw(['diff', '--id', id]);
+  expect(bytes).toEqual(readFileSync(patch.file));
+  execFileSync('git', ['apply', '--check'], { cwd: repo, env: home.env, input: bytes, stdio: 'pipe' });
+
+  const partly = await zsw(['apply', '--id', id, '--path', 'a.txt'], { cwd: join(repo, 'src') });
+  expect([partly.code, partly.json, status()]).toEqual([0, { applied: [id], rejected: [] }, ' M src/a.txt\n']);
+  expect(readFileSync(join(repo, 'src/a.txt'), 'latin1')).toBe('a\ncaf\xe9\r\n');
+  expect([(await zsw(['undo', '--id', id])).json, status()]).toEqual([{ id, files: ['src/a.txt'] }, '']);
+
+  expect((await zsw(['discard', '--id', id])).json.state).toBe('discarded');
+  expect((await zsw(['discard', '--id', id, '--restore'])).json.state).toBe('pending');
+  await zsw(['apply', '--id', id, '--branch', 'mine']);
+  expect([home.git(repo, 'show', 'mine:b.txt'), status()]).toEqual(['b\n', '']);
+});
+
+test('a run without a patch says why, and deleting it leaves the repository alone', async () => {
+  const { zsw, run, repo } = await hostedWorld();
+  const inPlace = await run(write('made.txt', 'x'));
+  const idle = await run('«say Nothing to do»', { worktree: true });
+  expect(await zsw(['apply', '--id', inPlace.id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('had no worktree'),
+  });
+  expect(await zsw(['diff', '--id', idle.id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('changed no files'),
+  });
+  expect((await zsw(['undo', '--id', 'sa-0'])).stderr).toContain('run_not_found');
+  expect((await zsw(['delete', '--id', inPlace.id])).code).toBe(0);
+  expect(readFileSync(join(repo, 'made.txt'), 'utf8')).toBe('x');
+});
+
+test('a conflict exits 1, and a redo has the agent settle it', async () => {
+  const script = ({ messages }) =>
+    messages.at(-1).text.includes('These files conflict')
+      ? [{ tool: 'write', input: { path: 'a.txt', content: 'both\n' } }]
+      : undefined;
+  const { zsw, run, wait, repo } = await hostedWorld({ files: { 'a.txt': 'a\n' }, script });
+  const { id } = await run(write('a.txt', 'agent\n'), { worktree: true });
+  writeFiles(repo, { 'a.txt': 'mine\n' });
+  const refused = await zsw(['apply', '--id', id]);
+  expect([refused.code, refused.json.rejected]).toEqual([1, [{ id, reason: 'conflict', files: ['a.txt'] }]]);
+
+  expect((await zsw(['redo', '--id', id])).json.conflicts).toEqual(['a.txt']);
+  await wait(id);
+  expect((await zsw(['apply', '--id', id])).code).toBe(0);
+  expect(readFileSync(join(repo, 'a.txt'), 'utf8')).toBe('both\n');
+});
+
+test('twenty-five patches land in one action, which names two conflicts and the one that fails the check', async () => {
+  const { zsw, start, call, repo } = await hostedWorld({ files: { 'mine.txt': 'a\n', 'shared.txt': 'a\n' } });
+  const special = { 3: 'mine.txt', 5: 'shared.txt', 11: 'shared.txt', 17: 'broken.txt' };
+  const paths = Array.from({ length: 25 }, (_, index) => special[index] ?? `part-${index}.txt`);
+  const ids = await Promise.all(paths.map((path, index) => start(write(path, `${index}\n`), { worktree: true })));
+  await call('runs.wait', { ids });
+  writeFiles(repo, { 'mine.txt': 'mine\n' });
+
+  const check = 'touch litter; ! ls broken.txt';
+  const { code, json } = await zsw(['apply', ...ids.flatMap((id) => ['--id', id]), '--check', check]);
+  expect(json.rejected).toEqual([
+    { id: ids[3], reason: 'conflict', files: ['mine.txt'] },
+    { id: ids[11], reason: 'conflict', files: ['shared.txt'] },
+    { id: ids[17], reason: 'check-failed', files: ['broken.txt'], output: 'broken.txt\n' },
+  ]);
+  expect([code, json.applied]).toEqual([1, ids.filter((_, index) => ![3, 11, 17].includes(index))]);
+  expect([...paths, 'litter'].filter((path) => !existsSync(join(repo, path)))).toEqual(['broken.txt', 'litter']);
+  expect(readFileSync(join(repo, 'shared.txt'), 'utf8')).toBe('5\n');
+
+  await call('patches.undo', { id: ids[8] });
+  expect([7, 8, 9].map((index) => existsSync(join(repo, paths[index])))).toEqual([true, false, true]);
+});
+
+test("a check vouches only for the files that it saw, and the project's own needs trust", async () => {
+  const { zsw, run, call, repo } = await hostedWorld({ files: { '.zsw/config.json': { check: 'test -e new.txt' } } });
+  const { id } = await run(write('new.txt', 'x'), { worktree: true });
+  const checkAhead = () => zsw(['apply', '--id', id, '--check', '--dry-run']);
+  const shown = async () => (await call('patches.preview', { id })).check;
+
+  expect([(await checkAhead()).stderr, await shown()]).toEqual([expect.stringContaining('not_trusted'), null]);
+  await zsw(['trust']);
+  expect((await checkAhead()).code).toBe(0);
+  expect([await shown(), existsSync(join(repo, 'new.txt'))]).toEqual([
+    { command: 'test -e new.txt', passed: true, output: '' },
+    false,
+  ]);
+  writeFiles(repo, { 'later.txt': 'x' });
+  expect(await shown()).toBeNull();
+});
+
+test('an edit made during a check is checked too, and progress is shown meanwhile', async () => {
+  const { run, call, repo } = await hostedWorld();
+  const { id } = await run(write('new.txt', 'x'), { worktree: true });
+  const check = `echo waiting; until test -e ${repo}/bad.txt; do sleep 0.05; done; test ! -e bad.txt`;
+  const landing = call('patches.apply', { ids: [id], check, landingId: 'mine' });
+  await expect
+    .poll(() => call('patches.progress', { landingId: 'mine' }))
+    .toMatchObject({ stage: 'checking', checking: [id], output: expect.stringMatching(/^waiting$/m) });
+  writeFiles(repo, { 'bad.txt': 'x' });
+  expect((await landing).rejected).toMatchObject([{ id, reason: 'check-failed' }]);
+  expect(await call('patches.progress', { landingId: 'mine' })).toBeNull();
+});
+
+test('set-up runs after trust and stays out of the patch, and its failure spends no tokens', async () => {
+  const setup = 'echo installing; echo lock > made-by-setup; test ! -e broken';
+  const { zsw, run, start, call, repo, model, terminalShows } = await hostedWorld({
+    files: { '.zsw/config.json': { setup } },
+  });
+  await expect(start('Go', { worktree: true })).rejects.toMatchObject({ code: 'not_trusted' });
+  await zsw(['trust']);
+  const { id } = await run('«run cp made-by-setup copy»', { worktree: true });
+  await terminalShows(id, /^installing/m);
+  expect((await call('patches.files', { id })).files.map(({ path }) => path)).toEqual(['copy']);
+
+  const requests = model.requests.length;
+  writeFiles(repo, { broken: '' });
+  expect(await run('Go', { worktree: true })).toMatchObject({ status: 'error', failure: { code: 'setup_failed' } });
+  expect(model.requests).toHaveLength(requests);
+});
