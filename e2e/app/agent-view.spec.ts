@@ -1,0 +1,65 @@
+import { expect, test } from '../support/app.ts';
+import { button, field, goTo, openRun, runHeader, startAgent } from '../support/screens.ts';
+
+const STEPS = 40;
+
+/** Takes many steps with long replies when the task is "Ramble", which makes a transcript of several pages. */
+function script({ messages }) {
+  if (!messages.some(({ role, text }) => role === 'user' && text.includes('Ramble'))) return undefined;
+  const step = messages.filter(({ role }) => role === 'assistant').length;
+  if (step >= STEPS) return [{ text: `The end of reply ${step}.` }];
+  return [
+    { text: `Step ${step}. ${'More words follow. '.repeat(400)}` },
+    { tool: 'read', input: { path: 'README.md' } },
+  ];
+}
+
+test.use({ worldOptions: { script } });
+
+test("an agent's markup stays text, and only web links are links", async ({ page }) => {
+  const reply =
+    '**Bold** <img src=x onerror=alert(1)> ![chart](https://example.com/c.png) [web](https://example.com) [local](file:///etc/hosts)';
+  await startAgent(page, { name: 'marker', task: `«say ${reply}»` });
+  const answer = page.getByRole('list', { name: 'Transcript' }).getByRole('listitem').nth(1);
+  await expect(answer).toHaveText('Bold <img src=x onerror=alert(1)> [image: chart] web local');
+  await expect(answer.locator('img')).toHaveCount(0);
+  await expect(answer.getByRole('link')).toHaveText(['web']);
+});
+
+test('Enter sends a message, but not while an input method is composing', async ({ page, world }) => {
+  await startAgent(page, { name: 'listener', task: 'Hello' });
+  await expect(runHeader(page)).toContainText('Done');
+  const box = field(page, 'Message this agent');
+  await box.focus();
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('Input.imeSetComposition', { text: 'nihao', selectionStart: 5, selectionEnd: 5 });
+  await devTools.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+  await devTools.send('Input.insertText', { text: '你好' });
+  await expect(box).toHaveValue('你好');
+
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Sent as a new turn')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Transcript' })).toContainText('heard: 你好');
+  await expect(box).toHaveValue('');
+  expect(world.model.requests).toHaveLength(2);
+});
+
+test('a long transcript keeps to its end, draws few rows and pages back to its start', async ({ page }) => {
+  await startAgent(page, { name: 'rambler', task: 'Ramble' });
+  const transcript = page.getByRole('list', { name: 'Transcript' });
+  const end = transcript.getByText(`The end of reply ${STEPS}.`);
+  await expect(end).toBeInViewport();
+  expect(await transcript.getByRole('listitem').count()).toBeLessThan(20);
+
+  await goTo(page, 'Overview');
+  await openRun(page, 'rambler');
+  await expect(end).toBeInViewport();
+  await end.hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, -100_000);
+    await expect(transcript.getByText('Ramble', { exact: true })).toBeInViewport({ timeout: 500 });
+  }).toPass();
+
+  await button(page, 'Jump to the latest').click();
+  await expect(end).toBeInViewport();
+});

@@ -1,0 +1,44 @@
+import { expect, test } from '../support/app.ts';
+import { button, field, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
+
+test.use({ worldOptions: { withModel: false } });
+
+test('a local endpoint is all that a new user needs', async ({ page, world }) => {
+  await page.getByRole('radio', { name: 'Local endpoint' }).check();
+  await field(page, 'Address').fill('not an address');
+  await field(page, 'Model name').fill('local');
+  await button(page, 'Connect').click();
+  await expect(page.getByRole('alert')).toContainText('URL');
+
+  await field(page, 'Address').fill(`${world.model.url}/v1`);
+  await button(page, 'Connect').click();
+  await expect(page.getByText('No runs yet')).toBeVisible();
+  await startAgent(page, { name: 'first', task: 'Good morning' });
+  await expect(page.getByRole('list', { name: 'Transcript' })).toContainText('heard: Good morning');
+  expect(world.model.requests[0].model).toBe('local');
+});
+
+test("a key makes its provider's models available", async ({ page }) => {
+  await field(page, 'Provider').selectOption('anthropic');
+  await page.locator('input[type=password]').fill('dummy-key-for-tests');
+  await button(page, 'Connect').click();
+  await expect(page.getByRole('contentinfo')).toContainText('anthropic/');
+});
+
+test('the sample runs real agents, and says wherever they are shown that its model is scripted', async ({ page }) => {
+  await button(page, 'Open the sample').click();
+  await expect(page.getByRole('contentinfo')).toContainText('the model is scripted');
+  await expect(onOverview(page, 'Running', 'cart-rounding')).toContainText('scripted model');
+
+  const patch = onOverview(page, 'Needs you', 'retry-backoff');
+  await expect(patch).toContainText('scripted model');
+  await button(patch, 'Apply').click();
+  await expect(page.getByText('Applied retry-backoff')).toBeVisible();
+
+  await openRun(page, 'retry-backoff');
+  await expect(runHeader(page)).toContainText('scripted model');
+  await goTo(page, 'History');
+  const rows = page.getByRole('list', { name: 'Past runs' }).getByRole('listitem');
+  await expect(rows.first()).toBeVisible();
+  await expect(rows.filter({ hasNotText: 'scripted model' })).toHaveCount(0);
+});

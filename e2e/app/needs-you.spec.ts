@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/app.ts';
+import { button, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
+
+const write = (path) => `«call write ${JSON.stringify({ path, content: 'written' })}»`;
+
+test('a write outside the directory waits for the answer', async ({ page, world }) => {
+  const [denied, allowed] = ['denied.txt', 'allowed.txt'].map((name) => join(world.home.path, 'elsewhere', name));
+  await startAgent(page, {
+    name: 'wanderer',
+    task: `${write(denied)}${write(allowed)}${write(allowed)}«say Finished.»`,
+  });
+  await expect(runHeader(page)).toContainText(`wants to write to ${denied}`);
+
+  await goTo(page, 'Overview');
+  const request = onOverview(page, 'Needs you', 'wanderer');
+  await button(request, 'Deny').click();
+  await expect(request).toContainText(allowed);
+  expect(existsSync(allowed)).toBe(false);
+
+  await button(request, 'More ways to allow').click();
+  await page.getByRole('menuitem', { name: 'Allow for this run' }).click();
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  expect([existsSync(denied), readFileSync(allowed, 'utf8')]).toEqual([false, 'written']);
+});
+
+test('identical failures are dismissed together, and an interrupted run resumes', async ({ world, launch }) => {
+  const app = await launch();
+  for (const slug of ['one', 'two']) await world.zsw(['start', '--wait', '--slug', slug, '--task', '«fail 400»']);
+  await world.zsw(['start', '--slug', 'cut-short', '--task', '«hold work»«say Finished.»']);
+  await world.model.reached('work');
+  await app.quit();
+
+  const { page } = await launch();
+  await button(page.getByRole('listitem').filter({ hasText: '2 runs' }), 'Dismiss').click();
+  world.model.release('work');
+  await button(onOverview(page, 'Needs you', 'cut-short'), 'Resume').click();
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  await openRun(page, 'cut-short');
+  await expect(runHeader(page)).toContainText('Done');
+});
+
+test('a patch that conflicts names the file and cannot be applied', async ({ page, world }) => {
+  await startAgent(page, { name: 'rival', task: '«hold edit»«run echo Theirs > README.md»' });
+  await world.model.reached('edit');
+  world.home.write({ 'project/README.md': 'Mine\n' });
+  world.model.release('edit');
+
+  await goTo(page, 'Overview');
+  const patch = onOverview(page, 'Needs you', 'rival');
+  await expect(patch).toContainText('Conflicts with your checkout in README.md');
+  await expect(button(patch, 'Apply')).toBeDisabled();
+
+  await button(patch, 'Review').click();
+  await button(page, 'Discard').click();
+  await button(page.getByRole('main'), 'Restore').click();
+  await expect(button(page, 'Have the agent redo it')).toBeVisible();
+});

@@ -1,0 +1,98 @@
+import { HttpFailure } from '@zsw/scripted-model';
+import { expect, test } from '../support/app.ts';
+import {
+  button,
+  chooseWorkflow,
+  field,
+  goTo,
+  onOverview,
+  openRun,
+  runHeader,
+  submitRun,
+  tab,
+} from '../support/screens.ts';
+
+const AUDIT = `export const meta = {
+  name: 'audit',
+  description: 'Audit some files',
+  phases: [{ title: 'Audit' }, { title: 'Report' }],
+  inputs: {
+    files: { type: 'list', required: true, description: 'What to audit.' },
+    maxFindings: { type: 'number', default: 3, description: 'For each file.' },
+  },
+};
+phase('Audit');
+log('Auditing ' + args.files.length + ' files, ' + args.maxFindings + ' findings each');
+const findings = await parallel(args.files.map((file) => () => agent('Audit ' + file, { label: file })));
+await artifact('findings.txt', findings.join('\\n'));
+phase('Report');
+return agent('Report to ' + (await ask('Who is the report for?')), { label: 'report' });
+`;
+
+let isBroken = true;
+const script = ({ messages }) => {
+  if (isBroken && messages.at(-1).text.includes('Audit b.js')) throw new HttpFailure(400, 'The model tripped');
+};
+
+test.use({ worldOptions: { script, files: { '.zsw/workflows/audit.js': AUDIT } } });
+
+test('a workflow is started from its inputs, raised past a limit, answered and mended', async ({ page }) => {
+  const agents = page.getByRole('list', { name: 'Audit', exact: true });
+  await chooseWorkflow(page, 'audit');
+  await page.getByRole('button', { name: /^Start/ }).click();
+  await expect(page.getByRole('alert')).toContainText('files');
+  await field(page, 'Files').fill('a.js\n\nb.js\nc.js\n');
+  await field(page, 'Max findings (optional)').fill('7');
+  await field(page, 'Agents in all').fill('2');
+  await submitRun(page, 'audit');
+
+  await expect(page.getByText('paused at its limit on agents')).toBeVisible();
+  await field(page, 'Agents in all').fill('10');
+  await button(page, 'Raise and resume').click();
+
+  await goTo(page, 'Overview');
+  const question = onOverview(page, 'Needs you', 'audit');
+  await expect(question).toContainText('Who is the report for?');
+  await field(question, 'Your answer').fill('the board');
+  await page.keyboard.press('Enter');
+  await expect(question).toContainText('1 of 4 agents failed');
+
+  await openRun(page, 'audit');
+  await expect(runHeader(page)).toContainText('Partly failed');
+  await expect(agents.getByRole('listitem')).toHaveText([/b\.js.*The model tripped/, /a\.js/, /c\.js/]);
+  await button(agents, 'c.js').click();
+  await expect(page.getByRole('complementary', { name: 'Selected agent' })).toContainText('heard: Audit c.js');
+  await button(page, 'Close the agent').click();
+
+  isBroken = false;
+  await button(agents, 'Retry').click();
+  await expect(runHeader(page)).toContainText('Done');
+
+  const panel = page.getByRole('tabpanel');
+  await tab(page, 'Timeline').click();
+  await expect(panel.getByRole('listitem')).toHaveCount(4);
+  await tab(page, 'Log').click();
+  await expect(panel).toContainText('Auditing 3 files, 7 findings each');
+  await tab(page, 'Artifacts').click();
+  await expect(panel).toContainText('heard: Audit b.js');
+  await tab(page, 'Script').click();
+  await expect(panel).toContainText("name: 'audit'");
+  await tab(page, 'Report').click();
+  await expect(panel).toContainText('heard: Report to the board');
+});
+
+test('a workflow is paused, resumed and aborted', async ({ page, world }) => {
+  await chooseWorkflow(page, 'chain');
+  await field(page, 'Task').fill('«hold forever»');
+  await submitRun(page, 'chain');
+  await world.model.reached('forever');
+  const header = runHeader(page);
+  for (const [control, state] of [
+    ['Pause', 'Paused'],
+    ['Resume', 'Running'],
+    ['Abort', 'Cancelled'],
+  ]) {
+    await button(header, control).click();
+    await expect(header).toContainText(state);
+  }
+});

@@ -1,0 +1,47 @@
+import type { Call, Failure, Topic, TopicEvent } from '@zsw/core/contract';
+import { watch } from '@zsw/core/contract/connection';
+import { toFailure, ZswError } from '@zsw/core/contract/errors';
+import { create } from 'zustand';
+import type { ConnectionState, Shell } from '../shell.ts';
+
+export const shell = (window as unknown as { zsw: Shell }).zsw;
+
+export const call: Call = async (name, input) => {
+  const outcome = await shell.invoke(name, input);
+  if ('failure' in outcome) throw ZswError.from(outcome.failure);
+  return outcome.value;
+};
+
+export const useConnection = create<ConnectionState>(() => 'connecting');
+shell.onConnection((state) => useConnection.setState(state, true));
+
+/** Runs `listener` now if there is a connection, and for each new one. Gives a function that stops this. */
+export function onEachConnection(listener: () => void): () => void {
+  if (useConnection.getState() === 'connected') listener();
+  return useConnection.subscribe((state) => state === 'connected' && listener());
+}
+
+export type TopicListener<Watched extends Topic> = (event: TopicEvent<Watched['name']>) => void;
+
+/** Watches a topic across changes of host: each connection begins with a fresh snapshot. */
+export function follow<Watched extends Topic>(
+  topic: Watched,
+  listener: TopicListener<Watched>,
+  onFailure: (failure: Failure) => void,
+): () => void {
+  let stopWatch = () => {};
+  const stopReconnecting = onEachConnection(() => {
+    stopWatch();
+    let isCurrent = true;
+    const { started, stop } = watch({ call, onFeed: shell.onFeed }, topic, listener);
+    started.catch((error) => isCurrent && onFailure(toFailure(error)));
+    stopWatch = () => {
+      isCurrent = false;
+      stop();
+    };
+  });
+  return () => {
+    stopReconnecting();
+    stopWatch();
+  };
+}

@@ -1,0 +1,45 @@
+import type { Usage } from '@zsw/core/contract';
+import { t } from '../components/messages.ts';
+import { currentLanguage } from './define.ts';
+
+export const formatCount = (count: number): string => count.toLocaleString(currentLanguage());
+
+export const formatCompact = (count: number): string =>
+  count.toLocaleString(currentLanguage(), { notation: 'compact' });
+
+export const formatCost = (dollars: number): string =>
+  dollars > 0 && dollars < 0.01 ? '<$0.01' : `$${dollars.toFixed(2)}`;
+
+export function formatUsage({ totalTokens, cost }: Usage): string {
+  if (totalTokens === 0) return '';
+  return joinFacts(
+    t('tokens', { tokens: formatCompact(totalTokens) }),
+    cost === null ? t('costUnknown') : formatCost(cost),
+  );
+}
+
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const minutes = Math.floor(seconds / 60);
+  const padded = (value: number) => String(value % 60).padStart(2, '0');
+  if (minutes === 0) return t('seconds', { seconds });
+  if (minutes < 60) return t('minutes', { minutes, seconds: padded(seconds) });
+  return t('hours', { hours: Math.floor(minutes / 60), minutes: padded(minutes) });
+}
+
+export const formatDateTime = (time: number): string =>
+  new Date(time).toLocaleString(currentLanguage(), { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const formatTime = (time: number): string =>
+  new Date(time).toLocaleTimeString(currentLanguage(), { hourCycle: 'h23' });
+
+/** The time of day for today, and the date for any other. */
+export function formatWhen(time: number): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(currentLanguage(), isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
+}
+
+export const joinFacts = (...facts: (string | false | null | undefined)[]): string => facts.filter(Boolean).join(' · ');
+
+export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

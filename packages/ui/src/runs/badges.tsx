@@ -1,0 +1,18 @@
+import type { Run } from '@zsw/core/contract';
+import { Badge } from '../components/badge.tsx';
+import { useIsSample } from '../state/workspace.ts';
+import { t } from './messages.ts';
+
+export function ScriptedBadge({ project }: { project: string }) {
+  return (
+    useIsSample(project) && (
+      <Badge tone="attention" title={t('scriptedHint')}>
+        {t('scripted')}
+      </Badge>
+    )
+  );
+}
+
+export function KindBadge({ run }: { run: Run }) {
+  return <Badge>{run.kind === 'workflow' ? t(run.dryRun ? 'dryRun' : 'workflow') : run.engine}</Badge>;
+}

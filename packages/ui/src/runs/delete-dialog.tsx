@@ -1,0 +1,30 @@
+import type { Run } from '@zsw/core/contract';
+import { Button } from '../components/button.tsx';
+import { Dialog } from '../components/dialog.tsx';
+import { FailureNote } from '../components/states.tsx';
+import { call } from '../host/bridge.ts';
+import { useSubmission } from '../host/use-submission.ts';
+import { setDraft } from '../state/preferences.ts';
+import { t } from './messages.ts';
+
+/** Deleting cannot be undone, so it is the one action that asks first. */
+export function DeleteDialog({ run, onClose }: { run: Run; onClose(): void }) {
+  const losesPatch = run.patch?.state === 'pending';
+  const { submit, isPending, failure } = useSubmission(async () => {
+    await call('runs.delete', { id: run.id, force: losesPatch });
+    setDraft(`message ${run.id}`);
+    onClose();
+  });
+  return (
+    <Dialog title={t('deleteTitle', { name: run.slug })} onClose={onClose}>
+      <p className="text-dim">{t(losesPatch ? 'deletePatchHint' : 'deleteHint')}</p>
+      <FailureNote failure={failure} />
+      <div className="flex justify-end gap-2">
+        <Button onClick={onClose}>{t('keep')}</Button>
+        <Button variant="danger" aria-busy={isPending} onClick={submit}>
+          {t('delete')}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

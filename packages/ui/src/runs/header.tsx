@@ -1,0 +1,49 @@
+import type { Run } from '@zsw/core/contract';
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Note } from '../components/states.tsx';
+import { formatUsage, formatWhen, joinFacts } from '../i18n/format.ts';
+import { ProjectFailure } from '../screens/settings/trust.tsx';
+import { KindBadge, ScriptedBadge } from './badges.tsx';
+import { t } from './messages.ts';
+import { Request } from './request.tsx';
+import { Elapsed, StateIcon, StateWord, stateOf } from './status.tsx';
+
+interface RunHeaderProps {
+  run: Run;
+  summary?: string;
+  /** Its controls. */
+  children: ReactNode;
+}
+
+/** A run's name and state, and under them whatever about it needs the user. */
+export function RunHeader({ run, summary, children }: RunHeaderProps) {
+  const state = stateOf(run);
+  const isNested = run.parentId !== null;
+  const Heading = isNested ? 'h2' : 'h1';
+  return (
+    <header className="shrink-0">
+      <div className={clsx('flex items-center gap-2.5 px-5', isNested ? 'h-12' : 'h-13 border-b')}>
+        <StateIcon state={state} />
+        <Heading className={clsx('truncate font-semibold', !isNested && 'text-[15px]')}>{run.slug}</Heading>
+        {!isNested && <KindBadge run={run} />}
+        {!isNested && <ScriptedBadge project={run.project} />}
+        <StateWord state={state} />
+        <Elapsed run={run} />
+        <p className="flex-1 truncate text-dim">{!isNested && joinFacts(summary, formatUsage(run.usage))}</p>
+        {children}
+      </div>
+      <div className="flex max-h-[40vh] flex-col gap-2 overflow-y-auto px-5 pt-3 pb-1 empty:hidden">
+        {run.failure && <ProjectFailure failure={run.failure} cwd={run.cwd} />}
+        {run.kind === 'agent' && state === 'running' && run.quietSince && (
+          <Note level="warning" title={t('quiet', { time: formatWhen(run.quietSince) })} />
+        )}
+        {run.requests.map((request) => (
+          <div key={request.id} className="rounded-lg border border-attention/30 bg-attention/8 px-3 py-2">
+            <Request run={run} request={request} />
+          </div>
+        ))}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,104 @@
+import type { Run, Status, WaitingFor } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import clsx from 'clsx';
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleEllipsis,
+  CirclePause,
+  CircleQuestionMark,
+  CircleSlash,
+  CircleX,
+  ClockAlert,
+  Gauge,
+  Hourglass,
+  LoaderCircle,
+  Unplug,
+} from 'lucide-react';
+import { formatDuration } from '../i18n/format.ts';
+import { useEndOrNow } from '../state/clock.ts';
+import { hasFailedAgents } from '../state/sort-board.ts';
+import { t } from './messages.ts';
+
+const LOOKS = {
+  queued: [CircleDashed, 'text-dim'],
+  running: [LoaderCircle, 'text-accent'],
+  asking: [CircleQuestionMark, 'text-attention'],
+  paused: [CirclePause, 'text-dim'],
+  budget: [Gauge, 'text-attention'],
+  'rate-limited': [Hourglass, 'text-attention'],
+  idle: [CircleEllipsis, 'text-good'],
+  done: [CircleCheck, 'text-good'],
+  partial: [CircleAlert, 'text-attention'],
+  failed: [CircleX, 'text-bad'],
+  timeout: [ClockAlert, 'text-bad'],
+  cancelled: [CircleSlash, 'text-dim'],
+  interrupted: [Unplug, 'text-attention'],
+} as const;
+
+/** What a run is doing, in the user's terms rather than the host's. */
+export type State = keyof typeof LOOKS;
+
+export const STATE_OF_STATUS: Record<Status, State> = {
+  created: 'queued',
+  running: 'running',
+  idle: 'idle',
+  closed: 'done',
+  error: 'failed',
+  timeout: 'timeout',
+  cancelled: 'cancelled',
+  lost: 'interrupted',
+};
+
+const STATE_OF_WAIT: Record<WaitingFor, State> = {
+  slot: 'queued',
+  answer: 'asking',
+  'rate-limit': 'rate-limited',
+  budget: 'budget',
+  resume: 'paused',
+};
+
+export function stateOf(run: Run): State {
+  if (run.requests.length > 0) return 'asking';
+  if (isLive(run.status) && run.waitingFor) return STATE_OF_WAIT[run.waitingFor];
+  return run.status === 'closed' && hasFailedAgents(run) ? 'partial' : STATE_OF_STATUS[run.status];
+}
+
+export const stateName = (state: State): string => t(`state-${state}`);
+export const stateColor = (state: State): string => LOOKS[state][1];
+
+export function StateIcon({ state }: { state: State }) {
+  const [Icon, color] = LOOKS[state];
+  return (
+    <span
+      role="img"
+      aria-label={stateName(state)}
+      title={stateName(state)}
+      className={clsx('shrink-0', color, state === 'running' && 'motion-safe:animate-turn')}
+    >
+      <Icon />
+    </span>
+  );
+}
+
+export function StateWord({ state }: { state: State }) {
+  return <span className={clsx('shrink-0', stateColor(state))}>{stateName(state)}</span>;
+}
+
+/** Time spent working, which leaves out the first wait in the queue. */
+export function Elapsed({ run }: { run: Run }) {
+  const end = useEndOrNow(isLive(run.status) ? null : (run.endedAt ?? run.startedAt));
+  return (
+    run.launchedAt !== null && (
+      <span className="shrink-0 text-dim tabular-nums">{formatDuration(end - run.launchedAt)}</span>
+    )
+  );
+}
+
+/** Why it ended badly, if it did. */
+export function troubleOf(run: Run): string | null {
+  if (run.failure) return run.failure.message;
+  if (run.kind === 'agent' || run.agents.failed === 0) return null;
+  return t('agentsFailed', { count: run.agents.failed, total: run.agents.total });
+}

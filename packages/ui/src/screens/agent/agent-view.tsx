@@ -1,0 +1,54 @@
+import type { AgentRun, Run } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import { lazy, type ReactNode } from 'react';
+import { type Tab, Tabs } from '../../components/tabs.tsx';
+import { RunHeader } from '../../runs/header.tsx';
+import { MessageBox } from '../../runs/message-box.tsx';
+import { Details } from './details.tsx';
+import { t } from './messages.ts';
+import { Output } from './output.tsx';
+import { Transcript } from './transcript.tsx';
+
+const Terminal = lazy(() => import('./terminal.tsx'));
+const Changes = lazy(() => import('../changes/changes.tsx'));
+
+export const changesTab = (run: Run): Tab | false =>
+  run.isolated && { name: 'changes', label: t('changes'), count: run.patch?.files, content: <Changes run={run} /> };
+
+export const detailsTab = (run: Run): Tab => ({ name: 'details', label: t('details'), content: <Details run={run} /> });
+
+interface AgentViewProps {
+  run: AgentRun;
+  tab: string | undefined;
+  onTab(name: string): void;
+  /** Its controls. */
+  children: ReactNode;
+}
+
+export function AgentView({ run, tab, onTab, children }: AgentViewProps) {
+  return (
+    <>
+      <RunHeader run={run}>{children}</RunHeader>
+      <Tabs
+        selected={tab}
+        onSelect={onTab}
+        tabs={[
+          {
+            name: 'transcript',
+            label: t('transcript'),
+            content: <Transcript id={run.id} label={t('transcript')} isLive={isLive(run.status)} />,
+          },
+          { name: 'terminal', label: t('terminal'), content: <Terminal id={run.id} status={run.status} /> },
+          changesTab(run),
+          { name: 'output', label: t('output'), content: <Output run={run} /> },
+          detailsTab(run),
+        ]}
+      />
+      <div className="shrink-0 border-t py-3">
+        <div className="mx-auto max-w-3xl px-5">
+          <MessageBox id={run.id} />
+        </div>
+      </div>
+    </>
+  );
+}

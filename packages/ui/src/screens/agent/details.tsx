@@ -1,0 +1,46 @@
+import type { Run } from '@zsw/core/contract';
+import { Facts, Page } from '../../components/layout.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { formatCount, formatDateTime, formatDuration, formatUsage, joinFacts } from '../../i18n/format.ts';
+import { t as tRuns } from '../../runs/messages.ts';
+import { t } from './messages.ts';
+import { useDetail } from './output.tsx';
+
+const code = (text: string | null | undefined) => text && <code className="mono select-all">{text}</code>;
+
+export function Details({ run }: { run: Run }) {
+  const agent = run.kind === 'agent' ? run : null;
+  const { usage } = run;
+  const split = t('inAndOut', { input: formatCount(usage.inputTokens), output: formatCount(usage.outputTokens) });
+  return (
+    <Loaded from={useDetail(run)}>
+      {({ task, output, outputFile, runDir }) => (
+        <Page narrow>
+          <Facts
+            facts={[
+              [t('id'), code(run.id)],
+              [t('directory'), code(run.cwd)],
+              [t('worktree'), run.isolated && t('isolated')],
+              [t('agentFile'), agent?.agent],
+              [t('engine'), joinFacts(run.engine, agent?.engineFallback)],
+              [t('model'), run.model],
+              [t('thinkingLevel'), agent?.thinking],
+              [t('runner'), agent && tRuns(`runner-${agent.runnerKind}`)],
+              [t('access'), tRuns(`access-${run.access}`)],
+              [t('timeout'), agent?.timeoutMs && formatDuration(agent.timeoutMs)],
+              [t('turns'), agent?.rounds],
+              [t('forkedFrom'), code(agent?.forkedFrom)],
+              [t('started'), formatDateTime(run.startedAt)],
+              [t('ended'), run.endedAt && formatDateTime(run.endedAt)],
+              [t('usage'), usage.totalTokens && joinFacts(formatUsage(usage), split)],
+              [t('outputFile'), output !== null && code(outputFile)],
+              [t('patchFile'), code(run.patch?.file)],
+              [t('runDir'), code(runDir)],
+              [t('task'), task],
+            ]}
+          />
+        </Page>
+      )}
+    </Loaded>
+  );
+}

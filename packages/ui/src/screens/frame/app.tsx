@@ -1,0 +1,60 @@
+import { toFailure } from '@zsw/core/contract/errors';
+import { lazy, Suspense } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
+import { Failed, Spinner } from '../../components/states.tsx';
+import { useConnection } from '../../host/bridge.ts';
+import { usePreferences } from '../../state/preferences.ts';
+import { type Route, useRoute } from '../../state/route.ts';
+import { History } from '../history/history.tsx';
+import { Library } from '../library/library.tsx';
+import { NewRun } from '../new-run/new-run.tsx';
+import { Overview } from '../overview/overview.tsx';
+import { Settings } from '../settings/settings.tsx';
+import { closeOverlay, useOverlay } from './commands.ts';
+import { Palette } from './palette.tsx';
+import { Shortcuts } from './shortcuts.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { StatusBar } from './status-bar.tsx';
+import { Toaster } from './toaster.tsx';
+
+const RunScreen = lazy(() => import('./run-screen.tsx'));
+
+const SCREEN_VIEWS = { overview: Overview, 'new-run': NewRun, history: History, library: Library, settings: Settings };
+
+function Screen({ route }: { route: Route }) {
+  const connection = useConnection();
+  if (typeof connection === 'object') return <Failed failure={connection} />;
+  if (route.name === 'run') return <RunScreen route={route} />;
+  const View = SCREEN_VIEWS[route.name];
+  return <View />;
+}
+
+export function App() {
+  const route = useRoute();
+  const overlay = useOverlay(({ open }) => open);
+  // Drawing everything anew for a new language spares each component from subscribing to it.
+  const language = usePreferences(({ language }) => language);
+  return (
+    <div key={language} className="isolate flex h-screen flex-col">
+      <div className="flex min-h-0 flex-1">
+        <Sidebar />
+        <main className="flex min-w-0 flex-1 flex-col">
+          <ErrorBoundary
+            key={route.name === 'run' ? route.id : route.name}
+            fallbackRender={({ error, resetErrorBoundary }) => (
+              <Failed failure={toFailure(error)} retry={resetErrorBoundary} />
+            )}
+          >
+            <Suspense fallback={<Spinner />}>
+              <Screen route={route} />
+            </Suspense>
+          </ErrorBoundary>
+        </main>
+      </div>
+      <StatusBar />
+      <Toaster />
+      {overlay === 'palette' && <Palette onClose={closeOverlay} />}
+      {overlay === 'shortcuts' && <Shortcuts onClose={closeOverlay} />}
+    </div>
+  );
+}

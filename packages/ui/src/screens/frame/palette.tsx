@@ -1,0 +1,55 @@
+import { Command } from 'cmdk';
+import { Keyboard } from 'lucide-react';
+import { Shortcut } from '../../components/badge.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { ScriptedBadge } from '../../runs/badges.tsx';
+import { StateIcon, stateOf } from '../../runs/status.tsx';
+import { useBoard } from '../../state/board.ts';
+import { runCommand, SCREENS } from './commands.ts';
+import { t } from './messages.ts';
+
+const ITEM = 'flex h-8 items-center gap-2.5 rounded-md px-2.5 data-[selected=true]:bg-raised';
+/** Older runs are found in History. */
+const MAX_RUNS = 200;
+
+export function Palette({ onClose }: { onClose(): void }) {
+  const { live, toReview, earlier } = useBoard();
+  return (
+    <Dialog title={t('palette')} bare onClose={onClose}>
+      <Command label={t('palette')} vimBindings={false} loop>
+        <Command.Input
+          placeholder={t('palettePlaceholder')}
+          className="h-11 w-full border-b px-4 text-sm outline-none"
+        />
+        <Command.List className="max-h-96 scroll-py-1.5 overflow-y-auto p-1.5">
+          <Command.Empty className="p-6 text-center text-dim">{t('nothingFound')}</Command.Empty>
+          {SCREENS.map(({ name, icon: Icon, key }) => (
+            <Command.Item key={name} value={t(name)} className={ITEM} onSelect={() => runCommand({ name })}>
+              <Icon className="text-dim" />
+              <span className="flex-1">{t(name)}</span>
+              <Shortcut keys={`Mod+${key}`} />
+            </Command.Item>
+          ))}
+          <Command.Item value={t('shortcuts')} className={ITEM} onSelect={() => runCommand({ name: 'shortcuts' })}>
+            <Keyboard className="text-dim" />
+            <span className="flex-1">{t('shortcuts')}</span>
+            <Shortcut keys="?" />
+          </Command.Item>
+          {[...live, ...toReview, ...earlier].slice(0, MAX_RUNS).map((run) => (
+            <Command.Item
+              key={run.id}
+              value={`${run.slug} ${run.id}`}
+              className={ITEM}
+              onSelect={() => runCommand({ name: 'run', id: run.id })}
+            >
+              <StateIcon state={stateOf(run)} />
+              <span className="truncate">{run.slug}</span>
+              <ScriptedBadge project={run.project} />
+              <span className="flex-1 truncate text-dim">{run.taskPreview}</span>
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}

@@ -1,0 +1,24 @@
+import { Trash2 } from 'lucide-react';
+import { Empty, Failed, Spinner } from '../../components/states.tsx';
+import { useTopic } from '../../host/use-topic.ts';
+import { RunControls } from '../../runs/controls.tsx';
+import { navigate, type RunRoute } from '../../state/route.ts';
+import { reduceRuns } from '../../state/run-set.ts';
+import { AgentView } from '../agent/agent-view.tsx';
+import { WorkflowView } from '../workflow/workflow-view.tsx';
+import { t } from './messages.ts';
+
+export default function RunScreen({ route }: { route: RunRoute }) {
+  const { data: family, failure } = useTopic('run', route.id, reduceRuns);
+  if (failure) return <Failed failure={failure} />;
+  if (!family) return <Spinner />;
+
+  const run = family.runs.get(route.id);
+  if (!run) return <Empty icon={Trash2} title={t('deleted')} />;
+  if (run.kind === 'workflow') return <WorkflowView run={run} family={family} route={route} />;
+  return (
+    <AgentView run={run} tab={route.tab} onTab={(tab) => navigate({ ...route, tab })}>
+      <RunControls run={run} />
+    </AgentView>
+  );
+}

@@ -1,0 +1,28 @@
+import { Shortcut } from '../../components/badge.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { SCREENS } from './commands.ts';
+import { t } from './messages.ts';
+
+const SHORTCUTS = [
+  ['palette', 'Mod+K'],
+  ...SCREENS.map(({ name, key }) => [name, `Mod+${key}`] as const),
+  ['startRun', 'Mod+Enter'],
+  ['sendMessage', 'Enter'],
+  ['newLine', 'Shift+Enter'],
+  ['shortcuts', '?'],
+] as const;
+
+export function Shortcuts({ onClose }: { onClose(): void }) {
+  return (
+    <Dialog title={t('shortcuts')} onClose={onClose}>
+      <ul className="divide-y">
+        {SHORTCUTS.map(([name, keys]) => (
+          <li key={name} className="flex justify-between py-1.5">
+            {t(name)}
+            <Shortcut keys={keys} />
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

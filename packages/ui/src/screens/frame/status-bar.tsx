@@ -1,0 +1,59 @@
+import type { Run } from '@zsw/core/contract';
+import clsx from 'clsx';
+import { FlaskConical } from 'lucide-react';
+import { Shortcut } from '../../components/badge.tsx';
+import { useConnection } from '../../host/bridge.ts';
+import { joinFacts } from '../../i18n/format.ts';
+import { t as tRuns } from '../../runs/messages.ts';
+import { useBoard } from '../../state/board.ts';
+import { useIsSample, useWorkspace } from '../../state/workspace.ts';
+import { runCommand } from './commands.ts';
+import { t } from './messages.ts';
+
+const DOTS = { connecting: 'bg-attention', connected: 'bg-good', disconnected: 'bg-bad' };
+
+function workingAgents(run: Run): number {
+  if (run.kind === 'agent') return Number(run.status === 'running');
+  return run.phases.reduce((sum, { running }) => sum + running, 0);
+}
+
+export function StatusBar() {
+  const connection = useConnection((state) => (typeof state === 'string' ? state : 'disconnected'));
+  const working = useBoard().live.reduce((sum, run) => sum + workingAgents(run), 0);
+  return (
+    <footer className="flex h-6.5 shrink-0 items-center gap-4 whitespace-nowrap border-t bg-panel px-4 text-[11px] text-dim">
+      <span className="flex items-center gap-1.5">
+        <span className={clsx('size-1.5 rounded-full', DOTS[connection])} />
+        {t(connection)}
+      </span>
+      <CurrentModel />
+      {working > 0 && <span>{t('working', { count: working })}</span>}
+      <button type="button" className="ml-auto hover:text-ink" onClick={() => runCommand({ name: 'palette' })}>
+        <Shortcut keys="Mod+K" /> {t('palette')}
+      </button>
+    </footer>
+  );
+}
+
+function CurrentModel() {
+  const { directory, catalog } = useWorkspace();
+  if (useIsSample(directory)) {
+    return (
+      <span className="flex min-w-0 items-center gap-1 text-attention">
+        <FlaskConical className="size-3!" />
+        <span className="truncate">{tRuns('scriptedHint')}</span>
+      </span>
+    );
+  }
+  if (!catalog.data) return null;
+  const { engine, models } = catalog.data;
+  return (
+    <button
+      type="button"
+      className={clsx('truncate hover:text-ink', models.length === 0 && 'text-attention')}
+      onClick={() => runCommand({ name: 'settings' })}
+    >
+      {models.length === 0 ? t('noModel') : joinFacts(engine, models.find(({ isDefault }) => isDefault)?.name)}
+    </button>
+  );
+}

@@ -1,0 +1,112 @@
+import type { AgentListing, LintProblem, Listing, WorkflowListing } from '@zsw/core/contract';
+import type { ComponentProps, ReactNode } from 'react';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { Facts, Page, Section } from '../../components/layout.tsx';
+import { Note } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
+import { openNewRun } from '../new-run/draft.ts';
+import { t } from './messages.ts';
+
+interface EntryProps {
+  listing: Listing;
+  startsAs?: 'agent' | 'workflow';
+  facts?: ComponentProps<typeof Facts>['facts'];
+  children?: ReactNode;
+}
+
+export function Entry({
+  listing: { name, description, source, file, error, shadows },
+  startsAs,
+  facts = [],
+  children,
+}: EntryProps) {
+  return (
+    <Page narrow>
+      <div className="flex flex-col gap-1.5">
+        <div className="flex h-7 items-center justify-between gap-3">
+          <h2 className="truncate font-semibold text-[15px]">{name}</h2>
+          {startsAs && !error && (
+            <Button variant="primary" onClick={() => openNewRun(startsAs, name)}>
+              {t('use')}
+            </Button>
+          )}
+        </div>
+        <p className="verbatim text-dim">{description}</p>
+      </div>
+      {error && <Note level="error" title={t('broken')} hint={error} />}
+      <Facts
+        facts={[
+          ...facts,
+          [t('source'), source],
+          [
+            t('file'),
+            <code key="file" className="mono select-all">
+              {file}
+            </code>,
+          ],
+          [t('shadows'), shadows.length > 0 && <code className="mono">{shadows.join('\n')}</code>],
+        ]}
+      />
+      {children}
+    </Page>
+  );
+}
+
+export function AgentEntry({ listing }: { listing: AgentListing }) {
+  const { when, model, tools, disallowedTools, warnings, error } = listing;
+  return (
+    <Entry
+      listing={listing}
+      startsAs="agent"
+      facts={[
+        [t('when'), when],
+        [t('model'), model],
+        [t('tools'), !error && (tools ? tools.join(', ') || t('noTools') : t('allTools'))],
+        [t('deniedTools'), disallowedTools.join(', ')],
+      ]}
+    >
+      {warnings.map((warning) => (
+        <Note key={warning} level="warning" title={warning} />
+      ))}
+    </Entry>
+  );
+}
+
+export function WorkflowEntry({ listing }: { listing: WorkflowListing }) {
+  const lint = useQuery('library.lint', listing.error ? null : { file: listing.file }).data;
+  const inputs = Object.entries(listing.inputs);
+  const notes = (level: 'error' | 'warning', problems: LintProblem[] = []) =>
+    problems.map(({ line, column, message, remedy }) => (
+      <Note key={`${line} ${column} ${message}`} level={level} title={t('problem', { line, message })} hint={remedy} />
+    ));
+  return (
+    <Entry
+      listing={listing}
+      startsAs="workflow"
+      facts={[
+        [t('when'), listing.whenToUse],
+        [t('phases'), listing.phases.map(({ title }) => title).join(' → ')],
+      ]}
+    >
+      {notes('error', lint?.errors)}
+      {notes('warning', lint?.warnings)}
+      {inputs.length > 0 && (
+        <Section title={t('inputs')}>
+          <ul className="card divide-y">
+            {inputs.map(([name, { type, required, description }]) => (
+              <li key={name} className="px-3 py-2">
+                <p className="flex items-center gap-2">
+                  <code className="mono">{name}</code>
+                  <Badge>{type}</Badge>
+                  {required && <Badge tone="attention">{t('required')}</Badge>}
+                </p>
+                <p className="text-dim">{description}</p>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </Entry>
+  );
+}

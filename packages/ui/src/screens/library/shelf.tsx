@@ -1,0 +1,64 @@
+import type { Listing } from '@zsw/core/contract';
+import { CircleAlert, Library } from 'lucide-react';
+import { type ComponentType, useState } from 'react';
+import { Pane } from '../../components/pane.tsx';
+import { Empty, Failed, Spinner } from '../../components/states.tsx';
+import { VirtualList } from '../../components/virtual-list.tsx';
+import { type Loading, refreshQueries } from '../../host/use-query.ts';
+import { t } from './messages.ts';
+
+const LIST_WIDTHS = { min: 220, initial: 320, max: 600 };
+
+interface ShelfProps<Item> {
+  folder: 'workflows' | 'agents' | 'skills';
+  from: Loading<Item[]>;
+  view: ComponentType<{ listing: Item }>;
+}
+
+/** A list that can be filtered, and beside it the entry that is picked. */
+export function Shelf<Item extends Listing>({ folder, from: { data, failure }, view: View }: ShelfProps<Item>) {
+  const [filter, setFilter] = useState('');
+  const [file, setFile] = useState<string>();
+  if (failure) return <Failed failure={failure} retry={refreshQueries} />;
+  if (!data) return <Spinner />;
+  if (data.length === 0) return <Empty icon={Library} title={t('emptyTitle')} hint={t('emptyHint', { folder })} />;
+
+  const matches = data.filter(({ name, description }) =>
+    `${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase()),
+  );
+  const current = matches.find((listing) => listing.file === file) ?? matches[0];
+  return (
+    <div className="flex min-h-0 flex-1">
+      <Pane name="library" side="left" widths={LIST_WIDTHS}>
+        <div className="p-2 pb-0">
+          <input
+            type="search"
+            aria-label={t('filter')}
+            placeholder={t('filter')}
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+            className="control"
+          />
+        </div>
+        {!current && <p className="p-6 text-center text-dim">{t('noMatch')}</p>}
+        <VirtualList label={t(folder)} items={matches} rowHeight={52} className="p-2">
+          {(listing) => (
+            <button
+              type="button"
+              aria-current={listing === current}
+              onClick={() => setFile(listing.file)}
+              className="choice h-13!"
+            >
+              <span className="min-w-0 flex-1 *:block *:truncate">
+                <span className="font-medium">{listing.name}</span>
+                <span className="text-dim">{listing.error ?? listing.description}</span>
+              </span>
+              {listing.error && <CircleAlert role="img" aria-label={t('broken')} className="text-bad" />}
+            </button>
+          )}
+        </VirtualList>
+      </Pane>
+      <div className="flex min-w-0 flex-1 flex-col">{current && <View listing={current} />}</div>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { setDraft, setPreferences, usePreferences } from '../../state/preferences.ts';
+import { navigate } from '../../state/route.ts';
+import type { Draft, FieldName } from './request.ts';
+
+const PREFIX = 'new-run ';
+
+export interface Form {
+  draft: Draft;
+  field<Value extends string = string>(name: FieldName): { value: Value; onChange(value: string): void };
+}
+
+export function useForm(): Form {
+  const drafts = usePreferences(({ drafts }) => drafts);
+  const draft: Draft = (name) => drafts[PREFIX + name];
+  return {
+    draft,
+    field: <Value>(name: FieldName) => ({
+      value: (draft(name) ?? '') as Value,
+      onChange: (value: string) => setDraft(PREFIX + name, value),
+    }),
+  };
+}
+
+/** Everything goes, so that a choice such as full access never carries over to the next run unnoticed. */
+export function clearForm(): void {
+  const others = Object.entries(usePreferences.getState().drafts).filter(([key]) => !key.startsWith(PREFIX));
+  setPreferences({ drafts: Object.fromEntries(others) });
+}
+
+/** Opens New run on this agent file or workflow, in the current project. */
+export function openNewRun(kind: 'agent' | 'workflow', name: string): void {
+  setDraft(`${PREFIX}kind`, kind);
+  setDraft(PREFIX + kind, name);
+  setDraft(`${PREFIX}cwd`);
+  navigate({ name: 'new-run' });
+}

@@ -1,0 +1,110 @@
+import type { KeyboardEvent } from 'react';
+import { Shortcut } from '../../components/badge.tsx';
+import { Button, CopyButton } from '../../components/button.tsx';
+import { isEnter, Segmented, TextArea } from '../../components/fields.tsx';
+import { Page, PageHeader, Section } from '../../components/layout.tsx';
+import { Note } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
+import { useSubmission } from '../../host/use-submission.ts';
+import { LimitFields } from '../../runs/limit-fields.tsx';
+import { t as tRuns } from '../../runs/messages.ts';
+import { openRun } from '../../state/route.ts';
+import { setDirectory, useHasNoModel, useIsSample, useWorkspace } from '../../state/workspace.ts';
+import { NoModelNote } from '../first-run/first-run.tsx';
+import { ProjectFailure } from '../settings/trust.tsx';
+import { clearForm, useForm } from './draft.ts';
+import { t } from './messages.ts';
+import { PlaceFields } from './place-fields.tsx';
+import { agentCommand, agentRequest, workflowCommand, workflowRequest } from './request.ts';
+import { RunOptions } from './run-options.tsx';
+import { startRun, wantsWorktree } from './start.ts';
+import { WorkflowFields } from './workflow-fields.tsx';
+
+/** A plain Enter in a field starts nothing, since a run costs money. */
+function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>): void {
+  if (!isEnter(event)) return;
+  const isShortcut = event.metaKey || event.ctrlKey;
+  if (isShortcut || event.target instanceof HTMLInputElement) event.preventDefault();
+  if (isShortcut) event.currentTarget.requestSubmit();
+}
+
+export function NewRun() {
+  const form = useForm();
+  const { draft, field } = form;
+  const isWorkflow = draft('kind') === 'workflow';
+  const currentDirectory = useWorkspace(({ directory }) => directory);
+  const typedDirectory = draft('cwd') ?? currentDirectory ?? '';
+  const cwd = typedDirectory.trim();
+
+  const project = useQuery('projects.inspect', cwd ? { cwd } : null).data;
+  // The lists stay those of the current project until what is typed is a directory.
+  const libraryDirectory = project ? cwd : currentDirectory;
+  const workflows = useQuery('library.workflows', isWorkflow && libraryDirectory ? { cwd: libraryDirectory } : null);
+  const workflow = workflows.data?.find(({ name }) => name === draft('workflow'));
+  const settings = useQuery('settings.get', {}).data?.settings;
+  const isSample = useIsSample(project?.root);
+  const hasNoModel = useHasNoModel();
+
+  const place = { cwd, worktree: wantsWorktree(draft, project?.isRepository ?? true) };
+  const command = isWorkflow
+    ? workflow && workflowCommand(workflowRequest(draft, place, workflow))
+    : agentCommand(agentRequest(draft, place));
+
+  const { submit, isPending, failure } = useSubmission(async () => {
+    const run = await startRun(draft, cwd, workflow);
+    clearForm();
+    setDirectory(cwd);
+    openRun(run);
+  });
+
+  return (
+    <form
+      aria-label={t('title')}
+      onSubmit={submit}
+      onKeyDown={submitOnShortcut}
+      className="flex min-h-0 flex-1 flex-col"
+    >
+      <PageHeader title={t('title')} />
+      <Page narrow>
+        {isSample ? <Note level="warning" title={tRuns('scriptedHint')} /> : hasNoModel && <NoModelNote />}
+        <Segmented
+          label={t('kind')}
+          options={[
+            ['agent', t('agent')],
+            ['workflow', t('workflow')],
+          ]}
+          {...field('kind')}
+          value={isWorkflow ? 'workflow' : 'agent'}
+        />
+        {isWorkflow ? (
+          <WorkflowFields form={form} workflows={workflows} workflow={workflow} />
+        ) : (
+          <TextArea autoFocus label={t('task')} placeholder={t('taskPlaceholder')} rows={5} {...field('task')} />
+        )}
+        <PlaceFields form={form} directory={typedDirectory} project={project} worktree={place.worktree} />
+        <RunOptions form={form} cwd={libraryDirectory} isSample={isSample} defaultAccess={settings?.access} />
+        {isWorkflow && (
+          <Section title={t('budget')}>
+            <LimitFields field={field} defaults={settings?.workflow} />
+          </Section>
+        )}
+        {command && (
+          <Section title={t('commandLine')}>
+            <div className="card flex gap-2 p-1.5 pl-3">
+              <code className="mono verbatim max-h-28 flex-1 overflow-y-auto py-1 text-dim">{command}</code>
+              <CopyButton text={command} />
+            </div>
+          </Section>
+        )}
+      </Page>
+      <div className="shrink-0 border-t">
+        <div className="mx-auto flex max-w-3xl items-end gap-4 px-5 py-3">
+          <div className="min-w-0 flex-1">{failure && <ProjectFailure failure={failure} cwd={cwd} />}</div>
+          <Button type="submit" variant="primary" aria-busy={isPending} className="h-8 gap-3 px-3.5">
+            {t('start')} <Shortcut keys="Mod+↵" />
+          </Button>
+        </div>
+      </div>
+    </form>
+  );
+}

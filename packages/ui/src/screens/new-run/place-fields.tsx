@@ -1,0 +1,33 @@
+import type { ProjectInfo } from '@zsw/core/contract';
+import { ActionButton } from '../../components/button.tsx';
+import { Switch, TextField } from '../../components/fields.tsx';
+import { shell } from '../../host/bridge.ts';
+import type { Form } from './draft.ts';
+import { t } from './messages.ts';
+
+interface PlaceFieldsProps {
+  form: Form;
+  directory: string;
+  project: ProjectInfo | undefined;
+  worktree: boolean;
+}
+
+export function PlaceFields({ form: { field }, directory, project, worktree }: PlaceFieldsProps) {
+  const setDirectory = field('cwd').onChange;
+  const hintWhenOff = project?.isRepository === false ? 'notRepository' : 'worktreeOff';
+  return (
+    <div className="flex flex-col gap-3">
+      <TextField label={t('directory')} value={directory} onChange={setDirectory}>
+        <ActionButton className="h-8" action={async () => setDirectory((await shell.pickDirectory()) ?? directory)}>
+          {t('browse')}
+        </ActionButton>
+      </TextField>
+      <Switch
+        label={t('worktree')}
+        hint={t(worktree ? 'worktreeOn' : hintWhenOff)}
+        checked={worktree}
+        onChange={(checked) => field('worktree').onChange(String(checked))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import type { Access, CallInput, RunnerKind, Thinking, WorkflowInput, WorkflowMeta } from '@zsw/core/contract';
+import { join } from 'shlex';
+import { type LimitName, typedLimits } from '../../runs/limit-fields.tsx';
+
+export type FieldName =
+  | 'kind'
+  | 'task'
+  | 'cwd'
+  | 'slug'
+  | 'agent'
+  | 'workflow'
+  | 'args'
+  | 'model'
+  | 'thinking'
+  | 'runner'
+  | 'access'
+  | 'worktree'
+  | 'minutes'
+  | LimitName
+  | `input ${string}`;
+
+/** A field's text, or undefined if it was never touched. */
+export type Draft = (name: FieldName) => string | undefined;
+
+export interface Place {
+  cwd: string;
+  worktree: boolean;
+}
+
+/** `args` is JSON text, as the command line takes it. */
+type WorkflowRequest = CallInput<'workflows.start'> & { args?: string };
+
+export const inputField = (workflow: string, input: string): FieldName => `input ${workflow} ${input}`;
+
+export const takesTask = ({ inputs }: WorkflowMeta): boolean => 'task' in inputs || Object.keys(inputs).length === 0;
+
+export const otherInputs = ({ inputs }: WorkflowMeta) => Object.entries(inputs).filter(([name]) => name !== 'task');
+
+const given = (text: string | undefined) => text?.trim() || undefined;
+
+function common(draft: Draft, place: Place) {
+  const minutes = draft('minutes');
+  return {
+    ...place,
+    model: given(draft('model')),
+    runner: given(draft('runner')) as RunnerKind | undefined,
+    access: given(draft('access')) as Access | undefined,
+    timeoutMs: minutes ? Number(minutes) * 60_000 : undefined,
+  };
+}
+
+export function agentRequest(draft: Draft, place: Place): CallInput<'agents.start'> {
+  return {
+    task: draft('task') ?? '',
+    slug: given(draft('slug')),
+    agent: given(draft('agent')),
+    thinking: given(draft('thinking')) as Thinking | undefined,
+    ...common(draft, place),
+  };
+}
+
+function inputValue({ type }: WorkflowInput, text: string): unknown {
+  if (type === 'list') return text.split('\n').flatMap((line) => given(line) ?? []);
+  if (type === 'boolean') return text === 'true';
+  return type === 'number' ? Number(text) : text;
+}
+
+function argsText(draft: Draft, workflow: WorkflowMeta): string | undefined {
+  if (Object.keys(workflow.inputs).length === 0) return given(draft('args'));
+  const values = otherInputs(workflow).flatMap(([name, input]) => {
+    const text = given(draft(inputField(workflow.name, name)));
+    return text ? [[name, inputValue(input, text)]] : [];
+  });
+  return values.length > 0 ? JSON.stringify(Object.fromEntries(values)) : undefined;
+}
+
+export function workflowRequest(draft: Draft, place: Place, workflow: WorkflowMeta): WorkflowRequest {
+  return {
+    workflow: workflow.name,
+    task: takesTask(workflow) ? given(draft('task')) : undefined,
+    args: argsText(draft, workflow),
+    ...common(draft, place),
+    limits: typedLimits(draft),
+  };
+}
+
+function flags(options: object): string[] {
+  return Object.entries(options).flatMap(([name, value]) => {
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    if (value === undefined || value === false) return [];
+    return value === true ? [flag] : [flag, String(value)];
+  });
+}
+
+export const agentCommand = (request: CallInput<'agents.start'>): string => join(['zsw', 'start', ...flags(request)]);
+
+export const workflowCommand = ({ workflow, cwd, limits, ...rest }: WorkflowRequest): string =>
+  join(['zsw', 'run', workflow, ...flags({ ...rest, workdir: cwd, ...limits })]);

@@ -1,0 +1,119 @@
+import type { PatchSummary, Run } from '@zsw/core/contract';
+import { ChevronDown, GitPullRequestArrow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ActionButton, Button } from '../../components/button.tsx';
+import { Menu } from '../../components/menu.tsx';
+import { call } from '../../host/bridge.ts';
+import { ScriptedBadge } from '../../runs/badges.tsx';
+import { ResumeButton } from '../../runs/controls.tsx';
+import { Request } from '../../runs/request.tsx';
+import { StateIcon, StateWord, stateOf, troubleOf } from '../../runs/status.tsx';
+import { openRun } from '../../state/route.ts';
+import type { Need } from '../../state/sort-board.ts';
+import { ApplyButton, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
+import { t } from './messages.ts';
+
+export function NeedRow({ need }: { need: Need }) {
+  const { run } = need;
+  const isGroup = need.type === 'failure' && need.runs.length > 1;
+  return (
+    <li aria-label={run.slug} className="flex items-start gap-3 px-3 py-2">
+      <div className="flex h-7 w-1/4 max-w-72 shrink-0 items-center gap-2">
+        {need.type === 'patch' ? <GitPullRequestArrow className="text-good" /> : <StateIcon state={stateOf(run)} />}
+        <button type="button" className="truncate font-semibold hover:underline" onClick={() => openRun(run)}>
+          {isGroup ? t('sameFailure', { count: need.runs.length }) : run.slug}
+        </button>
+        <ScriptedBadge project={run.project} />
+      </div>
+      <NeedBody need={need} />
+    </li>
+  );
+}
+
+function NeedBody({ need }: { need: Need }) {
+  const { run } = need;
+  switch (need.type) {
+    case 'request':
+      return <Request run={run} request={need.request} />;
+    case 'failure':
+      return <FailureBody run={run} runs={need.runs} />;
+    case 'patch':
+      return <PatchBody run={run} />;
+    case 'budget':
+      return (
+        <Line text={t('atLimit')}>
+          <Button variant="accent" onClick={() => openRun(run)}>
+            {t('raiseLimits')}
+          </Button>
+        </Line>
+      );
+    case 'interrupted':
+      return (
+        <Line text={t('interrupted')}>
+          <DismissButton runs={[run]} />
+          <ResumeButton run={run} variant="accent" />
+        </Line>
+      );
+  }
+}
+
+function Line({ text, children }: { text: ReactNode; children: ReactNode }) {
+  return (
+    <>
+      <div className="wrap-anywhere min-w-0 flex-1 py-1 text-dim">{text}</div>
+      <div className="flex gap-2">{children}</div>
+    </>
+  );
+}
+
+function DismissButton({ runs }: { runs: Run[] }) {
+  return (
+    <ActionButton action={() => Promise.all(runs.map(({ id }) => call('runs.dismiss', { id })))}>
+      {t('dismiss')}
+    </ActionButton>
+  );
+}
+
+function FailureBody({ run, runs }: { run: Run; runs: Run[] }) {
+  const text = (
+    <>
+      <p className="line-clamp-2 text-bad">{troubleOf(run)}</p>
+      <p className="line-clamp-2 text-xs/5">{run.failure?.remedy}</p>
+    </>
+  );
+  return (
+    <Line text={text}>
+      <DismissButton runs={runs} />
+      {runs.length === 1 ? (
+        <Button onClick={() => openRun(run)}>{t('open')}</Button>
+      ) : (
+        <Menu
+          trigger={
+            <Button>
+              {t('open')} <ChevronDown />
+            </Button>
+          }
+          items={runs.map((each) => ({ label: each.slug, hint: each.id, action: () => openRun(each) }))}
+        />
+      )}
+    </Line>
+  );
+}
+
+function PatchBody({ run }: { run: Run }) {
+  const preview = usePreview(run);
+  const state = stateOf(run);
+  const text = (
+    <div className="flex flex-wrap items-center gap-x-3">
+      <PatchSize {...(run.patch as PatchSummary)} />
+      {state !== 'done' && state !== 'idle' && <StateWord state={state} />}
+      <Verdict preview={preview} />
+    </div>
+  );
+  return (
+    <Line text={text}>
+      <Button onClick={() => openRun(run, 'changes')}>{t('review')}</Button>
+      <ApplyButton run={run} preview={preview} variant="accent" />
+    </Line>
+  );
+}

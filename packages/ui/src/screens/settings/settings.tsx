@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { SelectField } from '../../components/fields.tsx';
+import { Page, PageHeader, Section } from '../../components/layout.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
+import { setPreferences, usePreferences } from '../../state/preferences.ts';
+import { useWorkspace } from '../../state/workspace.ts';
+import { CleanUp } from './clean-up.tsx';
+import { ModelSettings, RunSettings } from './host-settings.tsx';
+import { t } from './messages.ts';
+import { Trust } from './trust.tsx';
+
+export function Settings() {
+  const cwd = useWorkspace(({ directory }) => directory);
+  return (
+    <>
+      <PageHeader title={t('title')} />
+      <Page narrow>
+        <Loaded from={useQuery('settings.get', {})}>
+          {(saved) => (
+            <>
+              <Group title={t('models')}>
+                <ModelSettings {...saved} />
+              </Group>
+              <Group title={t('runs')}>
+                <RunSettings {...saved} />
+              </Group>
+            </>
+          )}
+        </Loaded>
+        {cwd && (
+          <Group title={t('trust')}>
+            <Trust cwd={cwd} />
+          </Group>
+        )}
+        <Group title={t('appearance')}>
+          <Appearance />
+        </Group>
+        <Group title={t('disk')}>
+          <CleanUp />
+        </Group>
+      </Page>
+    </>
+  );
+}
+
+function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Section title={title}>
+      <div className="card flex flex-col gap-3 p-4">{children}</div>
+    </Section>
+  );
+}
+
+function Appearance() {
+  const { theme, language } = usePreferences();
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <SelectField
+        label={t('theme')}
+        value={theme}
+        onChange={(theme) => setPreferences({ theme })}
+        options={[
+          ['system', t('system')],
+          ['light', t('light')],
+          ['dark', t('dark')],
+        ]}
+      />
+      <SelectField
+        label={t('language')}
+        value={language}
+        onChange={(language) => setPreferences({ language })}
+        options={[
+          ['system', t('system')],
+          ['en', 'English'],
+          ['zh-CN', '简体中文'],
+        ]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Artifact, WorkflowRun } from '@zsw/core/contract';
+import { FileBox, Package } from 'lucide-react';
+import { useState } from 'react';
+import { CodeView, FileBar } from '../../components/code.tsx';
+import { Pane } from '../../components/pane.tsx';
+import { Empty, Loaded } from '../../components/states.tsx';
+import { VirtualList } from '../../components/virtual-list.tsx';
+import { useQuery } from '../../host/use-query.ts';
+import { t } from './messages.ts';
+
+const LIST_WIDTHS = { min: 160, initial: 260, max: 520 };
+
+export default function Artifacts({ run }: { run: WorkflowRun }) {
+  const query = useQuery('workflows.artifacts', { id: run.id }, `${run.agents.done} ${run.status} ${run.waitingFor}`);
+  const [name, setName] = useState<string>();
+  return (
+    <Loaded from={query}>
+      {(artifacts) => {
+        const current = artifacts.find((each) => each.name === name) ?? artifacts[0];
+        if (!current) return <Empty icon={Package} title={t('noArtifacts')} hint={t('noArtifactsHint')} />;
+        return (
+          <div className="flex min-h-0 flex-1">
+            <Pane name="artifacts" side="left" widths={LIST_WIDTHS}>
+              <VirtualList label={t('artifacts')} items={artifacts} rowHeight={30} className="p-2">
+                {(artifact) => (
+                  <button
+                    type="button"
+                    aria-current={artifact === current}
+                    onClick={() => setName(artifact.name)}
+                    className="choice"
+                  >
+                    <span className="truncate">{artifact.name}</span>
+                  </button>
+                )}
+              </VirtualList>
+            </Pane>
+            <ArtifactView key={current.name} id={run.id} artifact={current} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ArtifactView({ id, artifact: { name, file, bytes } }: { id: string; artifact: Artifact }) {
+  return (
+    <div className="flex min-w-0 flex-1 flex-col">
+      <FileBar name={file} copies={file} />
+      <Loaded from={useQuery('workflows.artifact', { id, name }, bytes)}>
+        {({ text }) =>
+          text === null ? <Empty icon={FileBox} title={t('notText')} /> : <CodeView path={name} text={text} />
+        }
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import type { AgentRun, PhaseProgress, WorkflowRun } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import clsx from 'clsx';
+import { Workflow } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { Empty } from '../../components/states.tsx';
+import { PhaseCount, PhaseMeter } from '../../runs/phase-meter.tsx';
+import { type State, StateIcon, stateColor, stateName, stateOf } from '../../runs/status.tsx';
+import type { RunSet } from '../../state/run-set.ts';
+import type { AgentSelection } from './agent-controls.tsx';
+import { AgentList } from './agent-list.tsx';
+import { t } from './messages.ts';
+
+/** A phase with more agents shows a bar instead. */
+const MAX_CELLS = 120;
+const NO_AGENTS: AgentRun[] = [];
+
+function phaseState({ total, running, done, failed }: PhaseProgress, run: WorkflowRun): State {
+  if (running > 0) return 'running';
+  if (failed > 0) return done > 0 ? 'partial' : 'failed';
+  if (total > 0 && done === total) return 'done';
+  return isLive(run.status) || total === 0 ? 'queued' : stateOf(run);
+}
+
+export function Phases({
+  run,
+  activity,
+  agents,
+  selected,
+  onSelect,
+}: AgentSelection & { run: WorkflowRun; activity: RunSet['activity'] }) {
+  const [chosen, setChosen] = useState<string | null>(null);
+  const byPhase = useMemo(() => Map.groupBy(agents, ({ phase }) => phase), [agents]);
+  const wanted = selected?.phase ?? chosen;
+  const current =
+    run.phases.find(({ title }) => title === wanted) ??
+    run.phases.find(({ failed }) => failed > 0) ??
+    run.phases.findLast(({ total }) => total > 0) ??
+    run.phases[0];
+  if (!current)
+    return <Empty icon={Workflow} title={t('noPhases')} hint={isLive(run.status) ? t('noPhasesHint') : undefined} />;
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-2 p-5">
+      <ul aria-label={t('phases')} className="flex max-h-2/5 shrink-0 flex-wrap gap-2.5 overflow-y-auto">
+        {run.phases.map((phase) => (
+          <li
+            key={phase.title}
+            aria-label={phase.title}
+            style={{ flexGrow: Math.sqrt(Math.min(phase.total, MAX_CELLS) + 1) }}
+            className={clsx(
+              'card relative flex min-h-17 min-w-0 basis-36 flex-col gap-2 p-2.5',
+              phase === current ? 'border-accent' : 'hover:border-dim/50',
+            )}
+          >
+            <button
+              type="button"
+              aria-pressed={phase === current}
+              className="flex items-center gap-2 text-left after:absolute after:inset-0"
+              onClick={() => {
+                setChosen(phase.title);
+                onSelect();
+              }}
+            >
+              <StateIcon state={phaseState(phase, run)} />
+              <span className="flex-1 truncate font-semibold">{phase.title}</span>
+              <PhaseCount phase={phase} />
+            </button>
+            <Cells
+              phase={phase}
+              agents={byPhase.get(phase.title) ?? NO_AGENTS}
+              selected={selected}
+              onSelect={onSelect}
+            />
+          </li>
+        ))}
+      </ul>
+      <h2 className="mt-3 font-semibold text-dim text-xs">
+        {t('agentsOf', { phase: current.title, count: current.total })}
+      </h2>
+      <AgentList
+        key={current.title}
+        label={current.title}
+        agents={byPhase.get(current.title) ?? NO_AGENTS}
+        {...{ activity, selected, onSelect }}
+      />
+    </div>
+  );
+}
+
+function Cells({ phase, agents, selected, onSelect }: AgentSelection & { phase: PhaseProgress }) {
+  // A dry run counts agents of which it keeps no record.
+  if (agents.length > MAX_CELLS || agents.length < phase.total) return <PhaseMeter phase={phase} />;
+  return (
+    <div className="flex flex-wrap gap-[3px]">
+      {agents.map((agent) => {
+        const state = stateOf(agent);
+        return (
+          <button
+            key={agent.id}
+            type="button"
+            // The list below offers the same choice to the keyboard.
+            tabIndex={-1}
+            title={`${agent.slug}: ${stateName(state)}`}
+            onClick={() => onSelect(agent.id)}
+            className={clsx(
+              'relative size-3 rounded-[3px] outline-ink outline-offset-1 hover:outline-1',
+              state === 'queued' ? 'bg-line' : ['bg-current', stateColor(state)],
+              agent === selected && 'outline-1',
+            )}
+          />
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import type { WorkflowRun } from '@zsw/core/contract';
+import { useState } from 'react';
+import { Button } from '../../components/button.tsx';
+import { FailureNote } from '../../components/states.tsx';
+import { call } from '../../host/bridge.ts';
+import { useSubmission } from '../../host/use-submission.ts';
+import { LimitFields, type LimitName, typedLimits } from '../../runs/limit-fields.tsx';
+import { t } from './messages.ts';
+
+export function RaiseLimits({ run: { id, limits, limitReached } }: { run: WorkflowRun }) {
+  const [typed, setTyped] = useState<Partial<Record<LimitName, string>>>(
+    limitReached ? { [limitReached]: String(2 * (limits[limitReached] ?? 0)) } : {},
+  );
+  const { submit, isPending, failure } = useSubmission(() =>
+    call('workflows.resume', { id, limits: typedLimits((name) => typed[name]) }),
+  );
+  return (
+    <form onSubmit={submit} className="flex flex-col gap-2 rounded-lg border border-attention/30 bg-attention/8 p-3">
+      {limitReached && <p className="text-attention">{t(`reached-${limitReached}`)}</p>}
+      <div className="flex items-end gap-3">
+        <LimitFields
+          defaults={limits}
+          field={(name) => ({ value: typed[name] ?? '', onChange: (value) => setTyped({ ...typed, [name]: value }) })}
+        />
+        <Button type="submit" variant="primary" aria-busy={isPending} className="h-8">
+          {t('raise')}
+        </Button>
+      </div>
+      <FailureNote failure={failure} />
+    </form>
+  );
+}

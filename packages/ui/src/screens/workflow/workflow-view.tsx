@@ -1,0 +1,79 @@
+import type { AgentRun, WorkflowRun } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import { lazy, type ReactNode, useMemo } from 'react';
+import { Note } from '../../components/states.tsx';
+import { Tabs } from '../../components/tabs.tsx';
+import { formatCost, joinFacts } from '../../i18n/format.ts';
+import { RunControls } from '../../runs/controls.tsx';
+import { RunHeader } from '../../runs/header.tsx';
+import { navigate, type RunRoute } from '../../state/route.ts';
+import type { RunSet } from '../../state/run-set.ts';
+import { changesTab, detailsTab } from '../agent/agent-view.tsx';
+import { Output } from '../agent/output.tsx';
+import { Transcript } from '../agent/transcript.tsx';
+import { AgentPane } from './agent-pane.tsx';
+import { t } from './messages.ts';
+import { Phases } from './phases.tsx';
+import { RaiseLimits } from './raise-limits.tsx';
+import { Timeline } from './timeline.tsx';
+
+const Artifacts = lazy(() => import('./artifacts.tsx'));
+const Script = lazy(() => import('./script.tsx'));
+
+function summarize({ agents: { done, total, reused }, limits }: WorkflowRun): string {
+  return joinFacts(
+    t('progress', { done, count: total }),
+    reused > 0 && t('reusedCount', { count: reused }),
+    limits.maxCost !== null && t('costLimit', { cost: formatCost(limits.maxCost) }),
+  );
+}
+
+export function WorkflowView({ run, family, route }: { run: WorkflowRun; family: RunSet; route: RunRoute }) {
+  const agents = useMemo(
+    () => [...family.runs.values()].filter((each): each is AgentRun => each.kind === 'agent'),
+    [family.runs],
+  );
+  const selected = family.runs.get(route.agentId ?? '') as AgentRun | undefined;
+  const onSelect = (agentId?: string) => navigate({ ...route, agentId });
+  const selection = { agents, selected, onSelect };
+  const besideAgent = (content: ReactNode) => (
+    <div className="flex min-h-0 flex-1">
+      <div className="flex min-w-0 flex-1 flex-col">{content}</div>
+      {selected && <AgentPane agent={selected} onClose={() => onSelect()} />}
+    </div>
+  );
+
+  return (
+    <>
+      <RunHeader run={run} summary={summarize(run)}>
+        <RunControls run={run} />
+      </RunHeader>
+      <div className="flex flex-col gap-2 px-5 pt-3 pb-1 empty:hidden">
+        {run.waitingFor === 'budget' && <RaiseLimits run={run} />}
+        {run.sizeWarning && isLive(run.status) && <Note level="warning" title={run.sizeWarning} />}
+      </div>
+      <Tabs
+        selected={route.tab}
+        onSelect={(tab) => navigate({ ...route, tab })}
+        tabs={[
+          {
+            name: 'phases',
+            label: t('phases'),
+            content: besideAgent(<Phases run={run} activity={family.activity} {...selection} />),
+          },
+          { name: 'timeline', label: t('timeline'), content: besideAgent(<Timeline run={run} {...selection} />) },
+          {
+            name: 'log',
+            label: t('log'),
+            content: <Transcript id={run.id} label={t('log')} isLive={isLive(run.status)} />,
+          },
+          { name: 'artifacts', label: t('artifacts'), content: <Artifacts run={run} /> },
+          { name: 'script', label: t('script'), content: <Script id={run.id} /> },
+          changesTab(run),
+          { name: 'report', label: t('report'), content: <Output run={run} /> },
+          detailsTab(run),
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Run } from '@zsw/core/contract';
+import { create } from 'zustand';
+
+export interface RunRoute {
+  name: 'run';
+  id: string;
+  tab?: string;
+  /** The agent that is selected within a workflow. */
+  agentId?: string;
+}
+
+export type Route = { name: 'overview' | 'new-run' | 'history' | 'library' | 'settings' } | RunRoute;
+
+export const useRoute = create<Route>(() => ({ name: 'overview' }));
+
+export const navigate = (route: Route): void => useRoute.setState(route, true);
+
+/** A workflow's agent opens within its workflow. */
+export function openRun({ id, parentId }: Pick<Run, 'id' | 'parentId'>, tab?: string): void {
+  navigate(parentId ? { name: 'run', id: parentId, agentId: id } : { name: 'run', id, tab });
+}

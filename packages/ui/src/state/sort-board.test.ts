@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { reduceRuns } from './run-set.ts';
+import { sortBoard } from './sort-board.ts';
+
+let clock = 0;
+const run = (id, fields) => ({
+  id,
+  kind: 'agent',
+  parentId: null,
+  status: 'running',
+  requests: [],
+  startedAt: clock++,
+  ...fields,
+});
+const failed = (id, message, fields) =>
+  run(id, { status: 'error', failure: { code: 'model_failed', message }, ...fields });
+const needsOf = (runs) =>
+  sortBoard(runs).needs.map((need) => `${need.type} ${(need.runs ?? [need.run]).map(({ id }) => id)}`);
+
+test('what blocks a run comes before what has ended', () => {
+  const runs = [
+    run('a', { status: 'closed', patch: { state: 'pending', files: 1 } }),
+    run('b', { status: 'lost' }),
+    failed('c', 'No credit.'),
+    run('d', { waitingFor: 'budget' }),
+    run('e', { parentId: 'd', requests: [{ id: 'r' }] }),
+  ];
+  expect(needsOf(runs)).toEqual(['request e', 'budget d', 'failure c', 'interrupted b', 'patch a']);
+});
+
+test('identical failures are one need, until they are dismissed', () => {
+  const runs = [
+    failed('a', 'No credit.'),
+    failed('b', 'Bad key.'),
+    failed('c', 'No credit.'),
+    failed('d', 'No credit.', { dismissed: true }),
+  ];
+  expect(needsOf(runs)).toEqual(['failure a,c', 'failure b']);
+});
+
+test("a workflow that finished with failed agents is a failure, and its agents' own are not", () => {
+  const workflow = run('w', { kind: 'workflow', status: 'closed', agents: { failed: 1 } });
+  expect(needsOf([workflow, failed('a', 'No credit.', { parentId: 'w' })])).toEqual(['failure w']);
+});
+
+test('activity alone leaves the runs as they are, so that lists are not drawn again', () => {
+  const before = reduceRuns(undefined, { snapshot: { runs: [run('a')], removed: [], activity: {}, total: 1 } });
+  const after = reduceRuns(before, {
+    changes: { runs: [], removed: [], activity: { a: [{ text: 'Hello' }] }, total: 1 },
+  });
+  expect(after.runs).toBe(before.runs);
+  expect(after.activity.a).toEqual([{ text: 'Hello' }]);
+});

@@ -1,0 +1,36 @@
+import { Toast } from '@base-ui/react/toast';
+import { toFailure } from '@zsw/core/contract/errors';
+
+const UNDO_MS = 10_000;
+
+export const toasts = Toast.createToastManager();
+
+export interface ToastAction {
+  label: string;
+  run(): unknown;
+}
+
+export function toast(title: string, action?: ToastAction): void {
+  const id: string = toasts.add({
+    title,
+    ...(action && {
+      timeout: UNDO_MS,
+      actionProps: {
+        children: action.label,
+        onClick() {
+          toasts.close(id);
+          void attempt(action.run);
+        },
+      },
+    }),
+  });
+}
+
+/** Stays until it is closed, since its remedy has to be read. */
+export function toastFailure(error: unknown): void {
+  const { message, remedy } = toFailure(error);
+  toasts.add({ id: message, type: 'failure', title: message, description: remedy, timeout: 0 });
+}
+
+/** For an action that has no place of its own to show a failure. */
+export const attempt = (action: () => unknown): Promise<unknown> => Promise.try(action).catch(toastFailure);

@@ -1,0 +1,49 @@
+import type { ModelCatalog } from '@zsw/core/contract';
+import { toFailure } from '@zsw/core/contract/errors';
+import { create } from 'zustand';
+import { call, onEachConnection, shell } from '../host/bridge.ts';
+import type { Loading } from '../host/use-query.ts';
+import { toastFailure } from './toasts.ts';
+
+interface Workspace {
+  /** Where new runs start, and whose library is shown. */
+  directory: string | null;
+  sampleProject: string | null;
+  catalog: Loading<ModelCatalog>;
+}
+
+export const useWorkspace = create<Workspace>(() => ({
+  directory: shell.launchDirectory,
+  sampleProject: null,
+  catalog: {},
+}));
+
+export const setDirectory = (directory: string): void => useWorkspace.setState({ directory });
+
+export async function loadCatalog(): Promise<void> {
+  const catalog = await call('engines.models', {}).then(
+    (data) => ({ data }),
+    (error) => ({ failure: toFailure(error) }),
+  );
+  useWorkspace.setState({ catalog });
+}
+
+async function loadProjects(): Promise<void> {
+  const [recent, sample] = await Promise.all([call('projects.recent', {}), call('sample.locate', {})]);
+  useWorkspace.setState(({ directory }) => ({
+    directory: directory ?? recent[0] ?? null,
+    sampleProject: sample.project,
+  }));
+}
+
+export function followWorkspace(): void {
+  onEachConnection(() => {
+    loadProjects().catch(toastFailure);
+    void loadCatalog();
+  });
+}
+
+export const useIsSample = (project: string | null | undefined): boolean =>
+  useWorkspace(({ sampleProject }) => sampleProject !== null && sampleProject === project);
+
+export const useHasNoModel = (): boolean => useWorkspace(({ catalog }) => catalog.data?.models.length === 0);
