@@ -73,8 +73,8 @@ function Rows({ label, page: { items, earlier }, loadEarlier }: RowsProps) {
     <div className="relative flex min-h-0 flex-1 flex-col">
       <div
         ref={scroller}
-        className="overflow-y-auto [overflow-anchor:none]  flex-1"
-        onScroll={() => setAtEnd(virtualizer.isAtEnd())}
+        className="flex-1 overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        onScroll={({ currentTarget: box }) => setAtEnd(box.scrollHeight - box.scrollTop - box.clientHeight <= FOLLOW_DISTANCE)}
       >
         <VirtualRows label={label} virtualizer={virtualizer}>
           {(index) => {
