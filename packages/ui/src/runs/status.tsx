@@ -95,10 +95,3 @@ export function Elapsed({ run }: { run: Run }) {
     )
   );
 }
-
-/** Why it ended badly, if it did. */
-export function troubleOf(run: Run): string | null {
-  if (run.failure) return run.failure.message;
-  if (run.kind === 'agent' || run.agents.failed === 0) return null;
-  return t('agentsFailed', { count: run.agents.failed, total: run.agents.total });
-}

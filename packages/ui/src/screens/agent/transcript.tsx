@@ -74,7 +74,9 @@ function Rows({ label, page: { items, earlier }, loadEarlier }: RowsProps) {
       <div
         ref={scroller}
         className="flex-1 overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
-        onScroll={({ currentTarget: box }) => setAtEnd(box.scrollHeight - box.scrollTop - box.clientHeight <= FOLLOW_DISTANCE)}
+        onScroll={({ currentTarget: box }) =>
+          setAtEnd(box.scrollHeight - box.scrollTop - box.clientHeight <= FOLLOW_DISTANCE)
+        }
       >
         <VirtualRows label={label} virtualizer={virtualizer}>
           {(index) => {

@@ -13,7 +13,7 @@ import { TextDiff } from './text-diff.tsx';
 export function FileView({ id, changes: { from, to }, file }: { id: string; changes: Changes; file: ChangedFile }) {
   const { path, oldPath, status, oldMode, newMode } = file;
   const [folded, setFolded] = useState(file.folded);
-  const diff = useQuery('patches.diff', folded ? null : { id, from, to, path, oldPath });
+  const diff = useQuery('patches.diff', folded ? null : { id, from, to, path });
   const isInBoth = status === 'modified' || status === 'renamed';
 
   return (

@@ -7,7 +7,7 @@ import { call } from '../../host/bridge.ts';
 import { ScriptedBadge } from '../../runs/badges.tsx';
 import { ResumeButton } from '../../runs/controls.tsx';
 import { Request } from '../../runs/request.tsx';
-import { StateIcon, StateWord, stateOf, troubleOf } from '../../runs/status.tsx';
+import { StateIcon, StateWord, stateName, stateOf } from '../../runs/status.tsx';
 import { openRun } from '../../state/route.ts';
 import type { Need } from '../../state/sort-board.ts';
 import { ApplyButton, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
@@ -77,7 +77,7 @@ function DismissButton({ runs }: { runs: Run[] }) {
 function FailureBody({ run, runs }: { run: Run; runs: Run[] }) {
   const text = (
     <>
-      <p className="line-clamp-2 text-bad">{troubleOf(run)}</p>
+      <p className="line-clamp-2 text-bad">{run.failure?.message ?? stateName(stateOf(run))}</p>
       <p className="line-clamp-2 text-xs/5">{run.failure?.remedy}</p>
     </>
   );
