@@ -67,6 +67,8 @@ export function manageQuitting(link: HostLink, window: MainWindow, saved: SavedS
   const quitNow = askBeforeQuitting(link, saved);
   // `zsw host stop` means stop: starting another host here would undo it.
   link.on('embeddedHostStopped', quitNow);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, quitNow);
+  // Chromium's handlers would ask the question, of nobody. Node installs its own for a signal's first listener only,
+  // and electron-store has added one before Chromium's.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, quitNow);
   leaveOnceIdle(link, window, saved);
 }

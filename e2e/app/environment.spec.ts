@@ -1,0 +1,29 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/app.ts';
+import { hostOf, invoke } from '../support/shell.ts';
+
+const FROM_A_LAUNCHER = { env: { PATH: '/usr/bin:/bin' } };
+
+for (const runner of ['appserver', 'spawn']) {
+  test(`an agent on the ${runner} runner has the profile's tools and nothing of Electron`, async ({
+    launch,
+    world,
+  }) => {
+    world.home.write({ '.profile': 'echo Welcome; export PATH=~/tools:$PATH', 'tools/report': '#!/bin/sh\nenv' });
+    chmodSync(join(world.home.path, 'tools/report'), 0o755);
+    const { page } = await launch(FROM_A_LAUNCHER);
+    const { value } = await invoke(page, 'agents.start', { task: '«run report»', cwd: world.repo, runner });
+    const [{ output }] = (await invoke(page, 'runs.wait', { ids: [value.id] })).value;
+    expect(output).toContain(`HOME=${world.home.path}`);
+    expect(output).not.toMatch(/ELECTRON|CHROME_DESKTOP|GDK_BACKEND|NODE_ENV|DBUS_|Welcome/);
+  });
+}
+
+test('the window opens while the profile is still running', async ({ launch, world }) => {
+  world.home.write({ '.profile': 'until [ -e ~/go ]; do sleep 0.1; done' });
+  const { page } = await launch(FROM_A_LAUNCHER);
+  expect(await page.evaluate(() => new Promise(window.zsw.onConnection))).toBe('connecting');
+  world.home.write({ go: '' });
+  expect((await hostOf(page)).kind).toBe('desktop');
+});
