@@ -86,7 +86,7 @@ declare function artifact(name: string, text: string): Promise<string>;
 /** The values of `meta.inputs`. Without inputs: `--args`, else the text of `--task`, else undefined. */
 declare const args: Json;
 
-/** `total` is `--max-tokens`. `spent()` counts the agents whose results the script has had. */
+/** `total` is `--max-tokens` as the run was started. `spent()` counts the agents whose results the script has had. */
 declare const budget: { readonly total: number | null; spent(): number; remaining(): number };
 
 declare const run: {

@@ -164,7 +164,8 @@ export class LiveWorkflow {
       access,
       inRepository: findRepository(cwd) !== null,
       dryRun,
-      maxTokens: this.progress.gate.limits.maxTokens,
+      // As first given. A script that sizes its work by it must ask for the same agents after the limit is raised.
+      maxTokens: request.limits.maxTokens ?? null,
       timeoutMs: request.timeoutMs,
     };
     return dialect === 'module' ? startModule(input, id, this.#env) : startSandbox(input);

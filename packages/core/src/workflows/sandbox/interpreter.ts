@@ -6,7 +6,7 @@ import { localize, prepareLanguage } from './language.ts';
 import { type Finish, startScript } from './script-api.ts';
 
 /** Node has it, but only the DOM's type declarations describe it. */
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => object };
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
 
 const PAGES_PER_MEGABYTE = 16;
 const MEMORY_MEGABYTES = 512;
@@ -23,8 +23,7 @@ const FLOOD: Failure = {
 };
 
 function failureOf({ name, message, stack, deliberate }: NonNullable<Finish['error']>): Failure {
-  // With no room left even for an error, QuickJS throws null.
-  if (message === 'out of memory' || message === 'string too long' || message === 'null') return OUT_OF_MEMORY;
+  if (message === 'out of memory' || message === 'string too long') return OUT_OF_MEMORY;
   if (deliberate) return scriptThrew(message);
   const places = stack.matchAll(/^\s*at (?:.*? \()?(.+?:\d+):\d+\)?$/gm).map(([, place]) => place);
   const place = places.find((each) => !each?.startsWith(API_FILE));
@@ -47,6 +46,9 @@ export async function interpret(input: ScriptInput, post: (event: string) => voi
   let ended = false;
   let sent = { events: 0, characters: 0 };
 
+  /** With no room left even for an error, QuickJS throws null or drops the job. */
+  const isFull = (): boolean => wasmMemory.buffer.byteLength > 0.9 * MEMORY_MEGABYTES * 1024 ** 2;
+
   function end(event: ScriptEvent): void {
     if (!ended) post(JSON.stringify(event));
     ended = true;
@@ -60,6 +62,7 @@ export async function interpret(input: ScriptInput, post: (event: string) => voi
     },
     finish(json) {
       const { result, error }: Finish = JSON.parse(json);
+      if (error?.message === 'null' && isFull()) end(endedBy(OUT_OF_MEMORY));
       end({ type: 'end', result, failure: error ? failureOf(error) : null });
     },
     // All on the first line, so that errors name the lines of the file. The inner function may declare any name.
@@ -86,7 +89,7 @@ export async function interpret(input: ScriptInput, post: (event: string) => voi
 
   function runUntilWaiting(): void {
     context.unwrapResult(context.runtime.executePendingJobs());
-    if (!invoke(canContinue).consume(context.dump)) end(endedBy(NEVER_SETTLES));
+    if (!invoke(canContinue).consume(context.dump)) end(endedBy(isFull() ? OUT_OF_MEMORY : NEVER_SETTLES));
     if (!ended) post(JSON.stringify({ type: 'waiting' } satisfies ScriptEvent));
     sent = { events: 0, characters: 0 };
   }
