@@ -17,6 +17,8 @@ interface Parts {
   setting: TurnSetting;
   /** An event could not be stored, as on a full disk. */
   onFault(error: unknown): void;
+  /** The engine met a rate limit, and is trying again by itself. */
+  onRateLimit(retryAt: number): void;
 }
 
 /** Gets the messages in an agent's inbox to its engine, each once and in order. */
@@ -38,12 +40,16 @@ export class Conversation {
     for (let crashes = 0; ; crashes++) {
       const messages = store.inbox.list(setting.runId);
       for (const { text } of messages) recorder.userSaid(text, false);
-      const outcome = await this.#run(messages.map(({ text }) => text).join('\n\n') || CARRY_ON, messages);
+      const outcome = await this.#run(this.#promptOf(messages), messages);
       // A shared worker may have died of another agent's doing.
       if (outcome.failure?.code !== 'engine_crashed' || crashes === MAX_CRASHES || setting.signal.aborted)
         return outcome;
       recorder.notice('warning', `${outcome.failure.message} Carrying on in a new process.`);
     }
+  }
+
+  get canGoOn(): boolean {
+    return this.#parts.engine.capabilities.resume;
   }
 
   /** A turn on words of zsw's own. */
@@ -65,6 +71,18 @@ export class Conversation {
 
   resize(columns: number, rows: number): void {
     this.#turn?.resize(columns, rows);
+  }
+
+  #promptOf(messages: InboxMessage[]): string {
+    const { store, engine, setting } = this.#parts;
+    const parts = messages.map(({ text }) => text);
+    // An engine that remembers nothing has to be told the task again.
+    if (parts.length === 0 && !engine.capabilities.resume) parts.push(store.runs.field(setting.runId, 'task') ?? '');
+    if (messages.length === 0) parts.push(CARRY_ON);
+    if (setting.schema && engine.capabilities.schema === 'prompt') {
+      parts.push(`End with one JSON object that matches this schema:\n${JSON.stringify(setting.schema)}`);
+    }
+    return parts.join('\n\n');
   }
 
   async #run(prompt: string, messages: InboxMessage[]): Promise<TurnOutcome> {
@@ -103,6 +121,7 @@ export class Conversation {
       store.inbox.remove(message);
       recorder.userSaid(message.text, true);
     } else {
+      if (event.type === 'retry' && event.rateLimited) this.#parts.onRateLimit(Date.now() + event.delayMs);
       recorder.record(event);
     }
   }

@@ -24,6 +24,6 @@ export interface Parent {
   queue: PQueue;
   /** Runs inside the transaction that creates the agent. */
   onCreate?(run: AgentRun): void;
-  /** Runs with a slot held, before any model call. Throwing fails the agent. */
+  /** Runs with a slot held, before any model call, and again after a wait for a rate limit. Throwing fails the agent. */
   beforeLaunch?(signal: AbortSignal): Promise<void>;
 }

@@ -12,6 +12,7 @@ import { readTextIfPresent } from '../system/files.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
 import { type EarlyEnding, LiveAgent } from './live-agent.ts';
 import { type AgentPlan, planAgent, resolveModel } from './plan.ts';
+import { checkCapabilities } from './routing.ts';
 import { Scheduler } from './scheduler.ts';
 import { specOf } from './spec.ts';
 
@@ -30,7 +31,7 @@ export class Agents {
 
   constructor(dependencies: AgentDependencies) {
     this.#dependencies = dependencies;
-    this.#scheduler = new Scheduler(dependencies.store.runs, dependencies.approvals);
+    this.#scheduler = new Scheduler(dependencies.store, dependencies.approvals);
   }
 
   /** A request that cannot be met throws before anything is stored. */
@@ -52,7 +53,9 @@ export class Agents {
 
   async message(id: string, text: string, env: Environment): Promise<{ run: AgentRun; delivery: Delivery }> {
     const { runs, inbox } = this.#dependencies.store;
-    runs.get(id, 'agent');
+    const { engine } = runs.get(id, 'agent');
+    specOf(runs, id);
+    checkCapabilities(this.#dependencies.engines.get(engine), { resume: true });
     while (this.#live.get(id)?.isStopping) await runs.settled(id);
     if (inbox.list(id).length >= MAX_WAITING_MESSAGES) {
       const message = `${id} already has ${MAX_WAITING_MESSAGES} messages waiting.`;
@@ -103,7 +106,7 @@ export class Agents {
 
   #create({ run: fields, task, spec, session, worktree }: AgentPlan, env: Environment, parent?: Parent): AgentRun {
     const { store, worktrees } = this.#dependencies;
-    const run: AgentRun = { id: store.runs.newId('agent'), ...fields, ...this.#placeInQueue(parent) };
+    const run: AgentRun = { id: store.runs.newId('agent'), ...fields, ...this.#placeInQueue(fields, parent) };
     store.database.transaction(() => {
       store.runs.create(run, task);
       store.runs.setField(run.id, 'spec', spec);
@@ -121,23 +124,21 @@ export class Agents {
     specOf(runs, id);
     database.transaction(() => {
       alongside?.();
-      runs.update(id, { ...this.#placeInQueue(parent), endedAt: null, failure: null });
+      runs.update(id, { ...this.#placeInQueue(runs.get(id), parent), endedAt: null, failure: null });
     });
     return this.#launch(runs.get(id, 'agent'), env, parent);
   }
 
-  #placeInQueue(parent?: Parent): Pick<AgentRun, 'status' | 'waitingFor'> {
+  #placeInQueue(run: Pick<AgentRun, 'engine' | 'model'>, parent?: Parent): Pick<AgentRun, 'status' | 'waitingFor'> {
     if (this.#shuttingDown) throw ZswError.from(INTERRUPTED);
-    const { subagents } = this.#scheduler;
-    if (!parent) subagents.concurrency = this.#dependencies.store.settings.read().maxConcurrent;
-    const startsAtOnce = !parent && subagents.pending < subagents.concurrency;
+    const startsAtOnce = this.#scheduler.makeRoomFor(run) && !parent;
     return startsAtOnce ? { status: 'running', waitingFor: null } : { status: 'created', waitingFor: 'slot' };
   }
 
   #launch(run: AgentRun, env: Environment, parent?: Parent): AgentRun {
-    const agent = new LiveAgent(this.#dependencies, run, env);
+    const agent = new LiveAgent(this.#dependencies, this.#scheduler, run, env);
     this.#live.set(run.id, agent);
-    void agent.live(this.#scheduler, parent, () => this.#live.delete(run.id));
+    void agent.live(parent, () => this.#live.delete(run.id));
     return run;
   }
 

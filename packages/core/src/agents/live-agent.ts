@@ -16,8 +16,12 @@ import { Conversation } from './conversation.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
 import { Recorder } from './recorder.ts';
 import type { Scheduler } from './scheduler.ts';
+import type { Release } from './slots.ts';
 import { specOf } from './spec.ts';
 import { structuredAnswer } from './structured-answer.ts';
+
+/** With pauses that double up to five minutes, this is about half an hour of a provider saying no. */
+const MAX_REFUSALS = 12;
 
 export interface EarlyEnding {
   status: Extract<Status, 'cancelled' | 'timeout' | 'error' | 'lost'>;
@@ -36,39 +40,45 @@ const timedOut = (ms: number): EarlyEnding => ({
 /** An agent from the moment it is queued until its inbox is empty or something ends it. */
 export class LiveAgent {
   readonly #dependencies: AgentDependencies;
+  readonly #scheduler: Scheduler;
   readonly #run: AgentRun;
   readonly #env: Environment;
   readonly #stop = new AbortController();
   #early: EarlyEnding | null = null;
   #conversation: Conversation | null = null;
-  #answer: TurnOutcome | null = null;
+  /** Turns in a row that a rate limit ended. */
+  #refusals = 0;
 
-  constructor(dependencies: AgentDependencies, run: AgentRun, env: Environment) {
+  constructor(dependencies: AgentDependencies, scheduler: Scheduler, run: AgentRun, env: Environment) {
     this.#dependencies = dependencies;
+    this.#scheduler = scheduler;
     this.#run = run;
     this.#env = env;
   }
 
   /** Never rejects. `beforeEnd` runs in the same tick as the last look at the inbox, so no message falls between. */
-  async live(scheduler: Scheduler, parent: Parent | undefined, beforeEnd: () => void): Promise<void> {
-    const { runs, inbox } = this.#dependencies.store;
-    const { id, launchedAt } = this.#run;
+  async live(parent: Parent | undefined, beforeEnd: () => void): Promise<void> {
+    const { runs } = this.#dependencies.store;
+    const { id } = this.#run;
     const { signal } = this.#stop;
-    let releaseSlot = (): void => {};
+    let release: Release | undefined;
     try {
-      releaseSlot = await scheduler.admit(this.#run, parent?.queue ?? scheduler.subagents, signal);
-      await parent?.beforeLaunch?.(signal);
-      signal.throwIfAborted();
-      runs.update(id, { status: 'running', waitingFor: null, launchedAt: launchedAt ?? Date.now() });
-      do await this.#round();
-      while (!this.#early && inbox.list(id).length > 0);
+      do {
+        if (!release || this.#refusals > 0) {
+          release?.();
+          release = await this.#scheduler.admit(this.#run, parent, signal);
+          signal.throwIfAborted();
+          const launchedAt = runs.get(id).launchedAt ?? Date.now();
+          runs.update(id, { status: 'running', waitingFor: null, resumesAt: null, launchedAt });
+        }
+        await this.#round();
+      } while (this.#hasMoreToDo);
     } catch (error) {
       this.#fail(error);
     }
-    if (this.#answer?.failure?.code === 'auth_failed') scheduler.loginRefused(this.#run, this.#answer.failure);
     beforeEnd();
     this.#end();
-    releaseSlot();
+    release?.();
   }
 
   /** The first reason given is the one that the record keeps. */
@@ -89,6 +99,10 @@ export class LiveAgent {
     return this.#early !== null;
   }
 
+  get #hasMoreToDo(): boolean {
+    return !this.#early && (this.#refusals > 0 || this.#dependencies.store.inbox.list(this.#run.id).length > 0);
+  }
+
   #fail(error: unknown): void {
     this.stop({ status: 'error', failure: toFailure(error) });
   }
@@ -102,8 +116,7 @@ export class LiveAgent {
       const cwd = await worktrees.open(id, { env: this.#env, signal: this.#stop.signal, log });
       await this.#answerIn(cwd, log).catch((error) => this.#fail(error));
       await worktrees.capture(id, this.#env);
-      const goesOn = !this.#early && (conversation || store.inbox.list(id).length > 0);
-      if (goesOn) return;
+      if (this.#hasMoreToDo || (conversation && !this.#early)) return;
       // The work is safe in the patch by now, so a worktree that lingers is no failure.
       await worktrees.release(id, this.#env).catch((error) => store.logs.note(id, 'warning', toFailure(error).message));
     } finally {
@@ -126,12 +139,14 @@ export class LiveAgent {
         store,
         recorder,
         engine: engines.get(this.#run.engine),
-        setting: { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, guard, signal },
+        setting: { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, access, guard, signal },
         onFault: (error) => this.#fail(error),
+        onRateLimit: (retryAt) => this.#scheduler.providerOf(this.#run).refused(retryAt),
       });
       this.#conversation = conversation;
       const outcome = await conversation.next();
-      this.#keep(spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome);
+      const answer = spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome;
+      if (!this.#waitsOut(answer, recorder)) this.#keep(answer);
     } finally {
       this.#conversation = null;
       clearTimeout(deadline);
@@ -140,10 +155,24 @@ export class LiveAgent {
     }
   }
 
+  /** Tells the scheduler how the provider took the turn. True if a rate limit ended it and the agent will try again. */
+  #waitsOut({ failure, retryAt }: TurnOutcome, recorder: Recorder): boolean {
+    const provider = this.#scheduler.providerOf(this.#run);
+    if (failure?.code === 'auth_failed') this.#scheduler.loginRefused(this.#run, failure);
+    if (failure?.code !== 'rate_limited') {
+      this.#refusals = 0;
+      if (!failure && !this.#early) provider.succeeded();
+      return false;
+    }
+    provider.refused(retryAt);
+    if (++this.#refusals > MAX_REFUSALS) return false;
+    recorder.notice('warning', `${failure.message} Waiting for the limit to pass.`);
+    return true;
+  }
+
   #keep(answer: TurnOutcome): void {
     const { database, runs, paths } = this.#dependencies.store;
     const { id } = this.#run;
-    this.#answer = answer;
     if (answer.failure) this.stop({ status: 'error', failure: answer.failure });
     // A turn that ended early with nothing to say leaves the answer before it in place.
     if (this.#early && !answer.text) return;
@@ -159,7 +188,7 @@ export class LiveAgent {
     const { runs, search } = this.#dependencies.store;
     const { id, conversation } = this.#run;
     const ending = this.#early ?? ({ status: conversation ? 'idle' : 'closed', failure: null } as const);
-    runs.end(id, { ...ending, quietSince: null }, () => {
+    runs.end(id, { ...ending, resumesAt: null, quietSince: null }, () => {
       if (ending.failure) search.index(id, 'failure', ending.failure.message);
     });
   }

@@ -7,6 +7,7 @@ import type { Runs } from '../store/runs.ts';
 import { projectOf, resolveDirectory } from '../system/project.ts';
 import { answerCheck } from './answer-schema.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
+import { checkCapabilities, route } from './routing.ts';
 import { type AgentSpec, type Session, specOf } from './spec.ts';
 
 /** A start that has passed every check, and of which nothing is stored yet. */
@@ -69,15 +70,33 @@ export async function planAgent(
   const source = request.fork ? forkSource(store.runs, request.fork) : null;
   const file = request.agent ? await findAgent(request.agent, libraryScope(store, cwd, env)) : null;
 
-  const engine = engines.get(request.engine ?? file?.engine ?? source?.run.engine ?? settings.defaultEngine);
+  const choice = { explicit: source?.run.engine ?? request.engine, preferred: file?.engine };
+  const { engine, runners, fallback } = await route(engines, choice, settings, env);
+  if (request.engine && engines.get(request.engine) !== engine) {
+    throw new ZswError(
+      'not_supported',
+      `${request.fork} ran on ${engine.id}, and its fork must too.`,
+      'Leave out --engine.',
+    );
+  }
+  const access: Access = file?.readOnly ? 'read-only' : (request.access ?? source?.run.access ?? settings.access);
+  const thinking = request.thinking ?? file?.thinking ?? source?.run.thinking ?? null;
   const spec = specFor(request, file ?? source?.spec ?? NO_ROLE);
+  checkCapabilities(engine, {
+    access,
+    runner: request.runner,
+    resume: request.conversation,
+    fork: source !== null,
+    thinking: thinking !== null,
+    maxTurns: spec.maxTurns !== null,
+  });
   engine.checkTools(spec.tools);
   if (spec.schema) await answerCheck(spec.schema);
 
-  const wanted = request.model ?? file?.model ?? source?.run.model ?? 'inherit';
+  // A file's model belongs to the file's engine.
+  const wanted = request.model ?? (fallback ? null : file?.model) ?? source?.run.model ?? 'inherit';
   const model = await resolveModel(dependencies, engine, wanted, project, env);
 
-  const access: Access = file?.readOnly ? 'read-only' : (request.access ?? source?.run.access ?? settings.access);
   const isolated = request.worktree || (file?.worktree ?? false);
   return {
     task: request.task,
@@ -93,10 +112,10 @@ export async function planAgent(
       cwd,
       project,
       engine: engine.id,
-      engineFallback: null,
-      runnerKind: request.runner ?? 'appserver',
+      engineFallback: fallback,
+      runnerKind: runners.find((runner) => runner === request.runner) ?? runners[0] ?? 'spawn',
       model,
-      thinking: request.thinking ?? file?.thinking ?? source?.run.thinking ?? null,
+      thinking,
       agent: file?.name ?? source?.run.agent ?? null,
       access,
       isolated,
@@ -105,6 +124,7 @@ export async function planAgent(
       timeoutMs: request.timeoutMs ?? null,
       forkedFrom: source?.run.id ?? null,
       attemptGroup: null,
+      resumesAt: null,
       quietSince: null,
     },
   };

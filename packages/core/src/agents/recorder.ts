@@ -36,7 +36,7 @@ export class Recorder {
 
   record(event: Exclude<EngineEvent, { type: 'session' | 'steered' }>): void {
     this.#quietTimer.refresh();
-    if (this.#flagged && event.type !== 'terminal') this.#unflag();
+    if (this.#flagged && event.type !== 'terminal' && event.type !== 'raw') this.#unflag();
     switch (event.type) {
       case 'text':
       case 'thinking':
@@ -54,10 +54,13 @@ export class Recorder {
         break;
       case 'retry':
         this.notice('warning', `${event.reason} Trying again in ${Math.ceil(event.delayMs / 1000)} s.`);
-        if (event.rateLimited) this.#flagRateLimit();
+        if (event.rateLimited) this.#flagRateLimit(Date.now() + event.delayMs);
         break;
       case 'notice':
         this.notice('info', event.text);
+        break;
+      case 'raw':
+        this.#log.raw(event.line);
         break;
       case 'terminal':
         this.#log.terminal(event.text);
@@ -135,9 +138,9 @@ export class Recorder {
     }
   }
 
-  #flagRateLimit(): void {
+  #flagRateLimit(resumesAt: number): void {
     this.#flagged = 'rate-limit';
-    this.#store.runs.update(this.#id, { waitingFor: 'rate-limit' });
+    this.#store.runs.update(this.#id, { waitingFor: 'rate-limit', resumesAt });
   }
 
   #flagQuiet(): void {
@@ -147,7 +150,10 @@ export class Recorder {
   }
 
   #unflag(): void {
-    this.#store.runs.update(this.#id, this.#flagged === 'quiet' ? { quietSince: null } : { waitingFor: null });
+    this.#store.runs.update(
+      this.#id,
+      this.#flagged === 'quiet' ? { quietSince: null } : { waitingFor: null, resumesAt: null },
+    );
     this.#flagged = null;
   }
 }

@@ -1,65 +1,87 @@
 import PQueue from 'p-queue';
 import type { Approvals } from '../access/index.ts';
-import { type AgentRun, type Failure, ZswError } from '../contract/index.ts';
-import type { Runs } from '../store/runs.ts';
+import type { AgentRun, Failure } from '../contract/index.ts';
+import type { Store } from '../store/index.ts';
+import type { Parent } from './dependencies.ts';
+import { LoginHold } from './login-hold.ts';
+import { Provider } from './provider.ts';
+import { hasRoom, type Release, takeSlot } from './slots.ts';
 
-type ReleaseSlot = () => void;
-
-/** One refused login, shared by all the agents that were queued behind it. */
-interface LoginHold {
-  failure: Failure;
-  /** One agent asks at a time, so the user sees one item however many wait. */
-  asking: PQueue;
-  goOn: boolean | null;
-}
+/** An agent that has queued once already goes ahead of those that have not. */
+const RETURNING = 1;
 
 interface Waiting {
-  provider: string;
+  provider: Provider;
   hold: LoginHold | null;
 }
 
-const providerOf = ({ engine, model }: AgentRun): string => `${engine}/${model?.split('/')[0]}`;
-
-/** `signal` only withdraws from the queue. A slot once taken stays taken until the agent's processes are gone. */
-function takeSlot(queue: PQueue, signal: AbortSignal): Promise<ReleaseSlot> {
-  signal.throwIfAborted();
-  const { promise, resolve, reject } = Promise.withResolvers<ReleaseSlot>();
-  const withdrawal = new AbortController();
-  const withdraw = (): void => withdrawal.abort(signal.reason);
-  const occupy = (): Promise<void> => {
-    signal.removeEventListener('abort', withdraw);
-    return new Promise((release) => resolve(release));
-  };
-  signal.addEventListener('abort', withdraw);
-  queue.add(occupy, { signal: withdrawal.signal }).catch(reject);
-  return promise;
-}
-
-/** Decides when a queued agent may start: first come, first served, unless its provider has refused the login. */
+/** Decides when an agent may work: it needs room in its engine, a slot in its queue, and a provider that takes it. */
 export class Scheduler {
-  /** Subagents' slots. Each workflow has its own. */
-  readonly subagents = new PQueue();
-  readonly #runs: Runs;
+  readonly #store: Store;
   readonly #approvals: Approvals;
+  /** Each workflow has slots of its own. */
+  readonly #subagents = new PQueue();
+  readonly #engines = new Map<string, PQueue>();
+  readonly #providers = new Map<string, Provider>();
   readonly #waiting = new Set<Waiting>();
 
-  constructor(runs: Runs, approvals: Approvals) {
-    this.#runs = runs;
+  constructor(store: Store, approvals: Approvals) {
+    this.#store = store;
     this.#approvals = approvals;
   }
 
-  async admit(run: AgentRun, queue: PQueue, signal: AbortSignal): Promise<ReleaseSlot> {
-    const waiting: Waiting = { provider: providerOf(run), hold: null };
+  /** Takes up the current settings, and says whether a subagent like `run` would start at once. */
+  makeRoomFor(run: Pick<AgentRun, 'engine' | 'model'>): boolean {
+    const { maxConcurrent, engines } = this.#store.settings.read();
+    const engine = this.#engineQueue(run.engine);
+    this.#subagents.concurrency = maxConcurrent;
+    engine.concurrency = engines[run.engine]?.concurrency ?? Infinity;
+    return [engine, this.#subagents, this.providerOf(run).queue].every(hasRoom);
+  }
+
+  providerOf({ engine, model }: Pick<AgentRun, 'engine' | 'model'>): Provider {
+    const name = `${engine}/${model?.includes('/') ? model.split('/')[0] : ''}`;
+    if (!this.#providers.has(name)) this.#providers.set(name, new Provider());
+    return this.#providers.get(name) as Provider;
+  }
+
+  /** An agent that waits for its provider or for a login holds no slot meanwhile, so others' agents go on. */
+  async admit(run: AgentRun, parent: Parent | undefined, signal: AbortSignal): Promise<Release> {
+    const provider = this.providerOf(run);
+    const waiting: Waiting = { provider, hold: null };
+    const held: Release[] = [];
+    const releaseAll = (): void => {
+      for (const release of held.splice(0)) release();
+    };
+    const takeSlots = async (priority: number): Promise<void> => {
+      // The narrowest first: a paused workflow must hold nothing that others need, nor a full engine the shared slots.
+      if (parent) held.push(await takeSlot(parent.queue, signal, priority));
+      await parent?.beforeLaunch?.(signal);
+      held.push(await takeSlot(this.#engineQueue(run.engine), signal, priority));
+      if (!parent) held.push(await takeSlot(this.#subagents, signal, priority));
+    };
     this.#waiting.add(waiting);
     try {
+      await takeSlots(0);
       while (true) {
-        const release = await takeSlot(queue, signal);
-        const { hold } = waiting;
-        if (!hold) return release;
-        release();
-        waiting.hold = null;
-        await this.#awaitLogin(run.id, hold, signal);
+        if (waiting.hold) {
+          releaseAll();
+          await this.#awaitLogin(run.id, waiting, signal);
+          await takeSlots(RETURNING);
+        } else if (hasRoom(provider.queue)) {
+          held.push(await takeSlot(provider.queue, signal));
+          return releaseAll;
+        } else {
+          releaseAll();
+          this.#store.runs.update(run.id, { waitingFor: 'rate-limit', resumesAt: provider.resumesAt });
+          held.push(await takeSlot(provider.queue, signal));
+          await takeSlots(RETURNING);
+          if (!waiting.hold && provider.resumesAt === null) return releaseAll;
+        }
       }
+    } catch (error) {
+      releaseAll();
+      throw error;
     } finally {
       this.#waiting.delete(waiting);
     }
@@ -67,22 +89,21 @@ export class Scheduler {
 
   /** Agents already queued for that provider would fail the same way. Ones started later may have a new login. */
   loginRefused(run: AgentRun, failure: Failure): void {
-    const affected = [...this.#waiting].filter(({ provider }) => provider === providerOf(run));
-    const hold = { failure, asking: new PQueue({ concurrency: 1 }), goOn: null };
-    for (const waiting of affected) waiting.hold ??= hold;
+    const provider = this.providerOf(run);
+    const queued = [...this.#waiting].filter((waiting) => waiting.provider === provider);
+    const hold = queued.find((waiting) => waiting.hold)?.hold ?? new LoginHold(this.#approvals, failure);
+    for (const waiting of queued) waiting.hold ??= hold;
   }
 
-  async #awaitLogin(id: string, hold: LoginHold, signal: AbortSignal): Promise<void> {
-    this.#runs.update(id, { waitingFor: 'answer' });
-    const ask = async (): Promise<void> => {
-      if (hold.goOn !== null) return;
-      const subject = 'Start the queued agents now? Log in again first.';
-      const reason = `${hold.failure.message} ${hold.failure.remedy}`;
-      const { decision } = await this.#approvals.ask(id, { kind: 'sign-off', subject, reason }, signal);
-      hold.goOn = decision !== 'deny';
-    };
-    await hold.asking.add(ask, { signal });
-    if (!hold.goOn) throw ZswError.from(hold.failure);
-    this.#runs.update(id, { waitingFor: 'slot' });
+  async #awaitLogin(id: string, waiting: Waiting, signal: AbortSignal): Promise<void> {
+    this.#store.runs.update(id, { waitingFor: 'answer' });
+    await waiting.hold?.wait(id, signal);
+    waiting.hold = null;
+    this.#store.runs.update(id, { waitingFor: 'slot' });
+  }
+
+  #engineQueue(id: string): PQueue {
+    if (!this.#engines.has(id)) this.#engines.set(id, new PQueue());
+    return this.#engines.get(id) as PQueue;
   }
 }

@@ -23,18 +23,18 @@ export async function structuredAnswer(
     const raw = outcome.structured === undefined ? outcome.text : JSON.stringify(answer, null, 2);
     rawAnswers.push(raw);
     const text = [...new Set(rawAnswers)].filter(Boolean).join('\n\n');
-    if (outcome.failure || signal.aborted) return { text, failure: outcome.failure };
+    if (outcome.failure || signal.aborted) return { text, failure: outcome.failure, retryAt: outcome.retryAt };
 
     const problem = answer === undefined ? 'it was not given as a JSON object' : check(answer);
     if (!problem) return { text: raw, structured: answer, failure: null };
-    if (rawAnswers.length === MAX_TRIES) {
-      const message = `The answer did not match the schema after ${MAX_TRIES} tries: ${problem}.`;
+    if (rawAnswers.length === MAX_TRIES || !conversation.canGoOn) {
+      const message = `The answer did not match the schema on try ${rawAnswers.length}, the last: ${problem}.`;
       const remedy =
         'The raw answers are in the output. Message the agent, loosen the schema, or use a stronger model.';
       return { text, failure: { code: 'schema_mismatch', message, remedy } };
     }
     outcome = await conversation.say(
-      `Your answer does not match the schema: ${problem}. Give it again, corrected, through the answer tool.`,
+      `Your answer does not match the schema: ${problem}. Give the whole object again, corrected.`,
     );
   }
 }

@@ -19,7 +19,9 @@ export type ErrorCode =
   // Agents and engines
   | 'agent_not_found'
   | 'engine_not_found'
+  | 'engine_probe_failed'
   | 'engine_crashed'
+  | 'not_supported'
   | 'no_model'
   | 'model_not_found'
   | 'auth_failed'

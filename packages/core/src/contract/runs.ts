@@ -64,6 +64,7 @@ export interface AgentRun extends RunBase, WorkflowAgentMarks {
   /** The agent file that it follows. */
   agent: string | null;
   runnerKind: RunnerKind;
+  /** Why the engine that was wanted did not run, if the bundled one stood in. */
   engineFallback: string | null;
   thinking: Thinking | null;
   /** A conversation ends each turn as `idle`, not `closed`. */
@@ -76,6 +77,8 @@ export interface AgentRun extends RunBase, WorkflowAgentMarks {
   forkedFrom: string | null;
   /** Shared by the attempts at one task. */
   attemptGroup: string | null;
+  /** While it waits for a rate limit: when the provider takes agents again, if that is known. */
+  resumesAt: number | null;
   /** Set while a working agent has shown no activity for a long time. */
   quietSince: number | null;
 }

@@ -3,10 +3,12 @@ import { Access, command, Nothing, query } from './common.ts';
 
 const Slots = z.int().min(1).max(1024);
 
-const EngineSettings = z.strictObject({
+export const EngineSettings = z.strictObject({
+  concurrency: Slots.optional().describe('Agents that work on this engine at once, over all runs.'),
   model: z.string().optional().describe("The default model, in place of the engine's own."),
   aliases: z.record(z.string(), z.string()).default({}).describe('Models that names such as "haiku" stand for.'),
 });
+export type EngineSettings = z.output<typeof EngineSettings>;
 
 /** config.json in the data folder. */
 export const Settings = z.strictObject({

@@ -1,5 +1,9 @@
 import type {
+  Access,
   Connection,
+  EngineCapabilities,
+  EngineLogin,
+  EngineStatus,
   Environment,
   Failure,
   JsonSchema,
@@ -12,7 +16,7 @@ import type { Guard } from '../system/guard.ts';
 
 /** All that the rest of zsw learns from a turn while it runs. */
 export type EngineEvent =
-  /** What a later turn passes as `Turn.session`. Sent as early as it is known. */
+  /** What a later turn passes as `Turn.session`. Sent once the engine has the prompt: a turn that ends before is sent again. */
   | { type: 'session'; session: string }
   | { type: 'text' | 'thinking'; delta: string }
   /** One model call has ended. */
@@ -24,6 +28,8 @@ export type EngineEvent =
   | { type: 'steered' }
   | { type: 'retry'; reason: string; delayMs: number; rateLimited: boolean }
   | { type: 'notice'; text: string }
+  /** A line of the engine's own protocol, kept for diagnosis. It must hold no key. */
+  | { type: 'raw'; line: string }
   /** For the terminal tab: a pty's output, or on a resident runner the agent's commands and their output. */
   | { type: 'terminal'; text: string };
 
@@ -56,6 +62,8 @@ export interface Turn {
   schema: JsonSchema | null;
   /** Whether the project's own engine settings and extensions may load. */
   projectTrusted: boolean;
+  /** Enforced by `guard`. An engine with a gate or sandbox of its own also sets that to match. */
+  access: Access;
   guard: Guard;
   /** Stops the turn, within seconds even if the engine hangs. */
   signal: AbortSignal;
@@ -69,6 +77,8 @@ export interface TurnOutcome {
   structured?: unknown;
   /** Null for a turn that finished or was stopped by its signal. */
   failure: Failure | null;
+  /** With `rate_limited`: when the provider said that the limit resets. */
+  retryAt?: number;
 }
 
 export interface RunningTurn {
@@ -79,15 +89,23 @@ export interface RunningTurn {
   resize(columns: number, rows: number): void;
 }
 
+export type Probe = Pick<EngineStatus, 'version' | 'runners' | 'problem'>;
+
 /** An engine keeps nothing of a run in memory between turns. */
 export interface Engine {
   readonly id: string;
+  readonly capabilities: EngineCapabilities;
+  /** The program's file, found without starting anything. Null if it is bundled or missing. */
+  locate(env: Environment): string | null;
+  /** Whether it can run here. This calls no model, and may throw a `ZswError` in place of giving a `problem`. */
+  probe(env: Environment): Promise<Probe>;
+  login(env: Environment): Promise<EngineLogin>;
   models(env: Environment): Promise<ModelCatalog>;
   /** The full name of a model, an alias or the default. Throws `no_model` or `model_not_found`. */
   resolveModel(name: string | null, env: Environment): Promise<string>;
   /** Throws `tool_not_supported` for limits that it could not enforce. */
   checkTools(tools: ToolLimits): void;
-  connect(connection: Connection, env: Environment): Promise<void>;
+  connect?(connection: Connection, env: Environment): Promise<void>;
   startTurn(turn: Turn): RunningTurn;
   close(): Promise<void>;
 }

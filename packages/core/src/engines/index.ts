@@ -1,19 +1,80 @@
-import { ZswError } from '../contract/index.ts';
-import type { Engine } from './engine.ts';
-import { PiEngine } from './pi/index.ts';
+import { statSync } from 'node:fs';
+import {
+  EngineSettings,
+  type EngineStatus,
+  type Environment,
+  type Settings,
+  toFailure,
+  ZswError,
+} from '../contract/index.ts';
+import { type Adapter, BUILT_IN, customAdapter } from './adapters.ts';
+import type { Engine, Probe } from './engine.ts';
 
-/** The engines that this host can run. None starts a process before it is used. */
+const NO_SETTINGS = EngineSettings.parse({});
+
+/** The built-in engines and those in the settings. None starts a process before it is used. */
 export class Engines {
-  readonly #all: Engine[] = [new PiEngine()];
+  readonly #settings: () => Settings;
+  readonly #created = new Map<Adapter, Map<string, Engine>>();
+  readonly #probes = new Map<string, Promise<Probe>>();
 
-  get(id: string): Engine {
-    const engine = this.#all.find((each) => each.id === id.toLowerCase());
-    if (engine) return engine;
-    const ids = this.#all.map((each) => each.id).join(', ');
-    throw new ZswError('engine_not_found', `There is no engine named "${id}".`, `Choose one of: ${ids}.`);
+  constructor(settings: () => Settings) {
+    this.#settings = settings;
+  }
+
+  get ids(): string[] {
+    const custom = Object.entries(this.#settings().engines).filter(([, settings]) => customAdapter(settings));
+    return [...new Set([...BUILT_IN.keys(), ...custom.map(([id]) => id)])];
+  }
+
+  get(name: string): Engine {
+    const id = this.ids.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
+    const adapter = customAdapter(this.#settingsOf(id)) ?? BUILT_IN.get(id);
+    if (!adapter) {
+      throw new ZswError(
+        'engine_not_found',
+        `There is no engine named "${name}".`,
+        `Choose one of: ${this.ids.join(', ')}.`,
+      );
+    }
+    const created = this.#created.get(adapter) ?? new Map<string, Engine>();
+    const engine = created.get(id) ?? adapter(id, () => this.#settingsOf(id));
+    this.#created.set(adapter, created.set(id, engine));
+    return engine;
+  }
+
+  /** Kept until the program or the engine's settings change. */
+  probe(engine: Engine, env: Environment): Promise<Probe> {
+    const key = this.#probeKey(engine, env);
+    const probe =
+      this.#probes.get(key) ??
+      engine.probe(env).catch((error) => ({ version: null, runners: [], problem: toFailure(error) }));
+    this.#probes.set(key, probe);
+    return probe;
+  }
+
+  /** Probes afresh, so that asking is also how a user has a mended engine noticed. */
+  async status(id: string, env: Environment): Promise<EngineStatus> {
+    const engine = this.get(id);
+    this.#probes.delete(this.#probeKey(engine, env));
+    const probe = await this.probe(engine, env);
+    const login = probe.problem ? { loggedIn: null, remedy: null } : await engine.login(env);
+    return { id, program: engine.locate(env), capabilities: engine.capabilities, ...probe, login };
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#all.map((engine) => engine.close()));
+    const engines = [...this.#created.values()].flatMap((created) => [...created.values()]);
+    await Promise.all(engines.map((engine) => engine.close()));
+  }
+
+  #settingsOf(id: string): EngineSettings {
+    const { engines } = this.#settings();
+    return (Object.hasOwn(engines, id) && engines[id]) || NO_SETTINGS;
+  }
+
+  #probeKey(engine: Engine, env: Environment): string {
+    const program = engine.locate(env);
+    const stats = program ? statSync(program, { throwIfNoEntry: false }) : undefined;
+    return JSON.stringify([engine.id, program, stats?.ino, stats?.ctimeMs, this.#settingsOf(engine.id)]);
   }
 }

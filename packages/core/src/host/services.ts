@@ -51,7 +51,7 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
   const approvals = new Approvals(store);
   const trust = new Trust(store);
   const guards = new Guards(store, approvals);
-  const engines = new Engines();
+  const engines = new Engines(() => store.settings.read());
   const patches = new Patches({ store, trust, guards });
   const sample = new Sample(paths);
   const agents = new Agents({

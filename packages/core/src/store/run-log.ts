@@ -1,20 +1,16 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ActivityLine, TranscriptChange, TranscriptEntry, TranscriptItem } from '../contract/index.ts';
+import { RollingFile, sizeOf } from './rolling-file.ts';
 
 const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_TOOL_OUTPUT_LENGTH = 64_000;
 const MAX_TRANSCRIPT_BYTES = 1024 ** 3;
-/** The terminal keeps between this and twice this. */
-const TERMINAL_FILE_BYTES = 8 * 1024 ** 2;
 const ACTIVITY_LINES = 6;
 const ACTIVITY_LENGTH = 200;
 
 export const transcriptFile = (runDir: string): string => join(runDir, 'transcript.jsonl');
 export const terminalFile = (runDir: string): string => join(runDir, 'terminal.log');
-export const olderTerminalFile = (runDir: string): string => join(runDir, 'terminal.1.log');
-
-const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
 /** A tool's output matters most at its end, a message at its start. */
 function capped(item: TranscriptItem): string {
@@ -39,17 +35,19 @@ export class RunLog {
   readonly #runDir: string;
   readonly #listener: RunLogListener;
   readonly #open = new Map<number, TranscriptItem>();
+  readonly #terminal: RollingFile;
+  readonly #raw: RollingFile;
   #recent: TranscriptItem[] = [];
   #nextSeq: number;
   #transcriptBytes: number;
-  #terminalBytes: number;
 
   constructor(runDir: string, listener: RunLogListener) {
     mkdirSync(runDir, { recursive: true });
     this.#runDir = runDir;
     this.#listener = listener;
     this.#transcriptBytes = sizeOf(transcriptFile(runDir));
-    this.#terminalBytes = sizeOf(terminalFile(runDir));
+    this.#terminal = new RollingFile(terminalFile(runDir));
+    this.#raw = new RollingFile(join(runDir, 'engine.jsonl'));
     // Every item takes at least a byte, so this is above all earlier numbers without reading any.
     this.#nextSeq = this.#transcriptBytes;
     // Parts our first line from one that a crash cut off.
@@ -102,14 +100,13 @@ export class RunLog {
   }
 
   terminal(text: string): void {
-    const file = terminalFile(this.#runDir);
-    if (this.#terminalBytes > TERMINAL_FILE_BYTES) {
-      renameSync(file, olderTerminalFile(this.#runDir));
-      this.#terminalBytes = 0;
-    }
-    appendFileSync(file, text);
-    this.#terminalBytes += Buffer.byteLength(text);
+    this.#terminal.append(text);
     this.#listener.terminal(text);
+  }
+
+  /** A line of the engine's own protocol. */
+  raw(line: string): void {
+    this.#raw.append(`${line}\n`);
   }
 
   close(): void {

@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { ActivityLine, TranscriptChange, TranscriptPage } from '../contract/index.ts';
 import type { DataPaths } from '../system/paths.ts';
-import { olderTerminalFile, RunLog, terminalFile, transcriptFile } from './run-log.ts';
-import { readBackwards, readTranscriptPage } from './transcript-file.ts';
+import { RollingFile } from './rolling-file.ts';
+import { RunLog, terminalFile, transcriptFile } from './run-log.ts';
+import { readTranscriptPage } from './transcript-file.ts';
 
 const TERMINAL_TAIL_BYTES = 512 * 1024;
 
@@ -56,9 +57,6 @@ export class RunLogs extends EventEmitter<LogEvents> {
   }
 
   terminalTail(id: string): string {
-    const runDir = this.#paths.runDir(id);
-    const newer = readBackwards(terminalFile(runDir), TERMINAL_TAIL_BYTES).bytes;
-    const older = readBackwards(olderTerminalFile(runDir), TERMINAL_TAIL_BYTES - newer.length).bytes;
-    return Buffer.concat([older, newer]).toString();
+    return new RollingFile(terminalFile(this.#paths.runDir(id))).tail(TERMINAL_TAIL_BYTES);
   }
 }

@@ -1,6 +1,14 @@
-import type { Connection, Environment, ModelCatalog } from '../../contract/index.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import {
+  type Connection,
+  type EngineCapabilities,
+  type EngineLogin,
+  type Environment,
+  type ModelCatalog,
+  toFailure,
+} from '../../contract/index.ts';
 import type { Peer } from '../../system/rpc.ts';
-import type { Engine, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { toolPolicy } from '../tool-limits.ts';
 import { launchInPty } from './launch.ts';
 import type { WorkerCalls } from './protocol.ts';
@@ -11,8 +19,39 @@ import { type Lease, WorkerPool, workerEnvironment } from './worker-pool.ts';
 /** The bundled pi. It is loaded only in worker processes, whose code is in `worker/`. */
 export class PiEngine implements Engine {
   readonly id = 'pi';
+  readonly capabilities: EngineCapabilities = {
+    runners: ['appserver', 'spawn'],
+    access: ['read-only', 'workspace', 'full'],
+    streaming: true,
+    toolCalls: true,
+    resume: true,
+    steer: true,
+    fork: true,
+    thinking: true,
+    maxTurns: true,
+    schema: 'native',
+    toolLimits: 'allow and deny',
+    approvals: true,
+    usage: 'tokens and cost',
+  };
   readonly #pool = new WorkerPool();
   readonly #spawned = new Set<WorkerHandle>();
+
+  locate(): null {
+    return null;
+  }
+
+  async probe(): Promise<Probe> {
+    const version = manifest.dependencies['@earendil-works/pi-coding-agent'];
+    return { version, runners: this.capabilities.runners, problem: null };
+  }
+
+  login(env: Environment): Promise<EngineLogin> {
+    return this.resolveModel(null, env).then(
+      () => ({ loggedIn: true, remedy: null }),
+      (error) => ({ loggedIn: false, remedy: toFailure(error).remedy }),
+    );
+  }
 
   models(env: Environment): Promise<ModelCatalog> {
     return this.#ask(env, (worker) => worker.models());

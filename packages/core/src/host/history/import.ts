@@ -71,6 +71,7 @@ function toRun(record: LegacyRecord): Run {
     phase: null,
     forkedFrom: null,
     attemptGroup: null,
+    resumesAt: null,
     quietSince: null,
   };
 }

@@ -1,0 +1,51 @@
+import PQueue from 'p-queue';
+
+const FIRST_PAUSE_MS = 2000;
+const LONGEST_GUESSED_PAUSE_MS = 5 * 60_000;
+/** Above any weekly quota, and below where Node's timers overflow. */
+const LONGEST_PAUSE_MS = 14 * 86_400_000;
+/** A limit learnt from 429s is forgotten once there has been none for this long. */
+const FORGET_AFTER_MS = 10 * 60_000;
+
+/** Paces the agents of one model provider: halve at a refusal, then add one for each full round of successes. */
+export class Provider {
+  readonly queue = new PQueue();
+  /** When a paused provider takes agents again. */
+  resumesAt: number | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  #refusalsInARow = 0;
+  #lastRefusal = 0;
+  #successes = 0;
+
+  /** `retryAt` is the provider's own word on when to come back. */
+  refused(retryAt?: number): void {
+    const now = Date.now();
+    // Refusals that arrive during a pause tell of the same overload.
+    if (this.resumesAt === null) {
+      const guess = Math.min(FIRST_PAUSE_MS * 2 ** this.#refusalsInARow++, LONGEST_GUESSED_PAUSE_MS);
+      this.resumesAt = now + (retryAt ? FIRST_PAUSE_MS : guess);
+      this.queue.pause();
+      this.queue.concurrency = Math.ceil(Math.min(this.queue.concurrency, this.queue.pending || 1) / 2);
+    }
+    this.resumesAt = Math.min(Math.max(this.resumesAt, retryAt ?? 0), now + LONGEST_PAUSE_MS);
+    this.#lastRefusal = now;
+    this.#successes = 0;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#goOn(), this.resumesAt - now).unref();
+  }
+
+  succeeded(): void {
+    this.#refusalsInARow = 0;
+    if (Date.now() - this.#lastRefusal > FORGET_AFTER_MS) {
+      this.queue.concurrency = Infinity;
+    } else if (++this.#successes >= this.queue.concurrency) {
+      this.#successes = 0;
+      this.queue.concurrency++;
+    }
+  }
+
+  #goOn(): void {
+    this.resumesAt = null;
+    this.queue.start();
+  }
+}
