@@ -84,3 +84,21 @@ test('a long transcript arrives whole, and a reader may hang up on it', async ()
   cutShort.child.stdout.destroy();
   expect(await cutShort).toMatchObject({ code: 0, stderr: '' });
 });
+
+test('a follower that stalls catches up without gaps or repeats', async () => {
+  const lines = 8000;
+  const body = `await agent('«hold ready»'); for (let n = 0; n < ${lines}; n++) log(String(n).padEnd(1000, '.'))`;
+  const { zsw, model } = await testWorld({
+    files: { 'chatty.js': `export const meta = { name: 'chatty', description: 'Logs a lot' }\nlog('first'); ${body}` },
+  });
+  const { runId } = (await zsw(['run', 'chatty.js', '--detach'])).json;
+  const follower = zsw(['logs', '--id', runId, '--follow']);
+  await expect.poll(() => follower.output.stdout).toContain('first');
+  follower.child.kill('SIGSTOP');
+  model.release('ready');
+  await zsw(['wait', '--id', runId]).finally(() => follower.child.kill('SIGCONT'));
+
+  const { stdout } = await follower;
+  const numbers = [...stdout.matchAll(/"text":"(\d+)\./g)].map(([, number]) => Number(number));
+  expect(numbers).toEqual(Array.from({ length: lines }, (_, n) => n));
+});

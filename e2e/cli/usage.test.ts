@@ -62,3 +62,15 @@ test('too old a Node is told what to install', async () => {
     stderr: expect.stringMatching(/^error: node_too_old: .*\nremedy: Install Node 24/),
   });
 });
+
+test('inside an agent, queries work and the rest is refused', async () => {
+  const { zsw } = await testWorld();
+  const env = { ZSW_NESTED: '1' };
+  expect((await zsw(['list'], { env })).json).toEqual([]);
+  for (const words of ['start --task x', 'run chain --task x', 'host stop', 'open']) {
+    expect(await zsw(words.split(' '), { env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('nested_call'),
+    });
+  }
+});

@@ -174,5 +174,6 @@ test('a terminal shows phases advance, within a short window', async () => {
   world.model.release('slow');
   const { code, screen } = await running;
   expect({ code, screen }).toEqual({ code: 0, screen: expect.stringMatching(/^wf-\w+ +closed.*quick/ms) });
+  expect(screen).toMatch(/"8"\n\]\n```\n\nThe whole report: .*\.md$/);
   expect(screen).not.toContain('░');
 });

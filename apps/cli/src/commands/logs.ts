@@ -1,6 +1,6 @@
 import { inert } from '../inert.ts';
 import { idOption } from '../options.ts';
-import { loadTerminal, printsJson } from '../output.ts';
+import { loadTerminal, note, printsJson } from '../output.ts';
 import { followTranscript, readTranscript, type TranscriptPrinter } from '../transcript.ts';
 import { command } from '../usage.ts';
 import { plainProgress, waitFor } from '../waiting.ts';
@@ -35,7 +35,9 @@ export const logsCommand = command('logs', "Print an agent's transcript or a wor
   .action(async ({ id, follow }) => {
     const asJson = follow ? jsonLines : jsonArray();
     const printer = printsJson() ? asJson : (await loadTerminal()).transcriptPrinter();
-    if (follow) await followTranscript(id, printer, () => waitFor([id], { progress: plainProgress }));
+    // On a terminal, the transcript leaves the cursor in the middle of a line.
+    const progress = { ...plainProgress, say: (text: string) => note(printsJson() ? text : `\n${text}`) };
+    if (follow) await followTranscript(id, printer, () => waitFor([id], { progress }));
     else await readTranscript(id, printer);
     printer.end();
   });

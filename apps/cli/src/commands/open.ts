@@ -13,9 +13,18 @@ async function launchApp(runId: string | undefined): Promise<void> {
   app.unref();
 }
 
+/** The app runs detached, so its own failure would go unseen. */
+function checkCanOpen({ ZSW_NESTED, DISPLAY, WAYLAND_DISPLAY }: NodeJS.ProcessEnv): void {
+  if (ZSW_NESTED) throw new ZswError('nested_call', 'An agent cannot open the app.', 'Ask the user to open it.');
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
+    throw new ZswError('app_unavailable', 'There is no display to open the app on.', 'Run this in a desktop session.');
+  }
+}
+
 export const openCommand = command('open', 'Open the app, or bring its window forward', ['zsw open --id sa-1a2b3c4d'])
   .option('--id <id>', 'show this run')
   .action(async ({ id }) => {
+    checkCanOpen(process.env);
     const run = id === undefined ? undefined : await call('runs.get', { id });
     await launchApp(run?.id).catch((error: Error) => {
       throw new ZswError('app_unavailable', `The app could not start: ${error.message}`, 'Run `npm start` once.');

@@ -60,14 +60,24 @@ function nextSteps({ id, status, patch }: Run): Block[] {
   return steps.flatMap((step) => (step ? [styled('dim', step)] : []));
 }
 
+/** zsw's own reports end by repeating themselves as JSON, which would push the conclusion off the screen. */
+function readableReport(report: string, file: string): Block[] {
+  const text = report.startsWith('# zsw · ') ? report.slice(0, report.lastIndexOf('```json\n')) : report;
+  return [text.trimEnd(), '', styled('dim', `The whole report: ${file}`)];
+}
+
+function answerOf({ kind, status, output, outputFile }: RunDetail): Block[] {
+  if (isLive(status) || !output?.trim()) return [];
+  return kind === 'workflow' ? ['', ...readableReport(output, outputFile)] : ['', output.trimEnd(), ''];
+}
+
 /** How a run ended, and what it answered. */
 export function outcome(run: RunDetail): Block[] {
   const { text, style } = statusCell(run);
   const facts = [timeTaken(run), spending(run.usage)].filter(Boolean).map((fact) => styled('dim', fact));
-  const answer = isLive(run.status) ? undefined : run.output?.trimEnd();
   return [
     joined('  ', [styled('bold', run.id), styled(style, text), run.slug, ...facts]),
-    ...(answer ? ['', answer, ''] : []),
+    ...answerOf(run),
     ...nextSteps(run),
   ];
 }
