@@ -7,6 +7,7 @@ import type { DataPaths } from '../../system/paths.ts';
 
 const PROVIDER = 'sample';
 const MODEL = 'scripted';
+export const SAMPLE_MODEL = `${PROVIDER}/${MODEL}`;
 
 /** A project whose runs use the real engine on a scripted model, for a user who has no model yet. */
 export class Sample {

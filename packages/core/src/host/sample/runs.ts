@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { AgentStart, type Environment } from '../../contract/index.ts';
+import { AgentStart, type Environment, WorkflowStart } from '../../contract/index.ts';
 import { git } from '../../system/git.ts';
 import type { Services } from '../services.ts';
-import { FILES, SCENES } from './scenes.ts';
+import { SAMPLE_MODEL } from './index.ts';
+import { FILES, REVIEW_TASK, SCENES } from './scenes.ts';
 
 /** The scenes edit these exact files, so each opening puts them back, after committing what the user left. */
 async function layOutRepository(cwd: string, env: Environment): Promise<void> {
@@ -23,11 +24,12 @@ async function layOutRepository(cwd: string, env: Environment): Promise<void> {
   await commit('Lay out the sample');
 }
 
-export async function startSampleRuns({ sample, agents }: Services, env: Environment): Promise<string[]> {
+export async function startSampleRuns({ sample, agents, workflows }: Services, env: Environment): Promise<string[]> {
   await layOutRepository(sample.project, env);
-  const common = { cwd: sample.project, engine: 'pi', model: 'sample/scripted' };
-  const ids: string[] = [];
-  for (const { beats: _, ...scene } of SCENES)
-    ids.push((await agents.start(AgentStart.parse({ ...common, ...scene }), env)).id);
-  return ids;
+  const common = { cwd: sample.project, engine: 'pi', model: SAMPLE_MODEL };
+  const runs = await Promise.all([
+    ...SCENES.map((scene) => agents.start(AgentStart.parse({ ...common, ...scene }), env)),
+    workflows.start(WorkflowStart.parse({ ...common, workflow: 'parallel', task: REVIEW_TASK }), env),
+  ]);
+  return runs.map(({ id }) => id);
 }

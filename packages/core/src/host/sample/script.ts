@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message, ModelRequest, Part } from '@zsw/scripted-model';
-import { type Beat, OFF_SCRIPT, REVIEW_BEATS, SCENES } from './scenes.ts';
+import { type Beat, OFF_SCRIPT, REVIEW_BEATS, REVIEW_TASK, SCENES } from './scenes.ts';
 
 /** Roughly the pace of a real model, so that there is something to watch. */
 const THINKING_MS = 900;
@@ -9,8 +9,7 @@ const WORD_MS = 70;
 function beatFor(messages: Message[]): Beat {
   const [first, ...later] = messages.filter(({ role }) => role === 'user');
   const scene = SCENES.find(({ task }) => first?.text.includes(task));
-  const beats =
-    scene?.beats ?? (first?.text.includes('withRetry') || first?.text.includes('src/retry.js') ? REVIEW_BEATS : []);
+  const beats = scene?.beats ?? (first?.text.includes(REVIEW_TASK) ? REVIEW_BEATS : []);
   const next = beats[messages.filter(({ role }) => role === 'assistant').length];
   if (!next) return { say: OFF_SCRIPT };
   const justMessaged = later.length > 0 && messages.at(-1)?.role === 'user';

@@ -15,14 +15,12 @@ const { object } = fc.letrec((tie) => ({
     fc.array(tie('any'), { minLength: 1, maxLength: 2 }).map((anyOf) => ({ anyOf })),
     tie('object'),
   ),
-  object: fc
-    .dictionary(fc.constantFrom('a', 'b', 'c'), tie('any'))
-    .map((properties) => ({
-      type: 'object',
-      properties,
-      required: Object.keys(properties),
-      additionalProperties: false,
-    })),
+  object: fc.dictionary(fc.constantFrom('a', 'b', 'c'), tie('any')).map((properties) => ({
+    type: 'object',
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  })),
 }));
 
 test('a made-up answer matches its schema', async () => {
