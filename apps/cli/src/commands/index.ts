@@ -12,6 +12,7 @@ import { exportCommand } from './export.ts';
 import { hostCommand } from './host.ts';
 import { importCommand } from './import.ts';
 import { listCommand } from './list.ts';
+import { loginCommand } from './login.ts';
 import { logsCommand } from './logs.ts';
 import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
@@ -39,5 +40,5 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 
-  'Set-up': [agentsCommand, skillsCommand, modelsCommand, trustCommand, hostCommand, openCommand],
+  'Set-up': [agentsCommand, skillsCommand, modelsCommand, loginCommand, trustCommand, hostCommand, openCommand],
 };

@@ -6,7 +6,7 @@ import { command } from '../usage.ts';
 
 const USE_ONE = 'Give one of these names to --model. Without it, the default is used.';
 const ADD_ONE =
-  "There is no model yet. Set a provider's key, such as ANTHROPIC_API_KEY or OPENAI_API_KEY, or add one in the zsw app.";
+  'There is no model yet. Run `zsw login PROVIDER`, set a key such as ANTHROPIC_API_KEY or OPENAI_API_KEY, or add one in the zsw app.';
 
 const modelRow = ({ name, label, contextWindow, thinkingLevels, isDefault }: ModelInfo) => ({
   name,

@@ -6,6 +6,7 @@ import { dataPaths } from '../system/paths.ts';
 import { type Client, connectToSocket } from './socket-client.ts';
 
 export { dataPaths } from '../system/paths.ts';
+export { loginLaunch } from './login.ts';
 export type { Client } from './socket-client.ts';
 
 const ELECTION_LIMIT_MS = 60_000;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classifyModelError } from './model-errors.ts';
+import { classifyModelError, readableError } from './model-errors.ts';
 
 test.each([
   ['401 {"error":{"message":"Check your quota page for the key"}}', 'auth_failed'],
@@ -12,4 +12,14 @@ test.each([
   ['Connection error.', 'model_failed'],
 ])('%s is %s', (text, code) => {
   expect(classifyModelError(text)).toBe(code);
+});
+
+test.each([
+  ['401 {"type":"error","error":{"type":"authentication_error","message":"Bad key"}}', '401: Bad key'],
+  ['429: {"message":"Slow down","code":null}', '429: Slow down'],
+  ['{"error":"No such model"}', 'No such model'],
+  ['500 {"code":7}', '500 {"code":7}'],
+  ['Expected { at line 1', 'Expected { at line 1'],
+])('%s reads as %s', (text, readable) => {
+  expect(readableError(text)).toBe(readable);
 });

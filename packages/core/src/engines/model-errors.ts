@@ -13,6 +13,26 @@ export function classifyModelError(text: string): 'auth_failed' | 'rate_limited'
   return status === '403' || NOT_LOGGED_IN.test(text) ? 'auth_failed' : 'model_failed';
 }
 
+/** A gateway's error can be a whole web page. */
+const MAX_ERROR_LENGTH = 1000;
+
+/** An error without the JSON around the provider's own sentence. */
+export function readableError(text: string): string {
+  const start = text.indexOf('{');
+  try {
+    const body = JSON.parse(text.slice(start));
+    const sentence = [body.error?.message, body.message, body.error].find((value) => typeof value === 'string');
+    if (sentence)
+      return [text.slice(0, start).replace(/:? *$/, ''), sentence]
+        .filter(Boolean)
+        .join(': ')
+        .slice(0, MAX_ERROR_LENGTH);
+  } catch {
+    // It is plain text already.
+  }
+  return text.slice(0, MAX_ERROR_LENGTH);
+}
+
 const SECRET_NAME = /key|token|secret|password/i;
 /** Anything shorter is a placeholder, and hiding it would only garble ordinary words. */
 const SHORTEST_SECRET = 8;

@@ -2,13 +2,14 @@ import type { ModelRuntime } from '@earendil-works/pi-coding-agent';
 import { ZswError } from '../../../contract/errors.ts';
 import type { ModelCatalog, ModelInfo, Thinking } from '../../../contract/index.ts';
 import { pickModel } from '../../model-names.ts';
-import { HOW_TO_LOG_IN } from './failures.ts';
 import { cacheUntilEdited } from './file-cache.ts';
 import { agentDir, loadResources, sharedModelRuntime, userFiles } from './resources.ts';
 import { type Model, nameOf, pi } from './sdk.ts';
 
 /** The parser's error quotes the text around the fault, which may be part of a key. */
 const QUOTED_JSON = /Unexpected token.* is not valid JSON/s;
+const HOW_TO_GET_ONE =
+  'Run `zsw login PROVIDER`, set a key such as ANTHROPIC_API_KEY, or add a key or local server in the app.';
 const USUAL_LEVELS: Thinking[] = ['off', 'minimal', 'low', 'medium', 'high'];
 const RARE_LEVELS: Thinking[] = ['xhigh', 'max'];
 
@@ -62,7 +63,7 @@ export const catalog = cacheUntilEdited(userFiles, async (): Promise<ModelCatalo
 async function pickAvailable(name: string | null): Promise<string> {
   const { models } = await catalog.get();
   const fallback = models.find(({ isDefault }) => isDefault) ?? models[0];
-  if (!fallback) throw new ZswError('no_model', 'No model is set up.', HOW_TO_LOG_IN);
+  if (!fallback) throw new ZswError('no_model', 'No model is set up.', HOW_TO_GET_ONE);
   return pickModel(name, models, fallback);
 }
 

@@ -5,7 +5,6 @@ import type { Connection } from '../../../contract/index.ts';
 import { readTextIfPresent, replaceFile } from '../../../system/files.ts';
 import { checkModelFiles } from './catalog.ts';
 import { agentDir, MODELS_FILE, sharedModelRuntime } from './resources.ts';
-import { PI_COMMAND } from './sdk.ts';
 
 type Providers = Record<string, { baseUrl?: string; api?: string; models?: { id: string }[] }>;
 
@@ -29,7 +28,7 @@ async function saveKey(providerName: string, key: string): Promise<void> {
       throw new ZswError(
         'invalid_input',
         `${provider.name} needs more than a key.`,
-        `Run ${PI_COMMAND} and type /login.`,
+        `Run \`zsw login ${provider.id}\`.`,
       );
     },
   });

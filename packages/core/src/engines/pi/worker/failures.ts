@@ -1,12 +1,10 @@
 import type { ModelRuntime } from '@earendil-works/pi-coding-agent';
 import { type Failure, toFailure } from '../../../contract/errors.ts';
-import { classifyModelError, redact, secretsIn } from '../../model-errors.ts';
-import { type Model, nameOf, PI_COMMAND, type Reply } from './sdk.ts';
+import { classifyModelError, readableError, redact, secretsIn } from '../../model-errors.ts';
+import { type Model, nameOf, type Reply } from './sdk.ts';
 
-/** A gateway's error can be a whole web page. */
-const MAX_ERROR_LENGTH = 1000;
-
-export const HOW_TO_LOG_IN = `Add a key or a local endpoint in the app, set the provider's API key variable, or log in: run ${PI_COMMAND} and type /login.`;
+export const howToLogIn = (provider: string): string =>
+  `Run \`zsw login ${provider}\`, set the provider's API key variable, or add a key in the app.`;
 
 export async function withoutKeys(text: string, model: Model, modelRuntime: ModelRuntime): Promise<string> {
   const auth = (await modelRuntime.getAuth(model).catch(() => undefined))?.auth;
@@ -18,10 +16,14 @@ function modelFailure(model: Model, error: string): Failure {
   // pi reports a failure to save the conversation as if it were the model's.
   if (error.startsWith('ENOSPC')) return toFailure({ code: 'ENOSPC' });
   const code = classifyModelError(error);
-  const said = error.slice(0, MAX_ERROR_LENGTH);
+  const said = readableError(error);
   switch (code) {
     case 'auth_failed':
-      return { code, message: `${model.provider} refused the key or login: ${said}`, remedy: HOW_TO_LOG_IN };
+      return {
+        code,
+        message: `${model.provider} refused the key or login with ${said}`,
+        remedy: howToLogIn(model.provider),
+      };
     case 'rate_limited':
       return {
         code,

@@ -15,7 +15,7 @@ import { toolPolicy } from '../../tool-limits.ts';
 import type { TurnRequest } from '../protocol.ts';
 import { createBashTool } from './bash-tool.ts';
 import { checkModelFiles } from './catalog.ts';
-import { HOW_TO_LOG_IN, withoutKeys } from './failures.ts';
+import { howToLogIn, withoutKeys } from './failures.ts';
 import { agentDir, loadResources } from './resources.ts';
 import { type Model, pi } from './sdk.ts';
 import { createAnswerTool, createGate, toolsToOffer } from './tools.ts';
@@ -75,7 +75,7 @@ export async function openSession(
     );
   }
   if (!modelRuntime.hasConfiguredAuth(provider)) {
-    throw new ZswError('auth_failed', `There is no key or login for ${provider}.`, HOW_TO_LOG_IN);
+    throw new ZswError('auth_failed', `There is no key or login for ${provider}.`, howToLogIn(provider));
   }
 
   const policy = toolPolicy(tools);

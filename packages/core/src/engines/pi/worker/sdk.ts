@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import type * as Sdk from '@earendil-works/pi-coding-agent';
 
 /** pi exports none of these files, so they are found beside its entry. Its version is pinned for that reason. */
@@ -17,9 +16,6 @@ export const http: {
   applyHttpProxySettings(proxy: string | undefined): void;
   configureHttpDispatcher(idleTimeoutMs: number): void;
 } = await import(piFile('core/http-dispatcher.js'));
-
-/** A shell command that opens the bundled pi, which is not on the user's PATH. */
-export const PI_COMMAND = `${process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1 ' : ''}"${process.execPath}" "${fileURLToPath(piFile('bundle/cli.js'))}"`;
 
 export type Model = NonNullable<Sdk.AgentSession['model']>;
 export type Message = Sdk.AgentSession['messages'][number];

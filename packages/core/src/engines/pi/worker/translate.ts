@@ -1,6 +1,6 @@
 import type { AgentSessionEvent } from '@earendil-works/pi-coding-agent';
 import type { EngineEvent } from '../../engine.ts';
-import { classifyModelError } from '../../model-errors.ts';
+import { classifyModelError, readableError } from '../../model-errors.ts';
 import { type Reply, textOf } from './sdk.ts';
 
 const MAX_SUBJECT_LENGTH = 200;
@@ -48,8 +48,9 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
         { type: 'tool-end', callId: event.toolCallId, output: textOf(event.result.content), failed: event.isError },
       ];
     case 'auto_retry_start': {
-      const { errorMessage: reason, delayMs } = event;
-      return [{ type: 'retry', reason, delayMs, rateLimited: classifyModelError(reason) === 'rate_limited' }];
+      const { errorMessage, delayMs } = event;
+      const rateLimited = classifyModelError(errorMessage) === 'rate_limited';
+      return [{ type: 'retry', reason: readableError(errorMessage), delayMs, rateLimited }];
     }
     case 'entry_appended':
       // Calls outside the conversation, such as those that keep a prompt cache warm.

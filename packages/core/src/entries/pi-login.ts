@@ -1,0 +1,5 @@
+import { pi } from '../engines/pi/worker/sdk.ts';
+import { forgetElectron } from '../system/node.ts';
+
+forgetElectron();
+await pi.main(['auth', 'login', ...process.argv.slice(2)]);
