@@ -132,7 +132,13 @@ test('does not take an answer that was cut off for a success', async () => {
   expect(await world.run('hello')).toMatchObject({ text: 'The answer is', failure });
 });
 
-test('refuses to continue a conversation whose file is gone', async () => {
+test('stops a command whose output has no end', async () => {
+  const turn = await world.run('«run tr "\\0" x </dev/zero»', { env: { ...world.home.env, TMPDIR: world.home.path } });
+  expect(turn.text).toContain('stopped after 32 MB');
+});
+
+test('refuses a turn whose directory or conversation is gone', async () => {
+  expect((await world.run('hello', { cwd: join(world.cwd, 'gone') })).failure.code).toBe('directory_not_found');
   const turn = await world.run('hello', { session: join(world.home.path, 'gone.jsonl') });
   expect(turn.failure.message).toContain('gone.jsonl');
   expect(world.model.requests).toEqual([]);

@@ -1,11 +1,17 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isAlive } from '@zsw/test-kit';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { startEngineWorld } from '../support/engine.ts';
 
 const EXTENSION = `export default (pi) => {
   const tool = (name, execute) => pi.registerTool({ name, label: name, description: name, parameters: { type: 'object' }, execute });
-  tool('ignore_stop', () => new Promise(() => {}));
-  tool('block_thread', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
+  const stuck = (name, stay) => tool(name, () => {
+    require('node:fs').writeFileSync(process.env.HOME + '/' + name, '');
+    return stay();
+  });
+  stuck('ignore_stop', () => new Promise(() => {}));
+  stuck('block_thread', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
   tool('crash', () => new Promise(() => setTimeout(() => { throw new Error('Broke with ' + process.env.MY_API_KEY); })));
 };`;
 
@@ -21,6 +27,7 @@ const printedPids = (turn, count) =>
 
 describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
   let world;
+  const stuckIn = (tool) => vi.waitUntil(() => existsSync(join(world.home.path, tool)), { timeout: 60_000 });
   beforeAll(async () => {
     world = await startEngineWorld(runner);
     world.home.write({ 'project/.pi/extensions/faults.js': EXTENSION });
@@ -80,7 +87,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
     const env = { ...world.home.env, WORKER: 'its own' };
     const turn = world.start('«run echo $PPID»«call block_thread {}»', { env, projectTrusted: true });
     const [worker] = await printedPids(turn, 1);
-    await vi.waitUntil(() => turn.asked.some(({ tool }) => tool === 'block_thread'), { timeout: 60_000 });
+    await stuckIn('block_thread');
     turn.stop();
     expect((await turn.outcome).failure).toBeNull();
     expect(isAlive(worker)).toBe(false);
@@ -89,7 +96,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
   test.concurrent('gives up on a tool that ignores a stop, and leaves other turns running', async () => {
     const other = world.start('«hold other»«say Unharmed»');
     const turn = world.start('«call ignore_stop {}»', { projectTrusted: true });
-    await vi.waitUntil(() => turn.asked.length > 0, { timeout: 60_000 });
+    await stuckIn('ignore_stop');
     turn.stop();
     expect((await turn.outcome).failure).toBeNull();
     world.model.release('other');

@@ -3,6 +3,7 @@ import { toFailure } from '../../contract/index.ts';
 import { unlessAborted } from '../../system/abort.ts';
 import type { Guard } from '../../system/guard.ts';
 import { endRunProcesses, GRACE_MS } from '../../system/processes.ts';
+import { resolveDirectory } from '../../system/project.ts';
 import type { Peer } from '../../system/rpc.ts';
 import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
 import { TerminalView } from '../terminal-view.ts';
@@ -79,6 +80,7 @@ export function superviseTurn(turn: Turn, { worker, release }: Lease): RunningTu
   async function run(): Promise<TurnOutcome> {
     try {
       signal.throwIfAborted();
+      resolveDirectory(turn.cwd);
       // A stop need not wait for pi to load.
       await unlessAborted(
         worker.call(async () => {}),

@@ -5,6 +5,9 @@ import { runCommand } from './run-command.ts';
 import { pi } from './sdk.ts';
 
 const OUTPUT_TAIL_LENGTH = 4000;
+/** pi saves all of a command's output to a temporary file, so an endless one would fill the disk. */
+const MAX_OUTPUT_MB = 32;
+const FLOODED = `The command was stopped after ${MAX_OUTPUT_MB} MB of output. Filter its output, or send it to a file.`;
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 const OUTSIDE_SANDBOX = {
@@ -27,21 +30,30 @@ const guardedExec =
     const launch = await guard.prepareCommand(command, outsideSandbox);
     if ('refused' in launch) throw new Error(launch.refused);
     const timeoutMs = Math.min(Math.ceil((timeout ?? 0) * 1000), LONGEST_TIMEOUT_MS);
-    const stop = AbortSignal.any([signal ?? [], timeoutMs > 0 ? AbortSignal.timeout(timeoutMs) : []].flat());
+    const timer = timeoutMs > 0 ? AbortSignal.timeout(timeoutMs) : undefined;
+    const flood = new AbortController();
     const decoder = new TextDecoder();
     let tail = '';
-    const take = (bytes: Buffer): void => {
+    let written = 0;
+    const show = (bytes: Buffer): void => {
       onData(bytes);
       const delta = decoder.decode(bytes, { stream: true });
       tail = (tail + delta).slice(-OUTPUT_TAIL_LENGTH);
       emit({ type: 'tool-output', callId, delta });
     };
+    const take = (bytes: Buffer): void => {
+      written += bytes.length;
+      if (written > MAX_OUTPUT_MB * 2 ** 20) flood.abort();
+      else show(bytes);
+    };
 
+    const stop = AbortSignal.any([signal, timer, flood.signal].filter((source) => source !== undefined));
     const exitCode = await runCommand(launch, cwd, take, stop);
-    const timedOut = stop.aborted;
+    const timedOut = timer?.aborted;
     if (signal?.aborted) throw new Error('aborted');
     const note = await guard.finishCommand(launch.commandId, exitCode, tail);
-    if (note) take(Buffer.from(`\n${note}\n`));
+    if (note) show(Buffer.from(`\n${note}\n`));
+    if (flood.signal.aborted) throw new Error(FLOODED);
     if (timedOut) throw new Error(`timeout:${timeout}`);
     return { exitCode };
   };
