@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const MAX_FRONTMATTER_LENGTH = 32_768;
 const MAX_FRONTMATTER_KEYS = 500;
 
@@ -55,6 +57,12 @@ async function parseMap(source: string): Promise<Map<unknown, unknown> | null> {
   }
 }
 
+/** Text pasted from a page or a terminal has unseen characters, which YAML would take as part of a key. */
+const asSeen = (source: string): string =>
+  stripVTControlCharacters(source).replace(/^[\p{Zs}\p{Cf}]+/gmu, (margin) =>
+    margin.replace(/\p{Cf}/gu, '').replace(/\p{Zs}/gu, ' '),
+  );
+
 /** Each top-level key with the lines that follow it. */
 function splitAtKeys(source: string): { key: string; text: string }[] {
   const margin = /^([ \t]*)[^\s#]/m.exec(source)?.[1] ?? '';
@@ -97,7 +105,7 @@ export async function readDocument(text: string, knownKeys: Set<string>): Promis
     return `Its frontmatter is longer than ${MAX_FRONTMATTER_LENGTH} characters. Move the long text into the body.`;
   }
 
-  const source = rest.slice(0, closing.index);
+  const source = asSeen(rest.slice(0, closing.index));
   const body = rest.slice(closing.index + closing[0].length).trim();
   const pieces = splitAtKeys(source);
   if (pieces.length > MAX_FRONTMATTER_KEYS)

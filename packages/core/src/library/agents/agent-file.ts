@@ -98,7 +98,8 @@ function interpret(document: Document): AgentFile | string {
   const limits = [];
   for (const field of fields) {
     const limit = TOOL_READERS.get(field.key)?.(field);
-    if (limit === null) return `Its "${field.key}" field cannot be read. Write a list such as "tools: Read, Grep".`;
+    if (limit === null)
+      return `Its "${field.key}" field cannot be read. Write a list such as "Read, Grep", or indented lines such as "edit: deny".`;
     if (limit) limits.push(limit);
   }
   // OpenCode's `steps` is also a word that prose and private fields use.

@@ -124,7 +124,7 @@ export function readDenied({ value, verbatim }: Field): ToolLimit | null {
 
 /** OpenCode's `permission` map or `permissions` rules. */
 export function readPermissions({ value }: Field): ToolLimit | null {
-  const rules = readRules(value ?? []);
+  const rules = readRules(value);
   const toolsOf = (action: string): string[] => ACTION_TOOLS.get(action) ?? [action];
   return rules && toLists(rules.flatMap((rule) => toolsOf(rule.tool).map((tool) => ({ ...rule, tool }))));
 }
