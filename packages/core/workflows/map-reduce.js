@@ -31,10 +31,12 @@ function map(item, label = item) {
   return agent(`${brief}\n\n${context}\n\n## Your item\n\n${item}`, { label, access, isolation, details: true });
 }
 
-/** The patches that did not go in, by agent. */
-async function apply(replies) {
-  const ids = replies.filter((reply) => reply?.patch).map(({ id }) => id);
-  return ids.length === 0 ? [] : (await applyPatches(ids)).rejected.map((rejection) => [rejection.id, rejection]);
+/** Why a patch did not go in, by agent. */
+const rejected = new Map();
+
+async function merge(reply) {
+  if (!reply?.patch) return;
+  for (const rejection of (await applyPatches([reply.id])).rejected) rejected.set(reply.id, rejection);
 }
 
 phase('map');
@@ -46,13 +48,13 @@ if (isolation || access) {
   for (const item of items) replies.push(await map(item));
 }
 
-const rejected = new Map(await apply(replies));
+for (const reply of replies) await merge(reply);
 for (const [index, item] of items.entries()) {
   if (rejected.get(replies[index]?.id)?.reason !== 'conflict') continue;
   log(`The change for ${item} conflicts with another. Making it again on the merged files.`);
   const again = await map(item, `${item} (again)`);
   replies[index] = again ?? replies[index];
-  for (const [id, rejection] of await apply([again])) rejected.set(id, rejection);
+  await merge(again);
 }
 
 const sections = items.map((title, index) => {
