@@ -21,6 +21,7 @@ const KEYS = new Set([
 const skills: Kind<{ description: string }> = {
   pattern: /^skill\.md$/i,
   depth: 6,
+  ownsFolder: true,
   defaultName: (file) => basename(dirname(file)),
   read: cachedReader<{ description: string }>(async (text) => {
     const document = await readDocument(text, KEYS);

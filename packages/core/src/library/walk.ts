@@ -11,6 +11,8 @@ export interface Search {
   pattern: RegExp;
   /** Levels of folders to enter below the root. */
   depth: number;
+  /** A wanted file stands for its whole folder, whose other contents are not read. */
+  ownsFolder?: boolean;
 }
 
 export type Found = { file: string; stats: Stats } | { file: string; error: string };
@@ -19,7 +21,7 @@ export type Found = { file: string; stats: Stats } | { file: string; error: stri
  * The wanted files at or under `root`, in path order, following links. Real paths in `seen` are passed over, and
  * those visited join it. It is synchronous because an asynchronous stat costs several times as much.
  */
-export function walk(root: string, { pattern, depth }: Search, seen: Set<string>): Found[] {
+export function walk(root: string, { pattern, depth, ownsFolder }: Search, seen: Set<string>): Found[] {
   const found: Found[] = [];
   let entries = 0;
 
@@ -41,7 +43,9 @@ export function walk(root: string, { pattern, depth }: Search, seen: Set<string>
   }
 
   function enter(folder: string, levelsLeft: number, realPath: string): void {
-    const children = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const all = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const owner = ownsFolder && folder !== root && all.find(({ name }) => pattern.test(name));
+    const children = owner ? [owner] : all;
     entries += children.length;
     for (const child of children) {
       if (entries > MAX_ENTRIES) return;

@@ -126,6 +126,7 @@ test("skills are offered by path, and only the user's own open a folder", async 
   const { at, scope, find, listed } = setUp({
     'repo/.zsw/agents/a.md': agent('skills: [sql, style, docs/guide.md, ~/.ssh/id, absent]'),
     'repo/.claude/skills/sql/SKILL.md': agent('description: Queries: fast', 'Long text.'),
+    'repo/.claude/skills/sql/examples/SKILL.md': 'Part of the skill above.',
     '.agents/skills/sql/SKILL.md': 'Weaker.',
     '.pi/agent/skills/writing/house/SKILL.md': agent('name: style'),
     'repo/docs/guide.md': 'Guide.',
