@@ -12,13 +12,11 @@ export const meta = {
     angles: {
       type: 'list',
       default: ['direct evidence and primary sources', 'exceptions and contrary evidence', 'history and context'],
-      description: 'One researcher takes each.',
+      description: 'Ways into the question. One researcher takes each.',
     },
-    voters: { type: 'number', default: 3, description: 'How many agents try to refute each claim.' },
+    voters: { type: 'number', default: 3, min: 1, description: 'How many agents try to refute each claim.' },
   },
 };
-
-if (!Number.isInteger(args.voters) || args.voters < 1) throw new Error('--voters must be a whole number, 1 or more.');
 
 const text = { type: 'string', pattern: '\\S' };
 const sources = { type: 'array', items: text, description: 'What you opened yourself: path:line, URL or command' };
@@ -81,7 +79,7 @@ const ballots = await parallel(
 for (const [index, claim] of claims.entries()) {
   claim.votes = ballots[index].map((cast) => cast ?? { verdict: 'failed', reason: 'This agent failed.', sources: [] });
   // A majority of all voters is needed, so that one that failed never counts in favour.
-  const wins = (wanted) => claim.votes.filter(({ verdict }) => verdict === wanted).length * 2 > args.voters;
+  const wins = (wanted) => claim.votes.filter(({ verdict }) => verdict === wanted).length * 2 > claim.votes.length;
   claim.verdict = wins('holds') ? 'confirmed' : wins('refuted') ? 'refuted' : 'unsettled';
 }
 

@@ -8,17 +8,14 @@ export const meta = {
   ],
   inputs: {
     operation: { type: 'string', required: true, description: 'What to do with each item.' },
-    items: { type: 'list', required: true, description: 'One agent takes each.' },
+    items: { type: 'list', required: true, description: 'The things to work on. One agent takes each.' },
     task: { type: 'string', description: 'The purpose, which every agent is told.' },
     readOnly: { type: 'boolean', default: false, description: 'The operation changes nothing, so skip the worktrees.' },
-    reduceChars: { type: 'number', default: 60000, description: 'The most characters of results in one prompt.' },
+    reduceChars: { type: 'number', default: 60000, min: 1000, description: 'Characters of results in one prompt.' },
   },
 };
 
-const MIN_REDUCE_CHARS = 1000;
 const limit = Math.floor(args.reduceChars);
-if (limit < MIN_REDUCE_CHARS) throw new Error(`--reduce-chars must be at least ${MIN_REDUCE_CHARS}.`);
-
 const context = `${args.task ? `## Purpose\n\n${args.task}\n\n` : ''}## Operation\n\n${args.operation}`;
 const items = args.items.map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
 const access = args.readOnly || run.access === 'read-only' ? 'read-only' : undefined;

@@ -11,7 +11,7 @@ export const meta = {
     perspectives: {
       type: 'list',
       default: ['security', 'performance', 'maintainability'],
-      description: 'One agent takes each.',
+      description: 'What to look for. One agent takes each.',
     },
   },
 };

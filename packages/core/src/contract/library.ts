@@ -28,6 +28,8 @@ export interface WorkflowInput {
   description: string;
   required: boolean;
   default?: unknown;
+  /** The least that a number may be. */
+  min?: number;
 }
 
 export interface WorkflowMeta {

@@ -1,4 +1,5 @@
 import { parse } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Listing } from '../contract/index.ts';
 import { type Parsed, type Reader, statIfPresent } from './reader.ts';
 import type { Root } from './roots.ts';
@@ -20,8 +21,7 @@ function toEntry<Content>(kind: Kind<Content>, parsed: Parsed<Content>, file: st
   return { ...parsed, name: root.plugin ? `${root.plugin.name}:${name}` : name, file, root };
 }
 
-/** Every file of a kind, strongest first. Unusable ones keep their place, so that a weaker file never stands in. */
-export async function scan<Content>(kind: Kind<Content>, roots: Root[]): Promise<Entry<Content>[]> {
+async function readAll<Content>(kind: Kind<Content>, roots: Root[]): Promise<Entry<Content>[]> {
   const entries: Entry<Content>[] = [];
   const seen = new Set<string>();
   for (const root of roots) {
@@ -36,6 +36,24 @@ export async function scan<Content>(kind: Kind<Content>, roots: Root[]): Promise
     }
   }
   return entries;
+}
+
+const upcomingScans = new Map<string, Promise<unknown>>();
+
+/**
+ * Every file of a kind, strongest first. Unusable ones keep their place, so that a weaker file never stands in.
+ * Callers in one turn of the event loop share a scan that starts after it, so a fan-out pays once and misses no edit.
+ */
+export function scan<Content>(kind: Kind<Content>, roots: Root[]): Promise<Entry<Content>[]> {
+  const key = kind.pattern.source + JSON.stringify(roots);
+  const upcoming =
+    upcomingScans.get(key) ??
+    setImmediate().then(() => {
+      upcomingScans.delete(key);
+      return readAll(kind, roots);
+    });
+  upcomingScans.set(key, upcoming);
+  return upcoming as Promise<Entry<Content>[]>;
 }
 
 /** A file that the user named by its path, or undefined if there is none. */

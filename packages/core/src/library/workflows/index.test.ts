@@ -164,7 +164,7 @@ describe('inputs', () => {
   const input = (type, rest?) => ({ type, description: '', required: false, ...rest });
   const inputs = {
     fileList: input('list', { required: true }),
-    rounds: input('number', { default: 5 }),
+    rounds: input('number', { default: 5, min: 0 }),
     quick: input('boolean'),
   };
   const resolve = (args) => resolveInputs({ name: 'w', inputs }, args);
@@ -188,6 +188,7 @@ describe('inputs', () => {
     [{ fileList: '[]' }, 'needs the input "fileList"'],
     [{ fileList: '["a", "b"' }, 'not a comma list or a JSON array'],
     [{ fileList: 'a', rounds: 'many' }, 'not a number'],
+    [{ fileList: 'a', rounds: '-1' }, 'less than 0'],
     [{ fileList: 'a', round: 1 }, 'no input "round"'],
     [['a'], 'must be an object'],
   ])('%j is refused', (args, message) => {

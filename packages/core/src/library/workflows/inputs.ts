@@ -43,6 +43,10 @@ function resolveInput(workflow: string, name: string, input: WorkflowInput, give
   if (value === undefined) {
     throw new ZswError('invalid_input', `The input "${name}" of ${workflow} is not ${expected}.`, remedy);
   }
+  if (typeof value === 'number' && value < (input.min ?? value)) {
+    const message = `The input "${name}" of ${workflow} is less than ${input.min}.`;
+    throw new ZswError('invalid_input', message, `Raise ${flagOf(name)}.`);
+  }
   if (!isBlank(value)) return value;
   if (input.required && input.default === undefined) {
     throw new ZswError('invalid_input', `${workflow} needs the input "${name}", which is missing or empty.`, remedy);

@@ -19,6 +19,7 @@ const Input = z
     description: z.string().default(''),
     required: z.boolean().default(false),
     default: z.unknown().optional(),
+    min: z.number().optional(),
   })
   .transform((input, context) => {
     if (input.default === undefined) return input;
