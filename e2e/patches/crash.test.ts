@@ -42,7 +42,7 @@ test('the work of a run whose host was killed survives cleaning and an unforced 
   await world.client.closed;
 
   const { call } = await world.reconnect();
-  await call('runs.close', { id });
+  expect(await call('runs.get', { id })).toMatchObject({ status: 'lost', patch: { files: 2 } });
   expect(await call('runs.clean', { olderThanDays: 0 })).toMatchObject({ deleted: [], worktreesRemoved: 1 });
   await expect(call('runs.delete', { id })).rejects.toThrow('patch');
   await call('patches.apply', { ids: [id] });

@@ -19,10 +19,9 @@ function fromTop(project: string, path: string): string {
   return posix.normalize((isOutside ? path : inProject).replaceAll(sep, '/'));
 }
 
-async function pathsOf(id: string, paths: string[]): Promise<string[] | undefined> {
+async function pathsOf(id: string, paths: string[]): Promise<string[]> {
   const { project } = await call('runs.get', { id });
-  const fromProject = paths.map((path) => fromTop(project, path));
-  return fromProject.includes('.') ? undefined : fromProject;
+  return paths.map((path) => fromTop(project, path));
 }
 
 async function projectCheckOf(id: string): Promise<string> {

@@ -112,7 +112,7 @@ export interface LandingProgress {
 export const ApplyRequest = z.object({
   /** In the order to land them, all from one checkout. */
   ids: RunIds,
-  /** Only these files or folders. With `hunks`, both are taken. */
+  /** Only these files or folders, where `.` is everything. With `hunks`, both are taken. */
   paths: z.array(RepositoryPath).min(1).optional(),
   /** Only these hunks, by their index in the file's diff from the base. Needs `version`. */
   hunks: z
@@ -135,9 +135,7 @@ export type ApplyRequest = z.output<typeof ApplyRequest>;
 export const patchCalls = {
   /** While the run works, this looks at its worktree. Ask again when its transcript shows a finished tool call. */
   'patches.files': query(ById.extend({ since: Version.optional() })).returns<Changes>(),
-  'patches.diff': query(
-    ById.extend({ from: Version, to: Version, path: RepositoryPath, oldPath: RepositoryPath.nullish() }),
-  ).returns<FileDiff>(),
+  'patches.diff': query(ById.extend({ from: Version, to: Version, path: RepositoryPath })).returns<FileDiff>(),
   /** A part of the patch's bytes. `next` is the offset of the part after it. */
   'patches.read': query(ById.extend({ offset: z.int().nonnegative().default(0) })).returns<{
     base64: string;

@@ -1,7 +1,9 @@
 import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Guards, Trust } from '../access/index.ts';
 import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
+import { replaceFile } from '../system/files.ts';
 import { ProjectCommands } from './commands.ts';
 import { Checks } from './landing/checks.ts';
 import { Forecast } from './landing/forecast.ts';
@@ -29,6 +31,8 @@ export class Patches {
     const records = new PatchRecords(store);
     rmSync(records.scratch, { recursive: true, force: true });
     mkdirSync(records.scratch);
+    // The data folder may lie inside a repository, such as a home folder that is kept in git.
+    replaceFile(join(store.paths.state, '.gitignore'), '*\n');
     const pool = new Pool(store);
     const commands = new ProjectCommands(store, trust, guards);
     const preparer = new Preparer(records, pool, commands);
@@ -45,6 +49,11 @@ export class Patches {
   async recover(): Promise<void> {
     await this.landing.recover();
     this.#pool.recover();
+    try {
+      this.#pool.trim();
+    } catch {
+      // The host must start even with bad settings, to report them to whatever needs them.
+    }
   }
 
   /** Throws, saying why, unless one of these runs has a patch. */
@@ -58,9 +67,7 @@ export class Patches {
 
   /** Only marks it. The patch stays until its run is deleted. */
   discard(id: string): PatchSummary {
-    if (this.#records.summary(id).state === 'applied') {
-      throw new ZswError('wrong_status', `${id} has been applied.`, `Take it back out with \`zsw undo --id ${id}\`.`);
-    }
+    this.#assertUnapplied(id);
     this.#records.update(id, { discarded: this.#records.captured(id).result.tree });
     return this.#records.summary(id);
   }
@@ -72,6 +79,7 @@ export class Patches {
 
   /** The run must not be live. */
   redo(id: string, env: Environment): Promise<Redo> {
+    this.#assertUnapplied(id);
     return moveOntoCheckout(this.#records, this.worktrees, id, env);
   }
 
@@ -79,5 +87,10 @@ export class Patches {
   async close(): Promise<void> {
     await this.landing.close();
     await this.#pool.idle();
+  }
+
+  #assertUnapplied(id: string): void {
+    if (this.#records.summary(id).state !== 'applied') return;
+    throw new ZswError('wrong_status', `${id} has been applied.`, `Take it back out with \`zsw undo --id ${id}\`.`);
   }
 }

@@ -73,5 +73,5 @@ export async function cleanHistory(
       kept.push({ id, reason: toFailure(error).message });
     }
   }
-  return { deleted, kept, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean() };
+  return { deleted, kept, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean(env) };
 }

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { type Environment, ZswError } from '../../contract/index.ts';
+import { readTextIfPresent } from '../../system/files.ts';
 import { type GitOptions, type GitResult, git } from '../../system/git.ts';
 import { findRepository } from '../../system/project.ts';
 
@@ -51,4 +53,11 @@ export async function headOf(checkout: Checkout, env: Environment): Promise<{ co
   });
   const [commit = '', tree = ''] = text.split('\n');
   return commit.endsWith('missing') ? null : { commit, tree };
+}
+
+/** Git lets nobody else check out or delete a branch that a worktree is on. */
+export async function leaveBranch(checkout: Checkout, env: Environment): Promise<void> {
+  const isOnBranch = readTextIfPresent(join(checkout.gitDir, 'HEAD'))?.startsWith('ref:');
+  const head = isOnBranch && (await headOf(checkout, env));
+  if (head) await gitIn(checkout, env, ['update-ref', '--no-deref', 'HEAD', head.commit]);
 }

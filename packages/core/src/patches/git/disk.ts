@@ -25,7 +25,7 @@ export interface Content {
 
 const DRAFT_NAME = '.zsw-applying';
 
-export const parentOf = (path: GitPath): GitPath => foldersAbove(path).at(-1) ?? '.';
+const parentOf = (path: GitPath): GitPath => foldersAbove(path).at(-1) ?? '.';
 
 export const statAt = (root: string, path: GitPath): Promise<Stats | null> =>
   lstat(onDisk(root, path)).catch((error) => {
@@ -60,26 +60,30 @@ export async function readContent(root: string, path: GitPath): Promise<Content 
 export const isSameContent = (a: Content | null, b: Content | null): boolean =>
   a && b ? a.bytes.equals(b.bytes) && (a.mode === MODES.link) === (b.mode === MODES.link) : a === b;
 
-/** Everything below a folder that is not itself a folder. */
-export async function filesBelow(root: string, folder: GitPath): Promise<GitPath[]> {
-  const files: GitPath[] = [];
-  for (const name of await readdir(onDisk(root, folder), 'latin1')) {
-    const path = `${folder}/${name}`;
-    files.push(...((await statAt(root, path))?.isDirectory() ? await filesBelow(root, path) : [path]));
-  }
-  return files;
+/** Null unless it is a folder. */
+export async function entriesIn(root: string, path: GitPath): Promise<GitPath[] | null> {
+  if (!(await statAt(root, path))?.isDirectory()) return null;
+  return (await readdir(onDisk(root, path), 'latin1')).map((name) => `${path}/${name}`);
 }
 
-/** Fails unless there is no file anywhere below it. */
-async function removeHollowFolder(root: string, folder: GitPath): Promise<void> {
-  for (const name of await readdir(onDisk(root, folder), 'latin1')) await removeHollowFolder(root, `${folder}/${name}`);
-  await rmdir(onDisk(root, folder));
+/** Everything at or below an existing path that is not a folder. */
+export async function filesAt(root: string, path: GitPath): Promise<GitPath[]> {
+  const entries = await entriesIn(root, path);
+  return entries ? (await Promise.all(entries.map((entry) => filesAt(root, entry)))).flat() : [path];
+}
+
+/** Removes a folder that holds only empty folders. It fails on one with a file in it. */
+async function removeIfFolder(root: string, path: GitPath): Promise<void> {
+  const entries = await entriesIn(root, path);
+  if (!entries) return;
+  for (const entry of entries) await removeIfFolder(root, entry);
+  await rmdir(onDisk(root, path));
 }
 
 async function place(root: string, path: GitPath, { bytes, mode, permissions }: Content): Promise<void> {
   const draft = onDisk(root, `${parentOf(path)}/${DRAFT_NAME}`);
   await mkdir(onDisk(root, parentOf(path)), { recursive: true });
-  if ((await statAt(root, path))?.isDirectory()) await removeHollowFolder(root, path);
+  await removeIfFolder(root, path);
   if (mode === MODES.link) await symlink(bytes, draft);
   else await writeFile(draft, bytes, { flag: 'wx', mode: permissions ?? (mode === MODES.executable ? 0o777 : 0o666) });
   if (permissions !== undefined) await chmod(draft, permissions);

@@ -3,8 +3,8 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { isSetToConvert, withBytesOnDisk } from './conversions.ts';
-import { fileAt, statAt } from './disk.ts';
-import { type GitPath, joinFields, onDisk, splitFields } from './paths.ts';
+import { entriesIn, fileAt, statAt } from './disk.ts';
+import { type GitPath, joinFields, splitFields } from './paths.ts';
 import type { Repository } from './repository.ts';
 
 export interface Snapshot {
@@ -49,18 +49,18 @@ export function snapshot(repository: Repository, checkout: Checkout, evenIfIgnor
     }
 
     // Left in, a nested repository would have git run inside it, under settings that an agent may have written.
-    const nested = listed(/\0. 160000 [^\t]+\t([^\0]+)/g).filter((path) =>
-      existsSync(onDisk(checkout.root, `${path}/.git`)),
-    );
+    const nested: GitPath[] = [];
+    for (const path of listed(/\0. 160000 [^\t]+\t([^\0]+)/g)) {
+      if ((await entriesIn(checkout.root, path))?.length) nested.push(path);
+    }
     const addAll = () =>
       run(['add', '--all', '--sparse', '--verbose', '--pathspec-from-file=-', '--pathspec-file-nul'], {
         input: joinFields(['.', ...nested.map((path) => `:(exclude,literal)${path}`)]),
       });
-    const added = await addAll().catch(async (error) => {
-      // Git refuses to add a nested repository that has no commit. It lists one with a slash at the end.
+    const added = await addAll().catch(async () => {
+      // Either a file vanished as git read it, or a nested repository has no commit. Those are listed with a slash.
       const untracked = splitFields((await run(['ls-files', '-z', '--others', '--exclude-standard'])).stdout);
       const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
-      if (repositories.length === 0) throw error;
       nested.push(...repositories);
       return addAll();
     });

@@ -15,6 +15,7 @@ export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts'> {
   version: string;
 }
 
+const EVERYTHING = '.';
 const CONFLICT_MARKER = /^(<{7}|>{7}) [0-9a-f]{40}/m;
 
 const namesOf = ({ path, oldPath }: FileStats): GitPath[] => (oldPath ? [path, oldPath] : [path]);
@@ -27,7 +28,7 @@ export async function assertPathsMatch(repository: Repository, offers: Offer[], 
   const files: FileStats[][] = [];
   for (const { base, version } of offers) files.push(await diffStats(repository, base, version));
   const names = files.flat().flatMap(namesOf).map(displayPath);
-  const places = new Set(names.flatMap((name) => [name, ...foldersAbove(name)]));
+  const places = new Set([EVERYTHING, ...names, ...names.flatMap(foldersAbove)]);
   const unmatched = paths.filter((path) => !places.has(displayPath(placeOf(path))));
   if (unmatched.length === 0) return;
   const remedy = `Choose from ${namePaths(names)}.`;
@@ -105,7 +106,7 @@ export async function candidateFor(
   // With nothing new to bring, applying again can only mean bringing back what was reverted.
   const from = offer.applied === offer.version ? await stillApplied(repository, offer, checkoutTree) : offer.applied;
   const { tree: to, conflicts } =
-    selection.paths || selection.hunks
+    (selection.paths || selection.hunks) && !selection.paths?.includes(EVERYTHING)
       ? await select(repository, { ...offer, applied: from }, selection)
       : { tree: offer.version, conflicts: [] };
   return {

@@ -72,7 +72,7 @@ export class Landing {
     const attempt = new Attempt(batch, request, AbortSignal.any([signal, this.#closing.signal]), this.#checks);
     this.#attempts.add(attempt);
     try {
-      const { steps, rejected } = await this.#exclusively(batch, async () => {
+      const { steps, rejected } = await this.#inTurn(batch, { writes: !request.dryRun }, async () => {
         if (request.paths) await assertPathsMatch(batch.repository, batch.offers(request.version), request.paths);
         return request.branch ? this.#toBranch(attempt, request.branch) : this.#toCheckout(attempt);
       });
@@ -88,7 +88,7 @@ export class Landing {
   /** Merges the reverse of each apply, newest first, so that later edits survive. */
   async undo(id: string, env: Environment): Promise<{ files: string[] }> {
     const batch = new Batch(this.#records, this.#worktrees, [id], env);
-    return this.#exclusively(batch, async () => {
+    return this.#inTurn(batch, { writes: true }, async () => {
       const { applications, applied, base } = this.#records.get(id);
       if (applications.length === 0 && applied === base.tree) {
         const remedy = 'Only `zsw apply` without --branch leaves something to undo.';
@@ -116,10 +116,11 @@ export class Landing {
     });
   }
 
-  #exclusively<Result>({ checkout }: Batch, work: () => Promise<Result>): Promise<Result> {
-    return this.#turns.take(checkout.root, async () => {
+  /** Dry runs have a queue of their own, so that a long check ahead of time holds up no apply. */
+  #inTurn<Result>({ checkout }: Batch, { writes }: { writes: boolean }, work: () => Promise<Result>): Promise<Result> {
+    return this.#turns.take(`${writes} ${checkout.root}`, async () => {
       this.#closing.signal.throwIfAborted();
-      await this.#writer.rollBack(checkout.root);
+      if (writes) await this.#writer.rollBack(checkout.root);
       return work();
     });
   }

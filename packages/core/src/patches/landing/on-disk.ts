@@ -1,10 +1,18 @@
-import { readdir } from 'node:fs/promises';
 import { ZswError } from '../../contract/index.ts';
 import type { Checkout } from '../git/checkout.ts';
 import { contentsOf } from '../git/contents.ts';
 import { filteredAmong } from '../git/conversions.ts';
-import { blockerAbove, type Content, fileAt, filesBelow, isSameContent, readContent, statAt } from '../git/disk.ts';
-import { displayPath, foldersAbove, type GitPath, namePaths, onDisk } from '../git/paths.ts';
+import {
+  blockerAbove,
+  type Content,
+  entriesIn,
+  fileAt,
+  filesAt,
+  isSameContent,
+  readContent,
+  statAt,
+} from '../git/disk.ts';
+import { displayPath, foldersAbove, type GitPath, namePaths } from '../git/paths.ts';
 import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
 import type { Surroundings } from '../records.ts';
 import type { Replacement } from './writer.ts';
@@ -23,7 +31,7 @@ export async function obstaclesTo(root: string, changes: TreeChange[], leaving: 
     const blocker = await blockerAbove(root, path);
     const stats = blocker ? null : await statAt(root, path);
     if (blocker) obstacles.add(blocker);
-    else if (stats?.isDirectory()) for (const file of await filesBelow(root, path)) obstacles.add(file);
+    else if (stats?.isDirectory()) for (const file of await filesAt(root, path)) obstacles.add(file);
     else if (stats) {
       // Where letter case is ignored, a file that is being renamed to another case is found under its new name.
       const twin = leavingInAnyCase.get(displayPath(path).toLowerCase());
@@ -36,8 +44,7 @@ export async function obstaclesTo(root: string, changes: TreeChange[], leaving: 
 export async function surroundingsOf(root: string, changes: TreeChange[]): Promise<Surroundings> {
   const surroundings: Surroundings = { folders: [], permissions: [] };
   for (const folder of new Set(addedBy(changes).flatMap(foldersAbove))) {
-    const isFolder = (await statAt(root, folder))?.isDirectory();
-    if (isFolder && (await readdir(onDisk(root, folder))).length === 0) surroundings.folders.push(folder);
+    if ((await entriesIn(root, folder))?.length === 0) surroundings.folders.push(folder);
   }
   for (const path of deletedBy(changes)) {
     const stats = await fileAt(root, path);

@@ -62,6 +62,7 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
   return {
     apply,
     trust,
+    clean: () => worktrees.clean(env),
     undo: (id) => patches.landing.undo(id, env),
     files: (id, since?) => patches.review.files({ id, since }, env),
     stateOf: (id) => store.runs.get(id).patch?.state,

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Environment, ZswError } from '../../contract/index.ts';
+import { type Environment, endedEarly, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { projectOf } from '../../system/project.ts';
-import { type Checkout, headOf, locateCheckout } from '../git/checkout.ts';
+import { type Checkout, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
 import { displayPath, namePaths } from '../git/paths.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';
@@ -106,8 +106,10 @@ export class Worktrees {
       const worktree = this.find(runId);
       const last = worktree && (this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env)));
       this.assertAllCaptured(runId);
-      if (worktree && last) this.#pool.giveBack(worktree, last.snapshot);
-      else this.#pool.discard(runId);
+      if (worktree && last) {
+        await leaveBranch(worktree, env);
+        this.#pool.giveBack(worktree, last.snapshot);
+      } else this.#pool.discard(runId);
       return work();
     });
   }
@@ -132,7 +134,7 @@ export class Worktrees {
     throw new ZswError(
       'unsupported_checkout',
       `A patch cannot hold the changes to a submodule or nested repository, so ${worktree.root} is kept for those in ${namePaths(paths)}.`,
-      `Copy them from there, and apply the other files with --path. \`zsw delete --force --id ${runId}\` removes it.`,
+      `Copy them from there, and apply the other files with \`--path .\`. \`zsw delete --force --id ${runId}\` removes it.`,
     );
   }
 
@@ -146,8 +148,13 @@ export class Worktrees {
     });
   }
 
-  /** Removes the spare worktrees, and counts them. */
-  clean(): Promise<number> {
+  /** Removes the spare worktrees and those of runs that ended early, and counts them. */
+  async clean(env: Environment): Promise<number> {
+    for (const runId of this.#pool.users()) {
+      const status = this.#store.runs.find(runId)?.status;
+      // One that cannot be captured is kept, as its run has been told.
+      if (status && endedEarly(status)) await this.release(runId, env).catch(() => {});
+    }
     return this.#pool.removeSpares();
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Store } from '../../store/index.ts';
 import { type WorktreeRow, WorktreeTable } from '../../store/worktrees.ts';
 import { readTextIfPresent } from '../../system/files.ts';
@@ -12,12 +12,22 @@ import { Turns } from '../turns.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** The rest of a worktree's git folder is the last run's: a half-done rebase, a lock, a reflog. */
-const LASTING_GIT_FILES = ['commondir', 'gitdir', 'HEAD', 'index', 'refs', 'reftable'];
+const LASTING_GIT_FILES = ['commondir', 'gitdir', 'HEAD', 'index'];
 
 /** After `git worktree prune`, the same git folder may belong to another worktree. */
 function isRegistered({ root, gitDir }: WorktreeRow): boolean {
   const link = readTextIfPresent(join(gitDir, 'gitdir'));
   return link !== null && resolve(gitDir, link.trim()) === join(root, '.git');
+}
+
+/** An agent can write in its git folder, and a link or a changed path there would lead the next reset elsewhere. */
+function isIntact(worktree: WorktreeRow): boolean {
+  const { gitDir, commonDir } = worktree;
+  return (
+    LASTING_GIT_FILES.every((name) => lstatSync(join(gitDir, name), { throwIfNoEntry: false })?.isFile()) &&
+    resolve(gitDir, readTextIfPresent(join(gitDir, 'commondir'))?.trim() ?? '') === commonDir &&
+    isRegistered(worktree)
+  );
 }
 
 /** Makes, reuses and removes worktrees. Reuse matters: a reset costs about a twentieth of a new checkout. */
@@ -41,6 +51,11 @@ export class Pool {
   inUse(name: string): WorktreeRow | null {
     const worktree = this.#table.find(this.pathOf(name));
     return worktree?.state === 'in-use' && existsSync(worktree.root) ? worktree : null;
+  }
+
+  /** The runs that have a worktree. */
+  users(): string[] {
+    return this.#table.inState('in-use').map(({ root }) => basename(root));
   }
 
   /** Outside the worktree, and removed with it. */
@@ -77,11 +92,11 @@ export class Pool {
   /** Keeps it for the next run in its repository, if its last snapshot shows nothing that a reset would miss. */
   giveBack(worktree: WorktreeRow, left: Snapshot | null): void {
     const hasNested = left?.nested.length !== 0 || existsSync(this.submoduleFolderOf(worktree.root));
-    if (!left || left.overlooks || hasNested || !isRegistered(worktree)) {
+    if (!left || left.overlooks || hasNested || !isIntact(worktree)) {
       this.#remove(worktree);
       return;
     }
-    const lasting = new Set(LASTING_GIT_FILES);
+    const lasting = new Set([...LASTING_GIT_FILES, 'reftable']);
     for (const name of readdirSync(worktree.gitDir)) {
       if (!lasting.has(name)) rmSync(join(worktree.gitDir, name), { recursive: true });
     }

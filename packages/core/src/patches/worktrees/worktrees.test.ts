@@ -49,7 +49,7 @@ test('a reused worktree carries nothing over but what `keep` names', async () =>
     '.gitignore': 'node_modules/\n*.log\n',
     '.zsw/config.json': { keep: ['node_modules', 'loose'] },
   };
-  const { run, sh, repo, worktrees, store } = workshop(files);
+  const { clean, run, sh, repo, store } = workshop(files);
   await run(`mkdir node_modules loose; touch node_modules/kept loose/file old.log; echo x > a.txt; git commit -qam x
     git bisect start; touch "$(git rev-parse --git-dir)/index.lock"`);
   await run((directory) => {
@@ -58,25 +58,25 @@ test('a reused worktree carries nothing over but what `keep` names', async () =>
     sh('git update-index --skip-worktree a.txt; echo hidden > a.txt', directory);
   });
   await run('grep -qx a a.txt');
-  expect(await worktrees.clean()).toBe(1);
+  expect(await clean()).toBe(1);
   expect(readdirSync(store.paths.worktrees)).toEqual([]);
   expect(sh('git worktree list').trim().split('\n')).toHaveLength(1);
 });
 
 test('the settings bound the spare worktrees', async () => {
-  const { start, open, worktrees, env, store } = workshop();
+  const { clean, start, open, worktrees, env, store } = workshop();
   store.settings.update({ worktrees: { maxSpare: 1 } });
   const ids = [await start(), await start(), await start()];
   await Promise.all(ids.map(open));
   for (const id of ids) await worktrees.release(id, env);
-  expect(await worktrees.clean()).toBe(1);
+  expect(await clean()).toBe(1);
 });
 
 test('a patch outlives its worktree, its branch and garbage collection, until its run is forgotten', async () => {
-  const { sh, run, apply, read, worktrees, env } = workshop();
+  const { clean, sh, run, apply, read, worktrees, env } = workshop();
   sh('echo dirty > dirty.txt');
   const id = await run('echo committed > b.txt; git add .; git commit -qm unmerged; echo loose > c.txt');
-  await worktrees.clean();
+  await clean();
   sh('git reflog expire --expire=now --all; git gc -q --prune=now');
   expect(sh(`git log --format=%s refs/zsw/${id}/result`)).toContain('unmerged');
   await apply(id);
@@ -102,11 +102,11 @@ test('a worktree that cannot be captured is kept, and one that was removed is ma
 });
 
 test('a link that stands in for an ignored folder stays out of the patch, and its target survives', async () => {
-  const { home, run, files, worktrees } = workshop({ '.gitignore': 'node_modules/\n' });
+  const { clean, home, run, files } = workshop({ '.gitignore': 'node_modules/\n' });
   home.write({ 'shared/marker': 'here' });
   const id = await run(`ln -s ${home.path}/shared node_modules; ln -s /etc/hosts wanted`);
   expect((await files(id)).files.map(({ path }) => path)).toEqual(['wanted']);
-  await worktrees.clean();
+  await clean();
   expect(existsSync(join(home.path, 'shared/marker'))).toBe(true);
 });
 
@@ -122,18 +122,18 @@ test('included files are there from the start and never in the patch, and an unm
 });
 
 test('submodules are there at the start, and edits in one keep the worktree', async () => {
-  const { home, sh, run, start, turn, apply, read, worktrees, store } = workshop();
+  const { clean, home, sh, run, start, turn, apply, read, worktrees, store } = workshop();
   const library = home.createRepo({ 'lib.txt': 'lib\n' }, 'library');
   sh(`git -c protocol.file.allow=always submodule add -q ${library} vendor/lib; git commit -qm lib`);
   await apply(await run('cp vendor/lib/lib.txt copy.txt'));
-  await worktrees.clean();
+  await clean();
   expect([read('copy.txt'), readdirSync(store.paths.worktrees)]).toEqual(['lib\n', []]);
 
   const id = await start();
   const refusal = { code: 'unsupported_checkout', message: expect.stringContaining('vendor/lib') };
   await expect(turn(id, 'echo edit >> vendor/lib/lib.txt')).rejects.toMatchObject(refusal);
   await expect(apply(id)).rejects.toMatchObject(refusal);
-  await worktrees.clean();
+  await clean();
   expect(listing(worktrees.find(id).root)['vendor/lib/lib.txt']).toBe('file lib\nedit\n');
 });
 
@@ -151,12 +151,12 @@ test.for(['', 'git -C app add .; git -C app commit -qm app'])(
 );
 
 test('a required filter that is missing is named, and no worktree remains', async () => {
-  const { sh, start, open, worktrees, store } = workshop({ '.gitattributes': '*.bin filter=large\n', 'a.bin': 'a' });
+  const { clean, sh, start, open, store } = workshop({ '.gitattributes': '*.bin filter=large\n', 'a.bin': 'a' });
   sh(
     'git config filter.large.clean cat; git config filter.large.smudge no-such-filter; git config filter.large.required true',
   );
   await expect(open(await start())).rejects.toThrow('no-such-filter');
-  await worktrees.clean();
+  await clean();
   expect([readdirSync(store.paths.worktrees), readdirSync(join(sh('pwd').trim(), '.git/worktrees'))]).toEqual([[], []]);
 });
 
@@ -165,4 +165,44 @@ test('a start outside a repository, or in an ignored folder, is refused', async 
   mkdirSync(join(repo, 'tmp'));
   await expect(start(home.path)).rejects.toMatchObject({ code: 'not_a_repository' });
   await expect(start(join(repo, 'tmp'))).rejects.toMatchObject({ code: 'unsupported_checkout' });
+});
+
+test('files written into a submodule that was never checked out keep the worktree, and the rest can be applied', async () => {
+  const { sh, start, turn, apply, read } = workshop();
+  sh('mkdir lib; git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),lib"; git commit -qm lib');
+  const id = await start();
+  await expect(turn(id, 'echo work | tee lib/inside.txt b.txt')).rejects.toThrow('in lib');
+  await apply(id, { paths: ['.'] });
+  expect(read('b.txt')).toBe('work\n');
+});
+
+test("a spare worktree holds no branch, and cannot be made to write the user's index", async () => {
+  const { sh, run, read, repo } = workshop();
+  await run('git switch -qc feature');
+  expect(sh('git branch -d feature')).toContain('Deleted');
+  sh('echo staged > s.txt; git add s.txt');
+  const index = read('.git/index');
+  await run(`ln -sf ${repo}/.git/index "$(git rev-parse --git-dir)/index"`);
+  await run('true');
+  expect(read('.git/index')).toBe(index);
+});
+
+test.for([
+  ['a linked worktree', 'git worktree add -q ../other', 'other'],
+  ["a bare repository's worktree", 'git clone -q --bare . ../bare; git -C ../bare worktree add -q ../other', 'other'],
+  [
+    'a submodule',
+    'git init -q ../top; git -C ../top -c protocol.file.allow=always submodule add -q "$PWD" in',
+    'top/in',
+  ],
+  ['a SHA-256 repository', 'git init -q --object-format=sha256 ../other; cp a.txt ../other', 'other'],
+  ['a home folder that holds the data folder', 'cp a.txt ..; rm -rf ./* .git; git init -q ..', '.'],
+])('the checkout may be %s', async ([, prepare, folder]) => {
+  const { sh, home, run, apply } = workshop();
+  sh(prepare);
+  const cwd = join(home.path, folder);
+  const id = await run('test ! -e .zsw; git status; echo four >> a.txt', cwd);
+  sh('echo mine > mine.txt', cwd);
+  await apply(id);
+  expect(sh('cat a.txt', cwd)).toBe('one\ntwo\nthree\nfour\n');
 });
