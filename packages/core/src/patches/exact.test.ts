@@ -74,7 +74,9 @@ test.for([
   const shop = workshop(FILES);
   // Older than the index, so that git trusts what it has recorded of them.
   shop.sh(`${prepare || true}; touch -t 202001010000 *.txt; git add -u`);
-  await roundTrip(shop, shop.sh, EDITS);
+  const { id } = await roundTrip(shop, shop.sh, EDITS);
+  shop.sh(`git apply ${shop.store.runs.get(id).patch.file}`);
+  expect(shop.read('lf.txt')).toMatch(/^a\r?\nB\r?\n$/);
 });
 
 test('plain git apply takes the patch file, whatever settings it was made under', async () => {
