@@ -16,7 +16,9 @@ function modelFailure(model: Model, error: string): Failure {
   // pi reports a failure to save the conversation as if it were the model's.
   if (error.startsWith('ENOSPC')) return toFailure({ code: 'ENOSPC' });
   const code = classifyModelError(error);
-  const said = readableError(error);
+  const said = readableError(error)
+    .trimEnd()
+    .replace(/(?<![.!?])$/, '.');
   switch (code) {
     case 'auth_failed':
       return {
