@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
-export const tab = (within, name) => within.getByRole('tab', { name });
+export const tab = (within, name) => within.getByRole('tab', { name: new RegExp(`^${name}`) });
 export const field = (within, name) => within.getByLabel(name, { exact: true });
 
 export const goTo = (page, screen) =>

@@ -44,7 +44,8 @@ export function Button({ variant = 'plain', icon: Icon, label, className, childr
 /** Shows that its action is under way, ignores clicks meanwhile, and reports a failure as a toast. */
 export function ActionButton({ action, ...props }: ButtonProps & { action(): unknown }) {
   const { submit, isPending } = useSubmission(() => attempt(action));
-  return <Button aria-busy={isPending} onClick={submit} {...props} />;
+  // The second click of a double click could land on the next request, which has just moved under the pointer.
+  return <Button aria-busy={isPending} onClick={({ detail: clicks }) => clicks < 2 && submit()} {...props} />;
 }
 
 export function CopyButton({ text }: { text: string }) {

@@ -2,7 +2,7 @@ import type { Run } from '@zsw/core/contract';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Note } from '../components/states.tsx';
-import { formatUsage, formatWhen, joinFacts } from '../i18n/format.ts';
+import { formatUsage, formatWhen } from '../i18n/format.ts';
 import { ProjectFailure } from '../screens/settings/trust.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
 import { t } from './messages.ts';
@@ -17,7 +17,7 @@ interface RunHeaderProps {
 }
 
 /** A run's name and state, and under them whatever about it needs the user. */
-export function RunHeader({ run, summary, children }: RunHeaderProps) {
+export function RunHeader({ run, summary = formatUsage(run.usage), children }: RunHeaderProps) {
   const state = stateOf(run);
   const isNested = run.parentId !== null;
   const Heading = isNested ? 'h2' : 'h1';
@@ -30,7 +30,7 @@ export function RunHeader({ run, summary, children }: RunHeaderProps) {
         {!isNested && <ScriptedBadge project={run.project} />}
         <StateWord state={state} />
         <Elapsed run={run} />
-        <p className="flex-1 truncate text-dim">{!isNested && joinFacts(summary, formatUsage(run.usage))}</p>
+        <p className="flex-1 truncate text-dim">{!isNested && summary}</p>
         {children}
       </div>
       <div className="flex max-h-[40vh] flex-col gap-2 overflow-y-auto px-5 pt-3 pb-1 empty:hidden">

@@ -11,9 +11,9 @@ import {
   CircleSlash,
   CircleX,
   ClockAlert,
+  Contrast,
   Gauge,
   Hourglass,
-  LoaderCircle,
   Unplug,
 } from 'lucide-react';
 import { formatDuration } from '../i18n/format.ts';
@@ -23,7 +23,7 @@ import { t } from './messages.ts';
 
 const LOOKS = {
   queued: [CircleDashed, 'text-dim'],
-  running: [LoaderCircle, 'text-accent'],
+  running: [Contrast, 'text-accent'],
   asking: [CircleQuestionMark, 'text-attention'],
   paused: [CirclePause, 'text-dim'],
   budget: [Gauge, 'text-attention'],
@@ -75,7 +75,7 @@ export function StateIcon({ state }: { state: State }) {
       role="img"
       aria-label={stateName(state)}
       title={stateName(state)}
-      className={clsx('shrink-0', color, state === 'running' && 'motion-safe:animate-turn')}
+      className={clsx('shrink-0', color, state === 'running' && '[&_path]:fill-current')}
     >
       <Icon />
     </span>

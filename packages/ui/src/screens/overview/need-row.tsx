@@ -8,6 +8,7 @@ import { ScriptedBadge } from '../../runs/badges.tsx';
 import { ResumeButton } from '../../runs/controls.tsx';
 import { Request } from '../../runs/request.tsx';
 import { StateIcon, StateWord, stateName, stateOf } from '../../runs/status.tsx';
+import { useBoardStore } from '../../state/board.ts';
 import { openRun } from '../../state/route.ts';
 import type { Need } from '../../state/sort-board.ts';
 import { ApplyButton, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
@@ -15,6 +16,7 @@ import { t } from './messages.ts';
 
 export function NeedRow({ need }: { need: Need }) {
   const { run } = need;
+  const parent = useBoardStore(({ runs }) => runs.get(run.parentId ?? ''));
   const isGroup = need.type === 'failure' && need.runs.length > 1;
   return (
     <li aria-label={run.slug} className="flex items-start gap-3 px-3 py-2">
@@ -23,6 +25,9 @@ export function NeedRow({ need }: { need: Need }) {
         <button type="button" className="truncate font-semibold hover:underline" onClick={() => openRun(run)}>
           {isGroup ? t('sameFailure', { count: need.runs.length }) : run.slug}
         </button>
+        <span className="flex-1 truncate text-dim empty:hidden">
+          {isGroup ? need.runs.map(({ slug }) => slug).join(', ') : parent?.slug}
+        </span>
         <ScriptedBadge project={run.project} />
       </div>
       <NeedBody need={need} />

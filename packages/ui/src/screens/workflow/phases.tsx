@@ -49,7 +49,7 @@ export function Phases({
             aria-label={phase.title}
             style={{ flexGrow: Math.sqrt(Math.min(phase.total, MAX_CELLS) + 1) }}
             className={clsx(
-              'card relative flex min-h-17 min-w-0 basis-36 flex-col gap-2 p-2.5',
+              'card relative flex min-h-17 min-w-0 basis-28 flex-col gap-2 p-2.5',
               phase === current ? 'border-accent' : 'hover:border-dim/50',
             )}
           >

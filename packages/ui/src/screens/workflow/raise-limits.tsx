@@ -15,7 +15,10 @@ export function RaiseLimits({ run: { id, limits, limitReached } }: { run: Workfl
     call('workflows.resume', { id, limits: typedLimits((name) => typed[name]) }),
   );
   return (
-    <form onSubmit={submit} className="flex flex-col gap-2 rounded-lg border border-attention/30 bg-attention/8 p-3">
+    <form
+      onSubmit={submit}
+      className="mx-5 mt-3 mb-1 flex flex-col gap-2 rounded-lg border border-attention/30 bg-attention/8 p-3"
+    >
       {limitReached && <p className="text-attention">{t(`reached-${limitReached}`)}</p>}
       <div className="flex items-end gap-3">
         <LimitFields

@@ -1,9 +1,8 @@
 import type { AgentRun, WorkflowRun } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 import { lazy, type ReactNode, useMemo } from 'react';
-import { Note } from '../../components/states.tsx';
 import { Tabs } from '../../components/tabs.tsx';
-import { formatCost, joinFacts } from '../../i18n/format.ts';
+import { formatCost, formatUsage, joinFacts } from '../../i18n/format.ts';
 import { RunControls } from '../../runs/controls.tsx';
 import { RunHeader } from '../../runs/header.tsx';
 import { navigate, type RunRoute } from '../../state/route.ts';
@@ -20,10 +19,11 @@ import { Timeline } from './timeline.tsx';
 const Artifacts = lazy(() => import('./artifacts.tsx'));
 const Script = lazy(() => import('./script.tsx'));
 
-function summarize({ agents: { done, total, reused }, limits }: WorkflowRun): string {
+function summarize({ agents: { done, total, reused }, limits, usage }: WorkflowRun): string {
   return joinFacts(
     t('progress', { done, count: total }),
     reused > 0 && t('reusedCount', { count: reused }),
+    formatUsage(usage),
     limits.maxCost !== null && t('costLimit', { cost: formatCost(limits.maxCost) }),
   );
 }
@@ -46,12 +46,14 @@ export function WorkflowView({ run, family, route }: { run: WorkflowRun; family:
   return (
     <>
       <RunHeader run={run} summary={summarize(run)}>
+        {run.sizeWarning && isLive(run.status) && (
+          <span title={run.sizeWarning} className="truncate text-attention">
+            {run.sizeWarning}
+          </span>
+        )}
         <RunControls run={run} />
       </RunHeader>
-      <div className="flex flex-col gap-2 px-5 pt-3 pb-1 empty:hidden">
-        {run.waitingFor === 'budget' && <RaiseLimits run={run} />}
-        {run.sizeWarning && isLive(run.status) && <Note level="warning" title={run.sizeWarning} />}
-      </div>
+      {run.waitingFor === 'budget' && <RaiseLimits run={run} />}
       <Tabs
         selected={route.tab}
         onSelect={(tab) => navigate({ ...route, tab })}
