@@ -74,7 +74,7 @@ test('a workflow is started from its inputs, raised past a limit, answered and m
   await tab(page, 'Log').click();
   await expect(panel).toContainText('Auditing 3 files, 7 findings each');
   await tab(page, 'Artifacts').click();
-  await expect(panel).toContainText('heard: Audit b.js');
+  await expect(panel).toContainText('heard: Audit a.js');
   await tab(page, 'Script').click();
   await expect(panel).toContainText("name: 'audit'");
   await tab(page, 'Report').click();

@@ -14,7 +14,7 @@ export function PageHeader({ title, summary, children }: { title: string; summar
 /** The scrolling body of a screen or tab. `narrow` suits forms and prose. */
 export function Page({ narrow, children }: { narrow?: boolean; children: ReactNode }) {
   return (
-    <div className="relative min-h-0 flex-1 overflow-y-auto">
+    <div className={clsx('relative min-h-0 flex-1 overflow-y-auto', narrow && 'gutters')}>
       <div className={clsx('mx-auto flex min-h-full flex-col gap-5 p-5', narrow && 'max-w-3xl')}>{children}</div>
     </div>
   );

@@ -2,7 +2,7 @@ import type { Run } from '@zsw/core/contract';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Note } from '../components/states.tsx';
-import { formatUsage, formatWhen } from '../i18n/format.ts';
+import { formatTime, formatUsage, formatWhen } from '../i18n/format.ts';
 import { ProjectFailure } from '../screens/settings/trust.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
 import { t } from './messages.ts';
@@ -37,6 +37,9 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         {run.failure && <ProjectFailure failure={run.failure} cwd={run.cwd} />}
         {run.kind === 'agent' && state === 'running' && run.quietSince && (
           <Note level="warning" title={t('quiet', { time: formatWhen(run.quietSince) })} />
+        )}
+        {run.kind === 'agent' && state === 'rate-limited' && run.resumesAt && (
+          <Note level="warning" title={t('resumesAt', { time: formatTime(run.resumesAt) })} />
         )}
         {run.requests.map((request) => (
           <div key={request.id} className="rounded-lg border border-attention/30 bg-attention/8 px-3 py-2">

@@ -44,7 +44,7 @@ export function AgentView({ run, tab, onTab, children }: AgentViewProps) {
           detailsTab(run),
         ]}
       />
-      <div className="shrink-0 border-t py-3">
+      <div className="gutters shrink-0 overflow-hidden border-t py-3">
         <div className="mx-auto max-w-3xl px-5">
           <MessageBox id={run.id} />
         </div>

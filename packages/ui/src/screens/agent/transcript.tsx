@@ -73,7 +73,7 @@ function Rows({ label, page: { items, earlier }, loadEarlier }: RowsProps) {
     <div className="relative flex min-h-0 flex-1 flex-col">
       <div
         ref={scroller}
-        className="flex-1 overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        className="gutters flex-1 overflow-y-auto [overflow-anchor:none]"
         onScroll={({ currentTarget: box }) =>
           setAtEnd(box.scrollHeight - box.scrollTop - box.clientHeight <= FOLLOW_DISTANCE)
         }

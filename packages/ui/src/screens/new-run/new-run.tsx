@@ -66,7 +66,11 @@ export function NewRun() {
     >
       <PageHeader title={t('title')} />
       <Page narrow>
-        {isSample ? <Note level="warning" title={tRuns('scriptedHint')} /> : hasNoModel && <NoModelNote />}
+        {isSample ? (
+          <Note level="warning" title={tRuns('scriptedHint')} />
+        ) : (
+          hasNoModel && !draft('engine') && <NoModelNote />
+        )}
         <Segmented
           label={t('kind')}
           options={[
@@ -97,7 +101,7 @@ export function NewRun() {
           </Section>
         )}
       </Page>
-      <div className="shrink-0 border-t">
+      <div className="gutters shrink-0 overflow-hidden border-t">
         <div className="mx-auto flex max-w-3xl items-end gap-4 px-5 py-3">
           <div className="min-w-0 flex-1">{failure && <ProjectFailure failure={failure} cwd={cwd} />}</div>
           <Button type="submit" variant="primary" aria-busy={isPending} className="h-8 gap-3 px-3.5">

@@ -10,6 +10,7 @@ export type FieldName =
   | 'agent'
   | 'workflow'
   | 'args'
+  | 'engine'
   | 'model'
   | 'thinking'
   | 'runner'
@@ -42,6 +43,7 @@ function common(draft: Draft, place: Place) {
   const minutes = draft('minutes');
   return {
     ...place,
+    engine: given(draft('engine')),
     model: given(draft('model')),
     runner: given(draft('runner')) as RunnerKind | undefined,
     access: given(draft('access')) as Access | undefined,

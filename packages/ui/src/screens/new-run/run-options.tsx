@@ -15,6 +15,7 @@ interface RunOptionsProps {
   defaultAccess: Access | undefined;
 }
 
+const defaultLabel = (name: string | undefined): string => (name ? t('defaultIs', { name }) : t('default'));
 const named = (name: string): Option => [name, name];
 
 export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAccess = 'workspace' }: RunOptionsProps) {
@@ -23,13 +24,17 @@ export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAcces
   const agent = agents.find(({ name }) => name === draft('agent'));
 
   const ownCatalog = useWorkspace(({ catalog }) => catalog);
-  const sampleCatalog = useQuery('engines.models', isSample && cwd ? { cwd } : null);
-  const models = (isSample ? sampleCatalog : ownCatalog).data?.models ?? [];
+  const engines = useQuery('engines.list', {}).data?.filter(({ problem }) => !problem) ?? [];
+  const engine = draft('engine') || undefined;
+  const hasOtherModels = isSample || engine !== undefined;
+  const otherCatalog = useQuery('engines.models', hasOtherModels ? { engine, cwd: cwd ?? undefined } : null);
+  const models = (hasOtherModels ? otherCatalog : ownCatalog).data?.models ?? [];
+  const runners = engines.find(({ id }) => id === (engine ?? ownCatalog.data?.engine))?.runners ?? RUNNER_KINDS;
   const defaultModel = agent?.model ?? models.find(({ isDefault }) => isDefault)?.name;
   const thinkingLevels = models.find(({ name }) => name === (draft('model') || defaultModel))?.thinkingLevels ?? [];
 
   return (
-    <div className="grid grid-cols-[repeat(auto-fill,minmax(230px,1fr))] gap-3">
+    <div className="grid grid-cols-3 gap-3">
       {isAgent && <TextField label={t('name')} placeholder={t('namePlaceholder')} {...field('slug')} />}
       {isAgent && (
         <SelectField
@@ -39,11 +44,17 @@ export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAcces
         />
       )}
       <SelectField
+        label={t('engine')}
+        options={[['', defaultLabel(ownCatalog.data?.engine)], ...engines.map(({ id }) => named(id))]}
+        value={engine ?? ''}
+        onChange={(id) => {
+          field('engine').onChange(id);
+          for (const name of ['model', 'thinking', 'runner'] as const) field(name).onChange('');
+        }}
+      />
+      <SelectField
         label={t('model')}
-        options={[
-          ['', defaultModel ? t('defaultIs', { name: defaultModel }) : t('default')],
-          ...models.map(({ name }) => named(name)),
-        ]}
+        options={[['', defaultLabel(defaultModel)], ...models.map(({ name }) => named(name))]}
         {...field('model')}
       />
       {isAgent && (
@@ -56,11 +67,11 @@ export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAcces
       )}
       <SelectField
         label={t('runner')}
-        options={[['', t('default')], ...RUNNER_KINDS.map((kind): Option => [kind, tRuns(`runner-${kind}`)])]}
+        options={[['', t('default')], ...runners.map((kind): Option => [kind, tRuns(`runner-${kind}`)])]}
         {...field('runner')}
       />
       <TextField label={t('minutes')} type="number" min={1} placeholder={t('noLimit')} {...field('minutes')} />
-      <div className="col-span-full max-w-md">
+      <div className="col-span-2">
         <AccessField
           label={t('access')}
           {...field('access')}

@@ -58,7 +58,7 @@ const asLabel = (name: string): string =>
 
 function InputField({
   name,
-  input: { type, description, required, default: fallback },
+  input: { type, description, required, default: fallback, min },
   value,
   onChange,
 }: InputFieldProps) {
@@ -76,5 +76,9 @@ function InputField({
     onChange,
   };
   if (type === 'list') return <TextArea {...props} hint={`${description} ${t('onePerLine')}`} />;
-  return type === 'number' ? <TextField {...props} type="number" step="any" /> : <TextArea {...props} rows={1} />;
+  return type === 'number' ? (
+    <TextField {...props} type="number" step="any" min={min} />
+  ) : (
+    <TextArea {...props} rows={1} />
+  );
 }

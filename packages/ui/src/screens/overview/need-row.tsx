@@ -20,7 +20,7 @@ export function NeedRow({ need }: { need: Need }) {
   const isGroup = need.type === 'failure' && need.runs.length > 1;
   return (
     <li aria-label={run.slug} className="flex items-start gap-3 px-3 py-2">
-      <div className="flex h-7 w-1/4 max-w-72 shrink-0 items-center gap-2">
+      <div className="flex h-7 w-1/4 min-w-48 max-w-72 shrink-0 items-center gap-2">
         {need.type === 'patch' ? <GitPullRequestArrow className="text-good" /> : <StateIcon state={stateOf(run)} />}
         <button type="button" className="truncate font-semibold hover:underline" onClick={() => openRun(run)}>
           {isGroup ? t('sameFailure', { count: need.runs.length }) : run.slug}

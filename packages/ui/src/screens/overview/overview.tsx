@@ -79,7 +79,7 @@ function Body({ board: { needs, live, earlier } }: { board: Board }) {
           <Batched
             items={live}
             size={CARDS_AT_FIRST}
-            className="grid grid-cols-[repeat(auto-fill,minmax(300px,1fr))] gap-3"
+            className="grid grid-cols-[repeat(auto-fill,minmax(290px,1fr))] gap-3"
           >
             {(run) => <RunCard key={run.id} run={run} />}
           </Batched>

@@ -10,7 +10,8 @@ import { loadCatalog, useWorkspace } from '../../state/workspace.ts';
 import { ConnectForm } from '../first-run/connect-form.tsx';
 import { t } from './messages.ts';
 
-const save = (changes: Partial<Settings>) => attempt(() => call('settings.update', changes).finally(refreshQueries));
+export const saveSettings = (changes: Partial<Settings>) =>
+  attempt(() => call('settings.update', changes).finally(refreshQueries));
 
 export function ModelSettings({ settings: { engines } }: SettingsFile) {
   const { data, failure } = useWorkspace(({ catalog }) => catalog);
@@ -18,7 +19,9 @@ export function ModelSettings({ settings: { engines } }: SettingsFile) {
 
   const { engine, models } = data;
   async function setModel(model: string): Promise<void> {
-    await save({ engines: { ...engines, [engine]: { aliases: {}, ...engines[engine], model: model || undefined } } });
+    await saveSettings({
+      engines: { ...engines, [engine]: { aliases: {}, ...engines[engine], model: model || undefined } },
+    });
     await loadCatalog();
   }
   return (
@@ -44,19 +47,23 @@ export function RunSettings({ file, settings: { maxConcurrent, workflow, access 
   return (
     <>
       <div className="grid grid-cols-3 gap-3">
-        <Count label={t('maxConcurrent')} value={maxConcurrent} onCommit={(maxConcurrent) => save({ maxConcurrent })} />
+        <Count
+          label={t('maxConcurrent')}
+          value={maxConcurrent}
+          onCommit={(maxConcurrent) => saveSettings({ maxConcurrent })}
+        />
         <Count
           label={t('workflowConcurrent')}
           value={workflow.maxConcurrent}
-          onCommit={(maxConcurrent) => save({ workflow: { ...workflow, maxConcurrent } })}
+          onCommit={(maxConcurrent) => saveSettings({ workflow: { ...workflow, maxConcurrent } })}
         />
         <Count
           label={t('workflowAgents')}
           value={workflow.maxAgents}
-          onCommit={(maxAgents) => save({ workflow: { ...workflow, maxAgents } })}
+          onCommit={(maxAgents) => saveSettings({ workflow: { ...workflow, maxAgents } })}
         />
       </div>
-      <AccessField label={t('access')} value={access} onChange={(access) => save({ access })} />
+      <AccessField label={t('access')} value={access} onChange={(access) => saveSettings({ access })} />
       <p className="wrap-anywhere text-dim text-xs">{t('storedIn', { file })}</p>
     </>
   );

@@ -6,6 +6,7 @@ import { useQuery } from '../../host/use-query.ts';
 import { setPreferences, usePreferences } from '../../state/preferences.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { CleanUp } from './clean-up.tsx';
+import { Engines } from './engines.tsx';
 import { ModelSettings, RunSettings } from './host-settings.tsx';
 import { t } from './messages.ts';
 import { Trust } from './trust.tsx';
@@ -21,6 +22,9 @@ export function Settings() {
             <>
               <Group title={t('models')}>
                 <ModelSettings {...saved} />
+              </Group>
+              <Group title={t('engines')}>
+                <Engines defaultEngine={saved.settings.defaultEngine} />
               </Group>
               <Group title={t('runs')}>
                 <RunSettings {...saved} />

@@ -15,6 +15,8 @@ import { t } from './messages.ts';
 const MAX_CELLS = 120;
 const NO_AGENTS: AgentRun[] = [];
 
+const bringIntoView = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
+
 function phaseState({ total, running, done, failed }: PhaseProgress, run: WorkflowRun): State {
   if (running > 0) return 'running';
   if (failed > 0) return done > 0 ? 'partial' : 'failed';
@@ -42,14 +44,15 @@ export function Phases({
 
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-2 p-5">
-      <ul aria-label={t('phases')} className="flex max-h-2/5 shrink-0 flex-wrap gap-2.5 overflow-y-auto">
+      <ul aria-label={t('phases')} className="flex max-h-2/5 shrink-0 gap-2.5 overflow-x-auto">
         {run.phases.map((phase) => (
           <li
             key={phase.title}
             aria-label={phase.title}
+            ref={phase.title === current.title ? bringIntoView : undefined}
             style={{ flexGrow: Math.sqrt(Math.min(phase.total, MAX_CELLS) + 1) }}
             className={clsx(
-              'card relative flex min-h-17 min-w-0 basis-28 flex-col gap-2 p-2.5',
+              'card relative flex min-h-17 overflow-y-auto min-w-0 shrink-0 basis-32 flex-col gap-2 p-2.5',
               phase === current ? 'border-accent' : 'hover:border-dim/50',
             )}
           >

@@ -1,0 +1,56 @@
+import type { EngineStatus } from '@zsw/core/contract';
+import { Badge } from '../../components/badge.tsx';
+import { SelectField } from '../../components/fields.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
+import { loadCatalog } from '../../state/workspace.ts';
+import { saveSettings } from './host-settings.tsx';
+import { t } from './messages.ts';
+
+async function setDefault(defaultEngine: string): Promise<void> {
+  await saveSettings({ defaultEngine });
+  await loadCatalog();
+}
+
+export function Engines({ defaultEngine }: { defaultEngine: string }) {
+  return (
+    <Loaded from={useQuery('engines.list', {})}>
+      {(engines) => (
+        <>
+          <ul className="flex flex-col gap-2">
+            {engines.map((engine) => (
+              <EngineRow key={engine.id} {...engine} />
+            ))}
+          </ul>
+          {engines.length > 1 && (
+            <SelectField
+              label={t('defaultEngine')}
+              value={defaultEngine}
+              onChange={setDefault}
+              options={engines.filter(({ problem }) => !problem).map(({ id }) => [id, id])}
+            />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function EngineRow({ id, version, problem, login }: EngineStatus) {
+  const state = problem ? 'unavailable' : login.loggedIn === false ? 'loggedOut' : 'ready';
+  const tone = ({ unavailable: 'dim', loggedOut: 'attention', ready: 'good' } as const)[state];
+  return (
+    <li>
+      <p className="flex items-center gap-2">
+        <span className="font-medium">{id}</span>
+        <span className="flex-1 truncate text-dim">{version}</span>
+        <Badge tone={tone}>{t(state)}</Badge>
+      </p>
+      {state !== 'ready' && (
+        <p className="wrap-anywhere text-dim text-xs/5">
+          {problem ? `${problem.message} ${problem.remedy}` : login.remedy}
+        </p>
+      )}
+    </li>
+  );
+}
