@@ -8,6 +8,7 @@ import { isAlive } from '@zsw/test-kit';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { toFailure } from '../../packages/core/src/contract/index.ts';
 import { startEngineWorld } from '../support/engine.ts';
+import { pi } from './setups/pi.ts';
 
 let world;
 const lastRequest = () => world.model.requests.at(-1);
@@ -29,10 +30,12 @@ async function listen(server) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+function script({ messages, headers }) {
+  if (messages.at(-1).text === 'quote my key') throw new HttpFailure(401, `Refused ${headers.authorization}`);
+}
+
 beforeEach(async () => {
-  world = await startEngineWorld('appserver', ({ messages, headers }) => {
-    if (messages.at(-1).text === 'quote my key') throw new HttpFailure(401, `Refused ${headers.authorization}`);
-  });
+  world = await startEngineWorld(pi, { script, model: 'mock/m1' });
 });
 afterEach(() => world.close());
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isAlive } from '@zsw/test-kit';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { startEngineWorld } from '../support/engine.ts';
+import { pi } from './setups/pi.ts';
 
 const EXTENSION = `export default (pi) => {
   const tool = (name, execute) => pi.registerTool({ name, label: name, description: name, parameters: { type: 'object' }, execute });
@@ -29,7 +30,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
   let world;
   const stuckIn = (tool) => vi.waitUntil(() => existsSync(join(world.home.path, tool)), { timeout: 60_000 });
   beforeAll(async () => {
-    world = await startEngineWorld(runner);
+    world = await startEngineWorld(pi, { runner, model: 'mock/m1' });
     world.home.write({ 'project/.pi/extensions/faults.js': EXTENSION });
   });
   afterAll(() => world.close());

@@ -1,95 +1,144 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { createHome, startTestModel } from '@zsw/test-kit';
-import { PiEngine } from '../../packages/core/src/engines/pi/index.ts';
+import { Guards } from '../../packages/core/src/access/index.ts';
+import { Settings } from '../../packages/core/src/contract/index.ts';
+import { Engines } from '../../packages/core/src/engines/index.ts';
+import { openStore } from '../../packages/core/src/store/index.ts';
+import { dataPaths } from '../../packages/core/src/system/paths.ts';
 import { markedEnv } from '../../packages/core/src/system/processes.ts';
 
-/** A guard that allows everything and records what it was asked. */
-function openGuard(runId, env, asked) {
-  return {
-    async checkTool(use) {
-      asked.push(use);
-      return null;
-    },
-    async prepareCommand(command, outsideSandbox) {
-      asked.push({ command, outsideSandbox });
-      return { commandId: randomUUID(), file: '/bin/bash', args: ['-c', command], env: markedEnv(env, runId) };
-    },
-    async finishCommand(_commandId, exitCode, outputTail) {
-      asked.push({ exitCode, outputTail });
-      return null;
-    },
-  };
+/** All that tests need to know about one engine. Its tools are given as directives for the test model. */
+export interface EngineSetup {
+  id: string;
+  /** `engines.<id>` in zsw's settings. */
+  settings?: object;
+  /** Points the engine at the model, with few retries. Gives the variables that it needs. */
+  setUp(home, model): Record<string, string>;
+  shell(command: string): string;
+  /** Creates a file with a tool other than the shell, if there is one. */
+  write(path: string, content: string): string;
+  /** How the model meets a native schema. */
+  answer?(value: object): string;
+  /** Files that make the engine run a command, once their project is trusted. */
+  projectHook?(command: string): Record<string, unknown>;
 }
 
-/** Real pi behind the engine port, with no host: a throwaway home, a project and a scripted model. */
-export async function startEngineWorld(runner, script?) {
+export const call = (tool, input) => `«call ${tool} ${JSON.stringify(input)}»`;
+
+/** The real guard, but for `overrides`. What it is asked goes into `asked`. */
+function watched(guard, overrides, asked) {
+  const notes = {
+    checkTool: (use) => use,
+    prepareCommand: (command, outsideSandbox) => ({ command, outsideSandbox }),
+    finishCommand: (_commandId, exitCode, outputTail) => ({ exitCode, outputTail }),
+  };
+  return new Proxy(guard, {
+    get:
+      (_guard, method) =>
+      (...args) => {
+        if (method in notes) asked.push(notes[method](...args));
+        return overrides?.[method] ? overrides[method](...args) : guard[method](...args);
+      },
+  });
+}
+
+/** An engine as the registry makes it. It starts nothing until it is used. */
+export function createEngine({ id, settings = {} }: EngineSetup) {
+  const parsed = Settings.parse({ engines: { [id]: settings } });
+  return new Engines(() => parsed).get(id);
+}
+
+/** A real engine behind the port and the real guard, with no host: a throwaway home, a repository and a test model. */
+export async function startEngineWorld(setup: EngineSetup, { script, ...defaults } = {}) {
   const home = createHome();
   const model = await startTestModel(script);
-  home.usePiModel(model);
-  home.write({ 'project/README.md': '# Project\n' });
-  const cwd = join(home.path, 'project');
-  const engine = new PiEngine();
+  Object.assign(home.env, setup.setUp(home, model));
+  const cwd = home.createRepo();
+  const store = openStore(dataPaths(home.env), home.env);
+  const users = new Map();
+  const guards = new Guards(store, { ask: async (runId, question) => users.get(runId)(question) });
+  let engine = createEngine(setup);
+  let defaultModel;
 
-  function start(prompt, { guard, ...options } = {}) {
-    const runId = randomUUID();
-    const stateDir = join(home.path, 'runs', runId);
-    mkdirSync(stateDir, { recursive: true });
+  /** `decision` is the user's answer to whatever the turn asks for. Other options are those of a `Turn`. */
+  function start(prompt, { guard: overrides, decision = 'deny', ...options } = {}) {
+    const runId = options.runId ?? randomUUID();
     const stop = new AbortController();
-    const events = [];
-    const asked = [];
-    const running = engine.startTurn({
+    const [events, asked, requests] = [[], [], []];
+    const turn = {
       runId,
-      runner,
+      runner: engine.capabilities.runners[0],
       cwd,
-      stateDir,
+      stateDir: store.paths.runDir(runId),
       env: home.env,
       prompt,
       session: null,
       fork: false,
-      model: 'mock/m1',
       thinking: null,
       instructions: null,
       tools: { allow: null, deny: [] },
       maxTurns: null,
       schema: null,
       projectTrusted: false,
-      guard: { ...openGuard(runId, home.env, asked), ...guard },
+      access: 'full',
       signal: stop.signal,
       emit: (event) => events.push(event),
+      ...defaults,
       ...options,
-    });
+    };
+    mkdirSync(turn.stateDir, { recursive: true });
+    users.set(runId, (question) => requests.push(question) && { decision, scope: 'once' });
+    const guard = guards.open({ ...turn, env: markedEnv(turn.env, runId) });
+    const running = engine.startTurn({ model: defaultModel, ...turn, guard: watched(guard, overrides, asked) });
     const of = (type) => events.filter((event) => event.type === type);
-    const streamed = (type) =>
-      of(type)
-        .map((event) => event.delta ?? event.text)
-        .join('');
     return {
-      ...running,
+      outcome: running.outcome.finally(() => guard.close()),
+      steer: (text) => running.steer(text),
+      stop: () => stop.abort(),
+      runId,
       events,
       asked,
+      requests,
       of,
-      streamed,
-      session: () => of('session')[0]?.session,
-      stop: () => stop.abort(),
+      streamed: (type) =>
+        of(type)
+          .map((event) => event.delta ?? event.text)
+          .join(''),
+      session: () => of('session').at(-1)?.session,
     };
   }
 
-  return {
+  const world = {
     home,
     model,
     cwd,
-    engine,
+    get engine() {
+      return engine;
+    },
     start,
     async run(prompt, options?) {
       const turn = start(prompt, options);
       return { ...turn, ...(await turn.outcome) };
     },
+    /** As when the host has stopped and started again. */
+    async restart() {
+      await engine.close();
+      engine = createEngine(setup);
+    },
     async close() {
       await engine.close();
+      await guards.close();
+      store.database.close();
       await model.close();
       home.remove();
     },
   };
+  try {
+    defaultModel = defaults.model ?? (await engine.resolveModel(null, home.env));
+  } catch (error) {
+    await world.close();
+    throw error;
+  }
+  return world;
 }

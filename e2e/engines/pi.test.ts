@@ -1,21 +1,17 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { startEngineWorld } from '../support/engine.ts';
+import { beforeAll, expect, test } from 'vitest';
+import { COUNT_SCHEMA, conformance } from './conformance.ts';
+import { pi } from './setups/pi.ts';
 
-const ANSWER = { type: 'object', properties: { count: { type: 'number' } }, required: ['count'] };
-
-describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
+conformance(pi, (sharedWorld) => {
   let world;
   const lastRequest = () => world.model.requests.at(-1);
   const userTexts = () => lastRequest().messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
-
-  beforeAll(async () => {
-    world = await startEngineWorld(runner);
-    world.home.write({ '.pi/agent/settings.json': { retry: { maxRetries: 1, baseDelayMs: 1 } } });
+  beforeAll(() => {
+    world = sharedWorld();
   });
-  afterAll(() => world.close());
 
   test('streams text before the reply ends, and reports tools and usage', async () => {
     const turn = world.start('«say Looking»«hold reply»«call read {"path":"README.md"}»«say Done 完成»');
@@ -104,8 +100,10 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
     expect(finished).toEqual([['c1', 0, 'REASON=to fetch\n']]);
   });
 
-  test('shows commands and their output on the terminal, but not their escape sequences', async () => {
-    const turn = await world.run(String.raw`«run printf 'one\n\033]0;title\007\033[2Jtwo'; exit 3»«say Finished»`);
+  test.each(['appserver', 'spawn'])('shows commands on the %s terminal, without their escapes', async (runner) => {
+    const turn = await world.run(String.raw`«run printf 'one\n\033]0;title\007\033[2Jtwo'; exit 3»«say Finished»`, {
+      runner,
+    });
     const terminal = turn.streamed('terminal');
 
     expect(stripVTControlCharacters(terminal)).toContain('; exit 3\r\none\r\ntwo\r\nCommand exited with code 3\r\n');
@@ -125,20 +123,12 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
     expect(existsSync(join(world.cwd, 'a'))).toBe(false);
   });
 
-  test('stops at maxTurns, but not when the last allowed call is the answer', async () => {
-    const before = world.model.requests.length;
-    const stopped = await world.run('«say Working»«run true»«run true»«run true»', { maxTurns: 2 });
-    expect(stopped).toMatchObject({ text: 'Working', failure: { code: 'max_turns' } });
-    expect(world.model.requests.length - before).toBe(2);
-    expect(await world.run('«run true»«say Done»', { maxTurns: 2 })).toMatchObject({ text: 'Done', failure: null });
-  });
-
   test.each([{ count: '3' }, { other: true }])('ends on the schema tool with its raw arguments %j', async (answer) => {
     const prompt = `«call structured_output ${JSON.stringify(answer)}»«say Too late»`;
-    const turn = await world.run(prompt, { schema: ANSWER, tools: { allow: [], deny: [] } });
+    const turn = await world.run(prompt, { schema: COUNT_SCHEMA, tools: { allow: [], deny: [] } });
 
     expect(await turn.outcome).toEqual({ text: '', structured: answer, failure: null });
-    expect(lastRequest().body.tools).toMatchObject([{ function: { parameters: ANSWER } }]);
+    expect(lastRequest().body.tools).toMatchObject([{ function: { parameters: COUNT_SCHEMA } }]);
   });
 
   test('takes steering messages in order, from the start of the turn until its end', async () => {
@@ -158,7 +148,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
     [401, 'auth_failed', []],
     [429, 'rate_limited', [true]],
     [500, 'model_failed', [false]],
-  ])('reports HTTP %i as %s', async (status, code, retries) => {
+  ])('retries HTTP %i as pi is set to, and then gives %s', async (status, code, retries) => {
     const turn = await world.run(`«fail ${status}»`);
     expect(turn.failure).toMatchObject({ code, message: expect.stringContaining(`Scripted failure ${status}`) });
     expect(turn.of('retry').map(({ rateLimited }) => rateLimited)).toEqual(retries);
@@ -166,7 +156,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
   });
 
   test('stops in mid-reply, keeping the text and the conversation', async () => {
-    const turn = world.start('«say So far»«hold forever»');
+    const turn = world.start('«say So far»«hold for good»');
     await expect.poll(() => turn.streamed('text')).toBe('So far');
     await turn.steer('unheard');
     turn.stop();
@@ -177,7 +167,7 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
   });
 
   test('stops while it starts, and while the user is being asked', async () => {
-    const starting = world.start('«hold forever»');
+    const starting = world.start('«hold for good»');
     starting.stop();
     expect(await starting.outcome).toEqual({ text: '', failure: null });
 
