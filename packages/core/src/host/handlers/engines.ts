@@ -1,15 +1,26 @@
-import { type engineCalls, ZswError } from '../../contract/index.ts';
+import { type Environment, type engineCalls, type ModelCatalog, ZswError } from '../../contract/index.ts';
 import type { Engine } from '../../engines/engine.ts';
 import { projectOf } from '../../system/project.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function engineHandlers({ engines, store, sample }: Services): Handlers<typeof engineCalls> {
   const engineOf = (id?: string): Engine => engines.get(id ?? store.settings.read().defaultEngine);
+
+  /** The default is the model that a run would get, so the setting outranks the engine's own choice. */
+  async function catalogOf(engine: Engine, env: Environment): Promise<ModelCatalog> {
+    const catalog = await engine.models(env);
+    const { model } = store.settings.read().engines[engine.id] ?? {};
+    if (!model) return catalog;
+    // A setting that names no model fails each start, whose remedy is to read this list.
+    const name = await engine.resolveModel(model, env).catch(() => null);
+    return { ...catalog, models: catalog.models.map((each) => ({ ...each, isDefault: each.name === name })) };
+  }
+
   return {
     'engines.list': (_, { env }) => Promise.all(engines.ids.map((id) => engines.status(id, env))),
 
     'engines.models': async ({ engine, cwd }, { env }) =>
-      engineOf(engine).models(cwd ? await sample.engineEnv(projectOf(cwd), env) : env),
+      catalogOf(engineOf(engine), cwd ? await sample.engineEnv(projectOf(cwd), env) : env),
 
     async 'engines.connect'({ engine, connection }, { env }) {
       const chosen = engineOf(engine);
@@ -21,7 +32,7 @@ export function engineHandlers({ engines, store, sample }: Services): Handlers<t
         );
       }
       await chosen.connect(connection, env);
-      return chosen.models(env);
+      return catalogOf(chosen, env);
     },
   };
 }
