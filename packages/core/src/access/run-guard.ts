@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Access, Environment } from '../contract/index.ts';
+import { type Access, type Environment, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
-import type { CommandLaunch, Guard, Refusal, ToolUse } from '../system/guard.ts';
+import type { CommandLaunch, EngineNeeds, Refusal, ToolUse, TurnGuard } from '../system/guard.ts';
+import type { Launch } from '../system/node.ts';
 import type { Approvals, Question } from './approvals.ts';
 import { Boundary, type Place } from './boundary.ts';
 import { withoutSecrets } from './environment.ts';
+import { expand } from './home.ts';
 import { findProgram } from './programs.ts';
 import { isWithin, realPath } from './real-path.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
@@ -35,7 +37,7 @@ const OFF_LIMITS: Partial<Record<Place, string>> = {
 const READ_ONLY: Refusal = { refused: 'This run is read-only. Report what you would change instead.' };
 
 /** The two gates of one run's access level. Nothing is looked up or started before it is needed. */
-export class RunGuard implements Guard {
+export class RunGuard implements TurnGuard {
   readonly #run: GuardedRun;
   readonly #store: Store;
   readonly #approvals: Approvals;
@@ -84,17 +86,26 @@ export class RunGuard implements Guard {
       return (await this.#ask({ kind: 'command', subject: command, reason })) ?? unconfined();
     }
 
-    this.#session ??= new SandboxSession(this.#sandboxes, {
-      boundary: this.#boundary,
-      clientEnv: this.#run.env,
-      canWrite: access === 'workspace',
-      mayConnect: async (subject, signal) => !(await this.#ask({ kind: 'network', subject, reason: null }, signal)),
-    });
-    const launch = await this.#session.prepare(commandId, command, env);
+    const launch = await this.#sandbox.prepare(commandId, command, env);
     if (!('unavailable' in launch)) return launch;
-    const reason = `No sandbox is available: ${launch.unavailable} A yes for the run or the project covers every command.`;
-    const permission = `any command of a ${access} run, while no sandbox is available`;
-    return (await this.#ask({ kind: 'command', subject: command, reason, permission })) ?? unconfined();
+    return (await this.#askToGoWithout(command, launch.unavailable)) ?? unconfined();
+  }
+
+  async prepareEngine({ file, args, env: added }: Launch, needs: EngineNeeds): Promise<Launch> {
+    const { access, env: clientEnv } = this.#run;
+    const env = { ...withoutSecrets(clientEnv, [...this.#store.settings.read().passEnv, ...needs.passEnv]), ...added };
+    const unconfined = { file, args, env };
+    if (access === 'full') return unconfined;
+
+    const real = (paths: string[]) => paths.map((path) => realPath(expand(path, clientEnv)));
+    const launch = await this.#sandbox.prepareEngine(unconfined, {
+      state: real(needs.state),
+      settings: real(needs.settings),
+    });
+    if (!('unavailable' in launch)) return launch;
+    if (!(await this.#askToGoWithout(file, launch.unavailable))) return unconfined;
+    const remedy = 'Allow it when asked, or install bubblewrap and socat.';
+    throw new ZswError('access_denied', `${file} was not allowed to run without a sandbox.`, remedy);
   }
 
   async finishCommand(commandId: string, exitCode: number | null, outputTail: string): Promise<string | null> {
@@ -110,6 +121,22 @@ export class RunGuard implements Guard {
   get #boundary(): Boundary {
     this.#knownBoundary ??= new Boundary(this.#run.cwd, this.#run.env, this.#store.paths);
     return this.#knownBoundary;
+  }
+
+  get #sandbox(): SandboxSession {
+    this.#session ??= new SandboxSession(this.#sandboxes, {
+      boundary: this.#boundary,
+      clientEnv: this.#run.env,
+      canWrite: this.#run.access === 'workspace',
+      mayConnect: async (subject, signal) => !(await this.#ask({ kind: 'network', subject, reason: null }, signal)),
+    });
+    return this.#session;
+  }
+
+  #askToGoWithout(subject: string, unavailable: string): Promise<Refusal | null> {
+    const reason = `No sandbox is available: ${unavailable} A yes for the run or the project covers every command.`;
+    const permission = `any command of a ${this.#run.access} run, while no sandbox is available`;
+    return this.#ask({ kind: 'command', subject, reason, permission });
   }
 
   async #judge(kind: 'read' | 'write', path: string, place: Place): Promise<Refusal | null> {

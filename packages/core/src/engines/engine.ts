@@ -12,7 +12,7 @@ import type {
   Thinking,
   Usage,
 } from '../contract/index.ts';
-import type { Guard } from '../system/guard.ts';
+import type { TurnGuard } from '../system/guard.ts';
 
 /** All that the rest of zsw learns from a turn while it runs. */
 export type EngineEvent =
@@ -64,7 +64,7 @@ export interface Turn {
   projectTrusted: boolean;
   /** Enforced by `guard`. An engine with a gate or sandbox of its own also sets that to match. */
   access: Access;
-  guard: Guard;
+  guard: TurnGuard;
   /** Stops the turn, within seconds even if the engine hangs. */
   signal: AbortSignal;
   emit(event: EngineEvent): void;

@@ -1,4 +1,5 @@
 import type { Environment } from '../contract/index.ts';
+import type { Launch } from './node.ts';
 
 export type ToolUse =
   /** `path` is absolute, exactly as the tool will open it. A `search` reads everything below it. */
@@ -27,4 +28,22 @@ export interface Guard {
   prepareCommand(command: string, outsideSandbox?: string): Promise<CommandLaunch | Refusal>;
   /** Called once the command has exited. Gives a note for the model if the sandbox got in the command's way. */
   finishCommand(commandId: string, exitCode: number | null, outputTail: string): Promise<string | null>;
+}
+
+/** What an engine needs beyond what the run's commands get. Paths are absolute, or start with `~`. */
+export interface EngineNeeds {
+  /** Its own files and folders, which it may read and write at every access level. Missing ones are made as folders. */
+  state: string[];
+  /** Its settings and logins, which it may read but not change. */
+  settings: string[];
+  /** The variables that hold its keys. */
+  passEnv: string[];
+}
+
+export interface TurnGuard extends Guard {
+  /**
+   * How to spawn an engine that has no sandbox of its own, whole inside zsw's and with the network open.
+   * `launch.env` is added to the run's environment. Throws `access_denied` if there is no sandbox and the user says no.
+   */
+  prepareEngine(launch: Launch, needs: EngineNeeds): Promise<Launch>;
 }

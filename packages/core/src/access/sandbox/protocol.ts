@@ -9,6 +9,8 @@ export interface SandboxRules {
   unreadable: string[];
   /** Exceptions to `unreadable`. */
   readable: string[];
+  /** Connections need no gateway. Unix sockets stay blocked. */
+  openNetwork: boolean;
 }
 
 /** Absolute paths. Only Linux needs more than the shell. */

@@ -18,15 +18,15 @@ import {
 
 const PROBE_TIMEOUT_MS = 30_000;
 const MACOS_DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/tty', '/dev/dtracehelper'];
-const NO_RULES: SandboxRules = { writable: [], protected: [], unreadable: [], readable: [] };
+const NO_RULES: SandboxRules = { writable: [], protected: [], unreadable: [], readable: [], openNetwork: false };
 
 async function wrap(command: string, rules: SandboxRules, programs: SandboxPrograms, gateway?: Gateway) {
   const isLinux = process.platform === 'linux';
   const common = {
-    ...gateway?.route,
+    ...(!rules.openNetwork && gateway?.route),
     command,
     binShell: programs.shell,
-    needsNetworkRestriction: true,
+    needsNetworkRestriction: !rules.openNetwork,
     javaAgentJarPath: (await getJavaProxyAgentJarPathAsync()) ?? undefined,
     readConfig: { denyOnly: [], literalDenyOnly: rules.unreadable, literalAllowWithinDeny: rules.readable },
     writeConfig: {

@@ -1,11 +1,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
-import type { CommandLaunch } from '../../system/guard.ts';
+import type { CommandLaunch, EngineNeeds } from '../../system/guard.ts';
+import type { Launch } from '../../system/node.ts';
 import type { Boundary } from '../boundary.ts';
 import { withGitConfig } from '../environment.ts';
 import { findProgram } from '../programs.ts';
-import { entryAt } from '../real-path.ts';
+import { entryAt, isWithin } from '../real-path.ts';
 import { sandboxGitSettings } from './git-settings.ts';
 import type { SandboxPrograms, SandboxRules } from './protocol.ts';
 import type { Runtime, Sandboxes } from './sandboxes.ts';
@@ -16,6 +17,9 @@ export interface SessionOptions {
   canWrite: boolean;
   mayConnect(address: string, signal: AbortSignal): Promise<boolean>;
 }
+
+type EnginePaths = Pick<EngineNeeds, 'state' | 'settings'>;
+type Unavailable = { unavailable: string };
 
 /**
  * The command travels in a variable, so that one wrapping serves all of a run's commands. The other
@@ -50,6 +54,7 @@ export class SandboxSession {
   #gateway: { runtime: Runtime; ready: Promise<void> } | undefined;
   #wrapping: { key: string; script: Promise<string>; gitSettings: [string, string][] } | undefined;
   #stray: string | undefined;
+  #holdsEngine = false;
   #closed: Promise<void> | undefined;
 
   constructor(sandboxes: Sandboxes, options: SessionOptions) {
@@ -61,34 +66,25 @@ export class SandboxSession {
     for (const folder of [this.temp, this.#fixed]) mkdirSync(folder, { recursive: true });
   }
 
-  async prepare(
-    commandId: string,
-    command: string,
-    env: Environment,
-  ): Promise<CommandLaunch | { unavailable: string }> {
-    const programs = this.#findPrograms(env);
-    if ('unavailable' in programs) return programs;
-    const [unavailable, git] = await Promise.all([this.#sandboxes.probe(programs), this.#options.boundary.git]);
-    if (unavailable) return { unavailable };
-    if (this.#options.canWrite) this.#stray = git?.unguardable;
-
-    const runtime = await this.#openGateway();
-    const rules = await this.#rules();
-    const key = JSON.stringify([rules, programs]);
-    if (this.#wrapping?.key !== key) {
-      const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
-      const gitSettings = git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
-      this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, RUN_COMMAND, rules, programs) };
-    }
-    const { script, gitSettings } = this.#wrapping;
-    const args = ['-c', `exec ${await script}`];
-    const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
-    const own = { ...caches, TMPDIR: this.temp, NODE_USE_ENV_PROXY: '1', ZSW_COMMAND: command };
+  async prepare(commandId: string, command: string, env: Environment): Promise<CommandLaunch | Unavailable> {
+    const launch = await this.#confine(RUN_COMMAND, { ...env, ZSW_COMMAND: command }, null);
+    if ('unavailable' in launch) return launch;
     this.#running.add(commandId);
-    return { commandId, file: '/bin/sh', args, env: { ...withGitConfig(env, gitSettings), ...own } };
+    return { commandId, ...launch };
+  }
+
+  /** The arguments travel in variables, so that no shell ever reads them as code. */
+  prepareEngine({ file, args, env }: Launch, paths: EnginePaths): Promise<Launch | Unavailable> {
+    this.#holdsEngine = true;
+    for (const path of paths.state) if (!exists(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
+    const words = Object.fromEntries([file, ...args].map((word, at) => [`ZSW_WORD_${at}`, word]));
+    const names = Object.keys(words);
+    const script = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; exec "$@"`;
+    return this.#confine(script, { ...env, ...words }, paths);
   }
 
   mayConnect(address: string): Promise<boolean> {
+    if (this.#holdsEngine) return Promise.resolve(true);
     if (this.#running.size === 0) return Promise.resolve(false);
     const { answers, denied, over } = this.#connections;
     const ask = async () => {
@@ -129,7 +125,29 @@ export class SandboxSession {
     return this.#closed;
   }
 
-  #findPrograms(env: Environment): SandboxPrograms | { unavailable: string } {
+  async #confine(command: string, env: Environment, engine: EnginePaths | null): Promise<Launch | Unavailable> {
+    const programs = this.#findPrograms(env);
+    if ('unavailable' in programs) return programs;
+    const [unavailable, git] = await Promise.all([this.#sandboxes.probe(programs), this.#options.boundary.git]);
+    if (unavailable) return { unavailable };
+    if (this.#options.canWrite) this.#stray = git?.unguardable;
+
+    const runtime = await this.#openGateway();
+    const rules = await this.#rules(engine);
+    const key = JSON.stringify([command, rules, programs]);
+    if (this.#wrapping?.key !== key) {
+      const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
+      const gitSettings = git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
+      this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, command, rules, programs) };
+    }
+    const { script, gitSettings } = this.#wrapping;
+    const args = ['-c', `exec ${await script}`];
+    const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
+    const own = { ...caches, TMPDIR: this.temp, ...(!rules.openNetwork && { NODE_USE_ENV_PROXY: '1' }) };
+    return { file: '/bin/sh', args, env: { ...withGitConfig(env, gitSettings), ...own } };
+  }
+
+  #findPrograms(env: Environment): SandboxPrograms | Unavailable {
     const { boundary, canWrite } = this.#options;
     const [shell, bwrap, socat] = ['bash', 'bwrap', 'socat'].map((name) =>
       findProgram(name, env, canWrite ? [boundary.cwd] : []),
@@ -149,11 +167,15 @@ export class SandboxSession {
     return runtime;
   }
 
-  async #rules(): Promise<SandboxRules> {
+  async #rules(engine: EnginePaths | null): Promise<SandboxRules> {
     const { boundary, canWrite } = this.#options;
     const git = await boundary.git;
-    const writable = canWrite ? [boundary.cwd, ...(git?.writable ?? [])] : [];
-    const protections = await boundary.protections(writable);
+    const { state = [], settings = [] } = engine ?? {};
+    const writable = [...(canWrite ? [boundary.cwd, ...(git?.writable ?? [])] : []), ...state];
+    const protections = (await boundary.protections(writable)).filter(({ path }) => !state.includes(path));
+    const credentials = boundary.credentials.filter(
+      (path) => ![...state, ...settings].some((own) => isWithin(path, own)),
+    );
     this.#refuseIfClosed();
     // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
     const mounts = process.platform === 'linux';
@@ -167,9 +189,11 @@ export class SandboxSession {
     const usable = (paths: string[]) => (mounts ? paths.filter(exists) : paths);
     return {
       writable: usable([...writable, this.temp]),
-      protected: usable(guarded),
-      unreadable: usable([...boundary.credentials, dirname(this.#folder), ...around, ...enclave]),
+      protected: usable([...guarded, ...settings]),
+      unreadable: usable([...credentials, dirname(this.#folder), ...around, ...enclave]),
       readable: [this.#fixed, this.temp, ...around],
+      // On macOS an open network would include the host's socket, so there an engine goes through the gateway.
+      openNetwork: mounts && engine !== null,
     };
   }
 
