@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { type Content, type Dialect, type Message, textOf, USAGE } from './script.ts';
+import { type Content, type Dialect, type Message, namedEvent, textOf, USAGE } from './script.ts';
 
 interface Body {
   system?: Content;
   messages?: { role: Message['role']; content: Content }[];
   tools?: { name: string }[];
 }
-
-const event = (type: string, fields?: object): string =>
-  `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
 
 /** This API carries tool results as blocks of a user message. */
 function messagesOf(role: Message['role'], content: Content): Message[] {
@@ -31,17 +28,17 @@ export const anthropicMessages: Dialect = {
   reply(model) {
     const blocks: string[] = [];
     const index = (): number => blocks.length - 1;
-    const closeBlock = (): string => (blocks.length ? event('content_block_stop', { index: index() }) : '');
+    const closeBlock = (): string => (blocks.length ? namedEvent('content_block_stop', { index: index() }) : '');
     const openBlock = (block: { type: string } & Record<string, unknown>): string => {
       const closing = closeBlock();
       blocks.push(block.type);
-      return closing + event('content_block_start', { index: index(), content_block: block });
+      return closing + namedEvent('content_block_start', { index: index(), content_block: block });
     };
-    const extend = (delta: object): string => event('content_block_delta', { index: index(), delta });
+    const extend = (delta: object): string => namedEvent('content_block_delta', { index: index(), delta });
     const usage = { input_tokens: USAGE.input, output_tokens: 0 };
     const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage };
     return {
-      start: event('message_start', { message }),
+      start: namedEvent('message_start', { message }),
       part(part) {
         if ('text' in part) {
           const opening = blocks.at(-1) === 'text' ? '' : openBlock({ type: 'text', text: '' });
@@ -54,8 +51,8 @@ export const anthropicMessages: Dialect = {
         const delta = { stop_reason: blocks.includes('tool_use') ? 'tool_use' : 'end_turn' };
         return (
           closeBlock() +
-          event('message_delta', { delta, usage: { output_tokens: USAGE.output } }) +
-          event('message_stop')
+          namedEvent('message_delta', { delta, usage: { output_tokens: USAGE.output } }) +
+          namedEvent('message_stop')
         );
       },
     };

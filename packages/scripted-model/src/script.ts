@@ -44,3 +44,7 @@ export type Content = string | null | { type: string; text?: string; content?: C
 
 export const textOf = (content: Content | undefined): string =>
   Array.isArray(content) ? content.map((block) => block.text ?? '').join('\n') : (content ?? '');
+
+/** A server-sent event whose data repeats its name. */
+export const namedEvent = (type: string, fields?: object): string =>
+  `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;

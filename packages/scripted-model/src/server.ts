@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { chatCompletions } from './chat-completions.ts';
+import { openaiResponses } from './openai-responses.ts';
 import { type Dialect, HttpFailure, type Script } from './script.ts';
 
 export interface ScriptedModel {
@@ -15,6 +16,7 @@ export interface ScriptedModel {
 const DIALECTS: Record<string, Dialect> = {
   '/v1/chat/completions': chatCompletions,
   '/v1/messages': anthropicMessages,
+  '/v1/responses': openaiResponses,
 };
 
 async function answer(script: Script, request: IncomingMessage, response: ServerResponse): Promise<void> {

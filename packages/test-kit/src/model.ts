@@ -14,6 +14,12 @@ function dueDirectives(messages) {
   return replies[messages.slice(from).filter(({ role }) => role === 'assistant').length] ?? [];
 }
 
+/** Each engine has its own shell tool. */
+function shellCall(tools, command) {
+  if (tools.includes('exec_command')) return { tool: 'exec_command', input: { cmd: command } };
+  return { tool: tools.includes('Bash') ? 'Bash' : 'bash', input: { command } };
+}
+
 /**
  * A model that does what the prompt's directives say, in order:
  *
@@ -41,7 +47,7 @@ export async function startTestModel(script?) {
       }
       answered = true;
       if (verb === 'say') yield { text: rest };
-      if (verb === 'run') yield { tool: tools.includes('Bash') ? 'Bash' : 'bash', input: { command: rest } };
+      if (verb === 'run') yield shellCall(tools, rest);
       if (verb === 'call') yield { tool: rest.split(' ')[0], input: JSON.parse(rest.slice(rest.indexOf(' '))) };
     }
     const { role, text } = messages.at(-1);
