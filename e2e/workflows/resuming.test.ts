@@ -171,3 +171,14 @@ test("a rerun can apply a reused agent's patch", async () => {
   expect(newCalls()).toEqual([]);
   expect(readFileSync(join(repo, 'new.txt'), 'utf8')).toBe('new\n');
 });
+
+test('a resume keeps later results and says so, and a rerun then renews those whose files have changed', async () => {
+  const fix = '«run echo fixed > README.md»';
+  const { runScript, resume, broken, logOf } = await worldWithFailures(fix);
+  const body = `await agent('${fix}')\nreturn (await exec('cat README.md')).output`;
+  const { id } = await runScript(body);
+  broken.clear();
+  expect((await resume(id)).structured).toBe('# Project\n');
+  expect((await logOf(id)).at(-1)).toMatch(/keep their results.*--from/);
+  expect(await runScript(body, { from: id })).toMatchObject({ structured: 'fixed\n', agents: { reused: 1 } });
+});

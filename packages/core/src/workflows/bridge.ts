@@ -1,4 +1,4 @@
-import type { Access, Failure, PatchSummary, Usage } from '../contract/index.ts';
+import type { Access, Failure, PatchSummary, Usage, WorkflowLimits } from '../contract/index.ts';
 
 /** What a script is started with. */
 export interface ScriptInput {
@@ -12,8 +12,10 @@ export interface ScriptInput {
   access: Access;
   inRepository: boolean;
   dryRun: boolean;
-  maxTokens: number | null;
+  /** As first given, so that a script which sizes its work by them asks for the same agents once they are raised. */
+  limits: Partial<WorkflowLimits>;
   timeoutMs: number | undefined;
+  agentTimeoutMs: number | undefined;
 }
 
 export interface ScriptEnding {

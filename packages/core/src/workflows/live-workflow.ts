@@ -164,8 +164,8 @@ export class LiveWorkflow {
       access,
       inRepository: findRepository(cwd) !== null,
       dryRun,
-      // As first given. A script that sizes its work by it must ask for the same agents after the limit is raised.
-      maxTokens: request.limits.maxTokens ?? null,
+      limits: request.limits,
+      agentTimeoutMs: request.agentTimeoutMs,
       timeoutMs: request.timeoutMs,
     };
     return dialect === 'module' ? startModule(input, id, this.#env) : startSandbox(input);

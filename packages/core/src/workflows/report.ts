@@ -5,6 +5,7 @@ import type { StepResult } from './step-journal.ts';
 
 /** Beyond this the JSON gives agents' ids but not their answers, which stay in their own output files. */
 const MAX_QUOTED_CHARACTERS = 2_000_000;
+const MAX_RESULT_CHARACTERS = 200_000;
 const MAX_TABLE_ROWS = 500;
 
 /** An agent that the script asked for. `result` is missing if the script ended first. */
@@ -25,6 +26,13 @@ export const nameOf = ({ call, result }: AgentEntry): string => call.label ?? re
 const fenced = (value: unknown): string => `\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\``;
 const inline = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\|`*<[]/g, '\\$&');
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
+function conclusionOf(result: unknown, id: string): string {
+  if (typeof result === 'string' || result === undefined) return result ?? '';
+  const json = fenced(result);
+  if (json.length <= MAX_RESULT_CHARACTERS) return json;
+  return `The result is too long to repeat here. \`zsw wait --id ${id} --json\` gives it, as \`structured\`.`;
+}
 
 function phasesOf(entries: AgentEntry[]) {
   let room = MAX_QUOTED_CHARACTERS;
@@ -63,7 +71,7 @@ export function writeReport(run: WorkflowRun, task: string, result: unknown, ent
   const { workflow, cwd, model, usage, agents, failure, startedAt } = run;
   const presented = Presented.safeParse(result).data;
   const { final, sections, ...extra } = presented ?? {
-    final: typeof result === 'string' ? result : result === undefined ? '' : fenced(result),
+    final: conclusionOf(result, run.id),
     sections: [],
   };
   const status = run.status === 'closed' ? 'ok' : run.status === 'cancelled' ? 'aborted' : 'failed';

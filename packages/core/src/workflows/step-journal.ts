@@ -11,6 +11,8 @@ export interface StepRecord {
   agentId?: string;
   result?: StepResult | null;
   skipped?: boolean;
+  /** It has been run again, perhaps after steps that follow it in the script. */
+  reopened?: boolean;
   /** The result came from the run that `from` names. */
   borrowed?: boolean;
   /** For a later run to tell whether the result still holds: all but the step itself that went into it. */
@@ -61,7 +63,7 @@ export class StepJournal {
 
   /** Forgets a result, so that the step runs when the script next asks for it. */
   reopen(key: string): void {
-    this.note(key, { result: null, skipped: false });
+    this.note(key, { result: null, skipped: false, reopened: true });
   }
 
   /** A failure that the script has had keeps its place in the order, as a plain null. */

@@ -60,7 +60,13 @@ export async function runModule(input: ScriptInput, { emit, call, signal }: Link
 
   const workflow = load(input);
   if (typeof workflow?.run !== 'function') throw new Error(`${input.file} does not export a run function`);
-  const params = { ...Object(input.args), onPhase };
+  const { maxConcurrent } = input.limits;
+  const params = {
+    ...Object(input.args),
+    ...(maxConcurrent && { maxConcurrent }),
+    ...(input.agentTimeoutMs && { timeoutMsPerPhase: input.agentTimeoutMs }),
+    onPhase,
+  };
   const result = await workflow.run({ task, cwd, model, signal, timeoutMs, params, log, runAgent });
   const { markdown, json = null } = Object(result);
   if (typeof result === 'string' || (typeof markdown === 'string' && typeof json === 'object')) return result;

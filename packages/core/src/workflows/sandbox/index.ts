@@ -1,4 +1,6 @@
 import { on } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { entryPath } from '../../system/paths.ts';
 import {
@@ -11,15 +13,21 @@ import {
   type ScriptInput,
   scriptThrew,
 } from '../bridge.ts';
+import { webAssembly } from './web-assembly.ts';
 
 const WATCH_EVERY_MS = 500;
 /** WebAssembly frames are on the thread's own stack, which must outlast the limit that QuickJS checks. */
 const THREAD_STACK_MEGABYTES = 64;
 
+const QUICKJS = '@jitl/quickjs-wasmfile-release-sync/wasm';
+/** Code only, with no state. Shared by every thread, so that V8 optimises it once. */
+let wasmModule: object | undefined;
+
 /** Runs a script in QuickJS, on a thread of its own. */
 export function startSandbox(input: ScriptInput): RunningScript {
+  wasmModule ??= new webAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(QUICKJS)));
   const worker = new Worker(entryPath('script'), {
-    workerData: input,
+    workerData: { input, wasmModule },
     env: {},
     resourceLimits: { stackSizeMb: THREAD_STACK_MEGABYTES },
   });

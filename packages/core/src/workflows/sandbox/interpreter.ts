@@ -4,9 +4,7 @@ import type { Failure } from '../../contract/index.ts';
 import { endedBy, NEVER_SETTLES, OUT_OF_MEMORY, type ScriptEvent, type ScriptInput, scriptThrew } from '../bridge.ts';
 import { localize, prepareLanguage } from './language.ts';
 import { type Finish, startScript } from './script-api.ts';
-
-/** Node has it, but only the DOM's type declarations describe it. */
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
+import { webAssembly } from './web-assembly.ts';
 
 const PAGES_PER_MEGABYTE = 16;
 const MEMORY_MEGABYTES = 512;
@@ -14,12 +12,19 @@ const STACK_BYTES = 1024 ** 2;
 /** What a script may send between two deliveries. */
 const MAX_EVENTS = 50_000;
 const MAX_EVENT_CHARACTERS = 256 * 1024 ** 2;
+const MAX_RESULT_CHARACTERS = 50_000_000;
 const API_FILE = 'zsw:api';
 
 const FLOOD: Failure = {
   code: 'limit_exceeded',
   message: `The script made over ${MAX_EVENTS} calls, or sent over 256 MB, without waiting for any of them.`,
   remedy: 'Look for a loop that never ends, or one that lacks an await.',
+};
+
+const HUGE_RESULT: Failure = {
+  code: 'limit_exceeded',
+  message: `The script's result is over ${MAX_RESULT_CHARACTERS} characters long.`,
+  remedy: 'Keep the bulk of it with artifact(), and run the script with --from.',
 };
 
 function failureOf({ name, message, stack, deliberate }: NonNullable<Finish['error']>): Failure {
@@ -35,13 +40,16 @@ function failureOf({ name, message, stack, deliberate }: NonNullable<Finish['err
  * Starts a script in QuickJS, and gives the function that takes deliveries. Both directions carry JSON.
  * The interpreter lives as long as its thread, so only what is made for each delivery is disposed of.
  */
-export async function interpret(input: ScriptInput, post: (event: string) => void): Promise<(json: string) => void> {
+export async function interpret(
+  { input, wasmModule }: { input: ScriptInput; wasmModule: object },
+  post: (event: string) => void,
+): Promise<(json: string) => void> {
   // QuickJS cannot count its allocations under Emscripten, so the limit is set on the memory itself.
-  const wasmMemory = new WebAssembly.Memory({
+  const wasmMemory = new webAssembly.Memory({
     initial: 16 * PAGES_PER_MEGABYTE,
     maximum: MEMORY_MEGABYTES * PAGES_PER_MEGABYTE,
   });
-  const context = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newContext();
+  const context = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory, wasmModule }))).newContext();
   context.runtime.setMaxStackSize(STACK_BYTES);
   let ended = false;
   let sent = { events: 0, characters: 0 };
@@ -61,6 +69,7 @@ export async function interpret(input: ScriptInput, post: (event: string) => voi
       if (!ended) post(event);
     },
     finish(json) {
+      if (json.length > MAX_RESULT_CHARACTERS) return void end(endedBy(HUGE_RESULT));
       const { result, error }: Finish = JSON.parse(json);
       if (error?.message === 'null' && isFull()) end(endedBy(OUT_OF_MEMORY));
       end({ type: 'end', result, failure: error ? failureOf(error) : null });

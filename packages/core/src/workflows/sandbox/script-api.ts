@@ -135,7 +135,8 @@ export function startScript(outside: Outside, inputJson: string): Inside {
   }
 
   const info = (...values: unknown[]): void => say('info', ...values);
-  const { task, access, inRepository, dryRun, maxTokens: total } = input;
+  const { task, access, inRepository, dryRun } = input;
+  const total = input.limits.maxTokens ?? null;
   Object.assign(globalThis, ownGlobals(input.args), {
     parallel,
     pipeline,

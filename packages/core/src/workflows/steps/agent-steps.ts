@@ -128,12 +128,17 @@ export class AgentSteps {
     signal.throwIfAborted();
     const { agentId } = journal.get(key);
     const earlier = agentId ? store.runs.find(agentId) : null;
+    let isNew = !earlier?.launchedAt;
     const parent: Parent = {
       id: run.id,
       phase: progress.enter(phase),
       queue: this.#slots,
       onCreate: ({ id }) => journal.note(key, { agentId: id }),
-      beforeLaunch: (stopped) => progress.gate.admit(!earlier?.launchedAt, stopped),
+      async beforeLaunch(stopped) {
+        await progress.gate.admit(isNew, stopped);
+        // It comes by again after waiting out a rate limit.
+        isNew = false;
+      },
     };
     const { id } = earlier ? agents.resume(earlier.id, env, parent) : await agents.start(request, env, parent);
     this.#live.add(id);

@@ -34,7 +34,10 @@ export class EarlierRun {
     const { result, skipped, ...then } = this.#journal.get(call.key);
     if (!result || result.failure || skipped || then.setting !== setting || !files) return null;
     if (files !== then.files && files !== this.#finalFiles) return null;
-    return result.agent ? this.#copyAgent(call, result.agent.id, result) : { value: result.value };
+    const outcome = result.agent ? await this.#copyAgent(call, result.agent.id, result) : { value: result.value };
+    const name = call.step.type === 'exec' ? call.step.command : (call.label ?? result.agent?.id ?? 'your answer');
+    if (outcome) this.#place.log.add({ type: 'notice', level: 'info', text: `Reused: ${name}` });
+    return outcome;
   }
 
   /** The copy has a record like any other agent's, so this run is whole even if the earlier one is deleted. */

@@ -25,10 +25,12 @@ export class Steps {
   readonly #earlier: EarlierRun | null;
   readonly #commands: PQueue;
   readonly #underWay = new Map<string, Promise<StepResult>>();
+  readonly #isResumed: boolean;
 
   constructor(place: Workplace) {
     const { run, progress } = place;
     this.#place = place;
+    this.#isResumed = place.journal.lastOrder > 0;
     this.#agents = new AgentSteps(place);
     this.#files = new FileState(place);
     this.#earlier = run.from ? new EarlierRun(place, run.from) : null;
@@ -46,10 +48,12 @@ export class Steps {
 
   /** Call once the run's signal has fired. Settles when nothing that a step started is left. */
   async stop(stopAgent: (id: string) => Promise<void>): Promise<void> {
-    const { store, run } = this.#place;
+    const { store, run, journal } = this.#place;
+    // Otherwise the files may not be what the steps, in their order, would have made of them.
+    const ranStraight = !this.#isResumed && journal.keysWhere(({ reopened }) => Boolean(reopened)).length === 0;
     try {
       await Promise.all([this.#agents.stop(stopAgent), Promise.allSettled(this.#underWay.values())]);
-      store.runs.setField(run.id, FINAL_FILES, await this.#files.current());
+      store.runs.setField(run.id, FINAL_FILES, ranStraight ? await this.#files.current() : null);
     } finally {
       await this.#files.close();
     }

@@ -61,8 +61,8 @@ async function load({ name: wanted, args }: StepOf<'load'>, { store, run, env }:
   throw new ZswError('invalid_script', `${name} is a Node module, which a script cannot call.`, 'Run it by itself.');
 }
 
-/** What a dry run gives in place of the steps that would take time or change something. */
-function pretend(step: StepOf<'exec' | 'ask' | 'apply' | 'sleep'>, { log }: Workplace): unknown {
+/** What a dry run gives in place of the steps that would wait for the user or change something. */
+function pretend(step: StepOf<'exec' | 'ask' | 'apply'>, { log }: Workplace): unknown {
   const would = (text: string): void => void log.add({ type: 'notice', level: 'info', text: `Would ${text}` });
   switch (step.type) {
     case 'exec':
@@ -73,8 +73,6 @@ function pretend(step: StepOf<'exec' | 'ask' | 'apply' | 'sleep'>, { log }: Work
       return step.signOff || 'A made-up answer.';
     case 'apply':
       return { applied: step.ids, rejected: [] };
-    case 'sleep':
-      return null;
   }
 }
 
@@ -84,8 +82,8 @@ export async function performPlainStep(step: Exclude<Step, { type: 'agent' }>, p
   if (step.type === 'invalid') throw refusalOf(step);
   if (step.type === 'load') return load(step, place);
   if (step.type === 'artifact') return saveArtifact(store.paths.runDir(run.id), step.name, step.text);
-  if (run.dryRun) return pretend(step, place);
   if (step.type === 'sleep') return sleep(step.ms, null, { signal });
+  if (run.dryRun) return pretend(step, place);
   if (step.type === 'ask') return ask(step, place);
   signal.throwIfAborted();
   await progress.gate.whileNotPaused(signal);
