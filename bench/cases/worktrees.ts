@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { runOnClaudeCode } from '@zsw/e2e/support/claude-code.ts';
+import { type Case, figure } from '../support/case.ts';
+import { warmHost } from '../support/warm-host.ts';
+
+const AGENTS = 32;
+const AT_ONCE = 8;
+
+/** Claude Code now and then loses an agent here, so each has a second try. The count of patches denies zsw one. */
+const SCRIPT = `export const meta = { name: 'worktrees', description: 'Each agent edits a file in its own worktree' }
+const attempt = (task) => agent(task, { isolation: 'worktree' }).catch((error) => (log(error.message), null))
+return await parallel(args.tasks.map((task) => async () => (await attempt(task)) ?? attempt(task)))
+`;
+
+const sourceFile = (index: number): [string, string] => [
+  `src/${Math.floor(index / 50)}/${index}.js`,
+  `export const value${index} = ${index};\n`.repeat(30),
+];
+
+const each = <Item>(item: (index: number) => Item): Item[] => Array.from({ length: AGENTS }, (_, index) => item(index));
+
+// All edit the same file, so an agent that saw another's edit would give a wrong answer.
+const args = { tasks: each((index) => `«run echo edit-${index} >> EDITS && cat EDITS»`) };
+
+function checkAnswers(result: unknown): void {
+  const edits = (result as string[]).map((answer) => answer?.match(/edit-\d+/g)?.join());
+  assert.deepEqual(
+    edits,
+    each((index) => `edit-${index}`),
+  );
+}
+
+export const worktrees: Case = async ({ scaled, compare, target }) => {
+  const fileCount = scaled(20_000);
+  const files = Object.fromEntries(Array.from({ length: fileCount }, (_, index) => sourceFile(index)));
+  await using host = await warmHost({ files: { ...files, EDITS: '' } });
+  const { home, repo } = host;
+  // Packed, as a clone is. It also keeps git from starting to pack during a round.
+  home.git(repo, 'gc', '--quiet');
+
+  async function onZsw(): Promise<number> {
+    const { ms, run } = await host.runWorkflow(SCRIPT, { args, limits: { maxConcurrent: AT_ONCE } });
+    checkAnswers(run.structured);
+    const { runs } = await host.client.call('runs.list', { parentId: run.id });
+    assert.deepEqual(
+      runs.map(({ patch }) => patch?.added),
+      each(() => 1),
+    );
+    return ms;
+  }
+
+  async function onClaudeCode(): Promise<number> {
+    const { ms, result, logs } = await runOnClaudeCode(SCRIPT, { home, cwd: repo, args, concurrency: AT_ONCE });
+    for (const line of logs) console.log(`    Claude Code logged: ${line}`);
+    checkAnswers(result);
+    // It keeps each worktree that has changes. Removing them is left out of its time.
+    rmSync(join(repo, '.claude'), { recursive: true, force: true });
+    home.git(repo, 'worktree', 'prune');
+    return ms;
+  }
+
+  const times = await compare(`${AGENTS} agents, ${AT_ONCE} at once, in worktrees of ${fileCount} files`, {
+    'zsw, cold': () => host.client.call('runs.clean', {}).then(onZsw),
+    'zsw, warm': onZsw,
+    'Claude Code': onClaudeCode,
+  });
+  const cold = times['Claude Code'] / times['zsw, cold'];
+  const warm = times['Claude Code'] / times['zsw, warm'];
+  target(`with no spare worktree, zsw is ${figure(cold)}× as fast as Claude Code; the target is 2×`, cold >= 2);
+  target(`with spare worktrees, it is ${figure(warm)}× as fast; the target is 6×`, warm >= 6);
+};

@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import type { Access, CallInput, RunDetail } from '@zsw/core/contract';
+import { createWorld } from '@zsw/e2e/support/world.ts';
+import type { Script } from '@zsw/scripted-model';
+import { timed } from './case.ts';
+
+type WorkflowOptions = Pick<CallInput<'workflows.start'>, 'args' | 'limits'>;
+
+/**
+ * A headless host on default settings in a throwaway home, whose engine has served one agent.
+ * The model is served by this process, and so shares no thread with anything that is measured.
+ */
+export async function warmHost(options: { files?: Record<string, string>; script?: Script } = {}) {
+  const world = await createWorld(options);
+  // The host is detached, so Ctrl+C alone would leave it working.
+  const interrupt = (): void => void world.dispose().finally(() => process.exit(1));
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  const client = await world.connect();
+  const start = async (task: string, access?: Access): Promise<string> =>
+    (await client.call('agents.start', { task, access, cwd: world.repo })).id;
+  const wait = async (id: string): Promise<RunDetail> =>
+    (await client.call('runs.wait', { ids: [id] }))[0] as RunDetail;
+  const warmUp = await wait(await start('«say Ready.»'));
+
+  return {
+    ...world,
+    client,
+    start,
+    wait,
+    warmUp,
+
+    /** Timed from the request to the finished run's result. */
+    async runWorkflow(script: string, workflowOptions: WorkflowOptions): Promise<{ ms: number; run: RunDetail }> {
+      world.home.write({ 'bench.js': script });
+      const request = { workflow: join(world.home.path, 'bench.js'), cwd: world.repo, ...workflowOptions };
+      const { ms, value: run } = await timed(async () => wait((await client.call('workflows.start', request)).id));
+      assert.equal(run.status, 'closed', run.failure?.message);
+      return { ms, run };
+    },
+
+    async [Symbol.asyncDispose](): Promise<void> {
+      await world.dispose();
+      process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    },
+  };
+}
