@@ -44,6 +44,14 @@ test('Enter sends a message, but not while an input method is composing', async 
   expect(world.model.requests).toHaveLength(2);
 });
 
+test('a conversation stays idle until it is ended', async ({ page, world }) => {
+  await world.zsw(['start', '--conversation', '--slug', 'chat', '--task', 'Hello']);
+  await openRun(page, 'chat');
+  await expect(runHeader(page)).toContainText('Idle');
+  await button(page, 'End the conversation').click();
+  await expect(runHeader(page)).toContainText('Done');
+});
+
 test('a long transcript keeps to its end, draws few rows and pages back to its start', async ({ page }) => {
   await startAgent(page, { name: 'rambler', task: 'Ramble' });
   const transcript = page.getByRole('list', { name: 'Transcript' });

@@ -96,3 +96,19 @@ test('a workflow is paused, resumed and aborted', async ({ page, world }) => {
     await expect(header).toContainText(state);
   }
 });
+
+test("opening one of a workflow's agents shows it within the workflow, where it can be skipped", async ({
+  world,
+  launch,
+}) => {
+  const { runId } = (await world.zsw(['run', 'parallel', '--detach', '--task', '«hold forever»'])).json;
+  await world.model.reached('forever');
+  const host = await world.connect();
+  const [agent] = (await host.call('runs.list', { parentId: runId })).runs;
+
+  const { page } = await launch({ runId: agent.id });
+  const pane = page.getByRole('complementary', { name: 'Selected agent' });
+  await expect(pane.getByRole('heading')).toHaveText(agent.slug);
+  await button(pane, 'Skip').click();
+  await expect(page.getByRole('list', { name: 'analyze', exact: true })).toContainText('Skipped');
+});

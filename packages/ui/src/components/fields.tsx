@@ -117,7 +117,7 @@ export function Segmented<Value extends string>({
       {options.map(([option, text]) => (
         <label
           key={option}
-          className="relative rounded-md px-3 py-[3px] text-dim hover:text-ink has-checked:bg-raised has-checked:text-ink"
+          className="relative rounded-md px-3 py-[3px] text-dim hover:text-ink has-checked:bg-line/70 has-checked:text-ink"
         >
           <input
             type="radio"

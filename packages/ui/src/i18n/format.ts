@@ -10,6 +10,10 @@ export const formatCompact = (count: number): string =>
 export const formatCost = (dollars: number): string =>
   dollars > 0 && dollars < 0.01 ? '<$0.01' : `$${dollars.toFixed(2)}`;
 
+/** For where there is little room: the cost, or tokens if it is unknown or nothing. */
+export const formatSpent = ({ totalTokens, cost }: Usage): string =>
+  cost ? formatCost(cost) : t('tokens', { tokens: formatCompact(totalTokens) });
+
 export function formatUsage({ totalTokens, cost }: Usage): string {
   if (totalTokens === 0) return '';
   return joinFacts(

@@ -21,8 +21,10 @@ export function ResumeButton({ run, ...props }: ButtonProps & { run: Run }) {
   );
 }
 
-/** Whichever of pause, resume and cancel a run without a parent can take now. */
+/** Whichever of pause, resume, cancel and close a run without a parent can take now. */
 export function RunControls({ run }: { run: Run }) {
+  if (run.status === 'idle')
+    return <ActionButton action={() => call('runs.close', { id: run.id })}>{t('close')}</ActionButton>;
   if (!isLive(run.status)) return (endedEarly(run.status) || hasFailedAgents(run)) && <ResumeButton run={run} />;
   if (run.kind === 'agent') return <ActionButton action={() => cancel(run)}>{t('cancel')}</ActionButton>;
   return (

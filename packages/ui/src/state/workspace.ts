@@ -41,6 +41,10 @@ export function followWorkspace(): void {
     loadProjects().catch(toastFailure);
     void loadCatalog();
   });
+  // The user may have gone to a terminal to log in.
+  window.addEventListener('focus', () => {
+    if (!useWorkspace.getState().catalog.data?.models.length) void loadCatalog();
+  });
 }
 
 export const useIsSample = (project: string | null | undefined): boolean =>

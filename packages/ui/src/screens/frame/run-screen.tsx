@@ -1,8 +1,9 @@
 import { Trash2 } from 'lucide-react';
+import { useEffect } from 'react';
 import { Empty, Failed, Spinner } from '../../components/states.tsx';
 import { useTopic } from '../../host/use-topic.ts';
 import { RunControls } from '../../runs/controls.tsx';
-import { navigate, type RunRoute } from '../../state/route.ts';
+import { navigate, openRun, type RunRoute } from '../../state/route.ts';
 import { reduceRuns } from '../../state/run-set.ts';
 import { AgentView } from '../agent/agent-view.tsx';
 import { WorkflowView } from '../workflow/workflow-view.tsx';
@@ -10,10 +11,14 @@ import { t } from './messages.ts';
 
 export default function RunScreen({ route }: { route: RunRoute }) {
   const { data: family, failure } = useTopic('run', route.id, reduceRuns);
+  const run = family?.runs.get(route.id);
+  // A notification or `zsw open` may name one of a workflow's agents.
+  useEffect(() => {
+    if (run?.parentId) openRun(run);
+  }, [run]);
+
   if (failure) return <Failed failure={failure} />;
   if (!family) return <Spinner />;
-
-  const run = family.runs.get(route.id);
   if (!run) return <Empty icon={Trash2} title={t('deleted')} />;
   if (run.kind === 'workflow') return <WorkflowView run={run} family={family} route={route} />;
   return (

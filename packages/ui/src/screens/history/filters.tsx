@@ -3,6 +3,7 @@ import { STATUSES } from '@zsw/core/contract/status';
 import { Search } from 'lucide-react';
 import { create } from 'zustand';
 import { type Option, Select } from '../../components/fields.tsx';
+import { useQuery } from '../../host/use-query.ts';
 import { lastSegment } from '../../i18n/format.ts';
 import { STATE_OF_STATUS, stateName } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
@@ -11,6 +12,7 @@ import { t } from './messages.ts';
 export interface Filters {
   text: string;
   project: string;
+  engine: string;
   kind: Run['kind'] | '';
   status: Status | '';
   days: string;
@@ -19,14 +21,24 @@ export interface Filters {
 const MAX_SEARCH_LENGTH = 500;
 
 /** Outside the screen, so that a search is still there after a look at one of its hits. */
-export const useFilters = create<Filters>(() => ({ text: '', project: '', kind: '', status: '', days: '' }));
+export const useFilters = create<Filters>(() => ({
+  text: '',
+  project: '',
+  engine: '',
+  kind: '',
+  status: '',
+  days: '',
+}));
 
 export const clearFilters = (): void => useFilters.setState(useFilters.getInitialState());
 
 export function FilterBar() {
-  const { text, project, kind, status, days } = useFilters();
+  const { text, project, engine, kind, status, days } = useFilters();
   const runs = useBoardStore(({ runs }) => runs);
-  const projects = [...new Set([...runs.values()].map((run) => run.project))];
+  const recentProjects = useQuery('projects.recent', {}).data ?? [];
+  const seen = (field: 'project' | 'engine') => [...runs.values()].map((run) => run[field]);
+  const projects = [...new Set([...recentProjects, ...seen('project')])];
+  const engines = [...new Set(seen('engine'))];
   const set = useFilters.setState;
   return (
     <search className="flex shrink-0 flex-wrap gap-2 border-b px-5 py-3 [&_select]:w-auto [&_select]:max-w-48">
@@ -50,6 +62,14 @@ export function FilterBar() {
         onChange={(project) => set({ project })}
         options={[['', t('anyProject')], ...projects.map((path): Option => [path, lastSegment(path)])]}
       />
+      {engines.length > 1 && (
+        <Select
+          aria-label={t('engine')}
+          value={engine}
+          onChange={(engine) => set({ engine })}
+          options={[['', t('anyEngine')], ...engines.map((id): Option => [id, id])]}
+        />
+      )}
       <Select
         aria-label={t('kind')}
         value={kind}

@@ -25,9 +25,10 @@ const TYPING_PAUSE_MS = 80;
 
 /** `known` and the page after it. */
 async function extend(filters: Filters, known: Hit[], count = PAGE_SIZE): Promise<Hits> {
-  const { text, project, kind, status, days } = filters;
+  const { text, project, engine, kind, status, days } = filters;
   const filter = {
     project: project || undefined,
+    engine: engine || undefined,
     kind: kind || undefined,
     status: status ? [status] : undefined,
     since: days ? Date.now() - Number(days) * DAY_MS : undefined,

@@ -2,7 +2,7 @@ import type { AgentRun, PhaseProgress, Run } from '@zsw/core/contract';
 import clsx from 'clsx';
 import { memo, useState } from 'react';
 import { Button } from '../../components/button.tsx';
-import { formatUsage } from '../../i18n/format.ts';
+import { formatSpent } from '../../i18n/format.ts';
 import { KindBadge, ScriptedBadge } from '../../runs/badges.tsx';
 import { RunControls } from '../../runs/controls.tsx';
 import { MessageBox } from '../../runs/message-box.tsx';
@@ -46,7 +46,7 @@ export const RunCard = memo(function RunCard({ run }: { run: Run }) {
         </div>
       )}
       <div className="relative flex items-center gap-2">
-        <p className="flex-1 truncate text-dim">{formatUsage(run.usage)}</p>
+        <p className="flex-1 truncate text-dim">{run.usage.totalTokens > 0 && formatSpent(run.usage)}</p>
         {run.kind === 'agent' && (
           <Button aria-expanded={isWriting} onClick={() => setWriting(!isWriting)}>
             {t('message')}
