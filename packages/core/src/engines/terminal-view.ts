@@ -1,6 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import type { EngineEvent } from './engine.ts';
 
+type Shows = 'commands' | 'everything';
 type Style = Parameters<typeof styleText>[0];
 
 /** What an agent or its commands wrote can neither move the cursor nor talk to the terminal. */
@@ -8,11 +9,11 @@ const inert = (text: string): string => stripVTControlCharacters(text).replace(/
 
 /** Draws a turn's events as terminal text, with lines ending in LF. */
 export class TerminalView {
-  readonly #shows: 'commands' | 'everything';
+  readonly #shows: Shows;
   readonly #commands = new Set<string>();
   #atLineStart = true;
 
-  constructor(shows: 'commands' | 'everything') {
+  constructor(shows: Shows) {
     this.#shows = shows;
   }
 
@@ -62,4 +63,14 @@ export class TerminalView {
     this.#atLineStart = true;
     return text ? `${start}${styleText(style, inert(text), { validateStream: false })}\n` : start;
   }
+}
+
+/** Passes each event on, followed by how it looks in the terminal tab. */
+export function withTerminal(emit: (event: EngineEvent) => void, shows: Shows): (event: EngineEvent) => void {
+  const view = new TerminalView(shows);
+  return (event) => {
+    emit(event);
+    const text = view.draw(event);
+    if (text) emit({ type: 'terminal', text: text.replace(/\r?\n/g, '\r\n') });
+  };
 }

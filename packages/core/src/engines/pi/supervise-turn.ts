@@ -1,48 +1,23 @@
 import { addAbortListener } from 'node:events';
 import { toFailure } from '../../contract/index.ts';
 import { unlessAborted } from '../../system/abort.ts';
-import type { Guard } from '../../system/guard.ts';
 import { endRunProcesses, GRACE_MS } from '../../system/processes.ts';
 import { resolveDirectory } from '../../system/project.ts';
 import type { Peer } from '../../system/rpc.ts';
 import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
-import { TerminalView } from '../terminal-view.ts';
+import { withTerminal } from '../terminal-view.ts';
+import { trackCommands } from '../track-commands.ts';
 import type { WorkerCalls } from './protocol.ts';
 import type { Lease } from './worker-pool.ts';
 
 /** A worker gives up on a stuck session sooner than this, so one that has still not answered is itself stuck. */
 const STOP_DEADLINE_MS = 2 * GRACE_MS;
 
-/** Keeps track of a turn's commands, since a worker that dies or is stopped cannot report their end. */
-function trackCommands(guard: Guard) {
-  const unfinished = new Set<string>();
-  let anyRan = false;
-  let ended = false;
-  const tracked: Guard = {
-    checkTool: (use) => guard.checkTool(use),
-    async prepareCommand(command, outsideSandbox) {
-      const launch = await guard.prepareCommand(command, outsideSandbox);
-      if ('refused' in launch) return launch;
-      anyRan = true;
-      unfinished.add(launch.commandId);
-      if (ended) await finishAll();
-      return launch;
-    },
-    finishCommand: async (commandId, ...result) =>
-      unfinished.delete(commandId) ? guard.finishCommand(commandId, ...result) : null,
-  };
-  async function finishAll(): Promise<void> {
-    ended = true;
-    await Promise.allSettled([...unfinished].map((commandId) => tracked.finishCommand(commandId, null, '')));
-  }
-  return { guard: tracked, anyRan: () => anyRan, finishAll };
-}
-
 /** Runs a turn on a worker, and keeps the port's promises whatever becomes of that worker. */
 export function superviseTurn(turn: Turn, { worker, release }: Lease): RunningTurn {
   const { runId, runner, env: _env, guard, signal, emit: _emit, ...request } = turn;
   const commands = trackCommands(guard);
-  const view = runner === 'appserver' ? new TerminalView('commands') : null;
+  const show = runner === 'appserver' ? withTerminal(turn.emit, 'commands') : turn.emit;
   /** For a turn whose worker cannot say. */
   let lastText = '';
   let replyEnded = false;
@@ -50,9 +25,7 @@ export function superviseTurn(turn: Turn, { worker, release }: Lease): RunningTu
   function emit(event: EngineEvent): void {
     if (event.type === 'text') lastText = (replyEnded ? '' : lastText) + event.delta;
     if (event.type === 'text' || event.type === 'usage') replyEnded = event.type === 'usage';
-    turn.emit(event);
-    const text = view?.draw(event);
-    if (text) turn.emit({ type: 'terminal', text: text.replace(/\r?\n/g, '\r\n') });
+    show(event);
   }
 
   const id = worker.attach({ guard: commands.guard, emit });

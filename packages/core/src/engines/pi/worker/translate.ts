@@ -1,15 +1,8 @@
 import type { AgentSessionEvent } from '@earendil-works/pi-coding-agent';
 import type { EngineEvent } from '../../engine.ts';
 import { classifyModelError, readableError } from '../../model-errors.ts';
+import { subjectOf } from '../../tool-subject.ts';
 import { type Reply, textOf } from './sdk.ts';
-
-const MAX_SUBJECT_LENGTH = 200;
-
-function subjectOf(input: unknown): string {
-  const { command, pattern, path, url, query } = Object(input);
-  const subject = [command, pattern, path, url, query].find((value) => typeof value === 'string') ?? '';
-  return subject.slice(0, MAX_SUBJECT_LENGTH).replace(/\s+/g, ' ').trim();
-}
 
 /** pi reports a cost of zero both for a model without a price and for a server that counts no tokens. */
 const usageEvent = ({ input, output, cacheRead, cacheWrite, cost }: Reply['usage']): EngineEvent => ({

@@ -1,0 +1,46 @@
+import type { Failure } from '../contract/errors.ts';
+import { classifyModelError, readableError } from './model-errors.ts';
+
+/** `model` is `provider/id`. Give `code` where the engine has classed the error itself. */
+export function modelFailure(
+  model: string,
+  error: string,
+  howToLogIn: string,
+  code = classifyModelError(error),
+): Failure {
+  const said = readableError(error)
+    .trimEnd()
+    .replace(/(?<![.!?])$/, '.');
+  switch (code) {
+    case 'auth_failed':
+      return {
+        code,
+        message: `${model.split('/')[0]} refused the key or login with ${said}`,
+        remedy: howToLogIn,
+      };
+    case 'rate_limited':
+      return {
+        code,
+        message: `${model} is over a rate or usage limit: ${said}`,
+        remedy: 'Wait for the limit to reset, run fewer agents at once, or choose another model.',
+      };
+    case 'model_failed':
+      return {
+        code,
+        message: `${model} failed: ${said}`,
+        remedy: 'Check that the provider is reachable and try again, or choose another model.',
+      };
+  }
+}
+
+export const cutOff = (model: string): Failure => ({
+  code: 'model_failed',
+  message: `The answer was cut off at the output limit of ${model}.`,
+  remedy: 'Tell the agent to continue, ask for a shorter answer, or choose a model with a higher limit.',
+});
+
+export const outOfTurns = (maxTurns: number): Failure => ({
+  code: 'max_turns',
+  message: `The agent had not finished when it reached its limit of ${maxTurns} model calls.`,
+  remedy: 'Tell it to continue, or raise maxTurns in its agent file.',
+});

@@ -1,0 +1,56 @@
+import type { Guard } from '../system/guard.ts';
+import { runCommand } from './run-command.ts';
+
+const OUTPUT_TAIL_LENGTH = 4000;
+/** An engine may save all of a command's output to a temporary file, so an endless one would fill the disk. */
+const MAX_OUTPUT_MB = 32;
+const FLOODED = `The command was stopped after ${MAX_OUTPUT_MB} MB of output. Filter its output, or send it to a file.`;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** The schema of the shell tool's `outside_sandbox` parameter. */
+export const OUTSIDE_SANDBOX = {
+  type: 'string',
+  description:
+    'Leave this out, unless the sandbox has blocked a command that the task needs. Then say why it must run outside the sandbox; the user will be asked.',
+};
+
+interface ShellCall {
+  command: string;
+  cwd: string;
+  outsideSandbox: string | undefined;
+  timeoutSeconds: number | undefined;
+  signal: AbortSignal | undefined;
+  onOutput(text: string, bytes: Buffer): void;
+}
+
+/** Runs what the guard makes of a command. What it throws is addressed to the model; a stop throws `aborted`. */
+export async function runGuarded(guard: Guard, call: ShellCall): Promise<{ exitCode: number; timedOut: boolean }> {
+  const { signal } = call;
+  const launch = await guard.prepareCommand(call.command, call.outsideSandbox?.trim() || undefined);
+  if ('refused' in launch) throw new Error(launch.refused);
+  const timeoutMs = Math.min(Math.ceil((call.timeoutSeconds ?? 0) * 1000), LONGEST_TIMEOUT_MS);
+  const timer = timeoutMs > 0 ? AbortSignal.timeout(timeoutMs) : undefined;
+  const flood = new AbortController();
+  const decoder = new TextDecoder();
+  let tail = '';
+  let written = 0;
+  const show = (bytes: Buffer): void => {
+    const text = decoder.decode(bytes, { stream: true });
+    tail = (tail + text).slice(-OUTPUT_TAIL_LENGTH);
+    call.onOutput(text, bytes);
+  };
+  const take = (bytes: Buffer): void => {
+    written += bytes.length;
+    if (written > MAX_OUTPUT_MB * 2 ** 20) flood.abort();
+    else show(bytes);
+  };
+
+  const stop = AbortSignal.any([signal, timer, flood.signal].filter((source) => source !== undefined));
+  const exitCode = await runCommand(launch, call.cwd, take, stop);
+  const timedOut = timer?.aborted ?? false;
+  if (signal?.aborted) throw new Error('aborted');
+  const note = await guard.finishCommand(launch.commandId, exitCode, tail);
+  if (note) show(Buffer.from(`\n${note}\n`));
+  if (flood.signal.aborted) throw new Error(FLOODED);
+  return { exitCode, timedOut };
+}

@@ -1,0 +1,26 @@
+import type { Guard } from '../system/guard.ts';
+
+/** Keeps track of a turn's commands, since an engine that dies or is stopped cannot report their end. */
+export function trackCommands(guard: Guard) {
+  const unfinished = new Set<string>();
+  let anyRan = false;
+  let ended = false;
+  const tracked: Guard = {
+    checkTool: (use) => guard.checkTool(use),
+    async prepareCommand(command, outsideSandbox) {
+      const launch = await guard.prepareCommand(command, outsideSandbox);
+      if ('refused' in launch) return launch;
+      anyRan = true;
+      unfinished.add(launch.commandId);
+      if (ended) await finishAll();
+      return launch;
+    },
+    finishCommand: async (commandId, ...result) =>
+      unfinished.delete(commandId) ? guard.finishCommand(commandId, ...result) : null,
+  };
+  async function finishAll(): Promise<void> {
+    ended = true;
+    await Promise.allSettled([...unfinished].map((commandId) => tracked.finishCommand(commandId, null, '')));
+  }
+  return { guard: tracked, anyRan: () => anyRan, finishAll };
+}
