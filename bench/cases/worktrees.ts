@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { runOnClaudeCode } from '@zsw/e2e/support/claude-code.ts';
 import { type Case, figure } from '../support/case.ts';
 import { warmHost } from '../support/warm-host.ts';
@@ -14,8 +14,8 @@ const attempt = (task) => agent(task, { isolation: 'worktree' }).catch((error) =
 return await parallel(args.tasks.map((task) => async () => (await attempt(task)) ?? attempt(task)))
 `;
 
-const sourceFile = (index: number): [string, string] => [
-  `src/${Math.floor(index / 50)}/${index}.js`,
+const sourceFile = (repo: string, index: number): [string, string] => [
+  `${basename(repo)}/src/${Math.floor(index / 50)}/${index}.js`,
   `export const value${index} = ${index};\n`.repeat(30),
 ];
 
@@ -34,10 +34,12 @@ function checkAnswers(result: unknown): void {
 
 export const worktrees: Case = async ({ scaled, compare, target }) => {
   const fileCount = scaled(20_000);
-  const files = Object.fromEntries(Array.from({ length: fileCount }, (_, index) => sourceFile(index)));
-  await using host = await warmHost({ files: { ...files, EDITS: '' } });
+  await using host = await warmHost({ files: { EDITS: '' } });
   const { home, repo } = host;
-  // Packed, as a clone is. It also keeps git from starting to pack during a round.
+  home.write(Object.fromEntries(Array.from({ length: fileCount }, (_, index) => sourceFile(repo, index))));
+  home.git(repo, 'add', '--all');
+  // Packed, as a clone is, and in the foreground, so that git is not still at it during a round.
+  home.git(repo, '-c', 'gc.auto=0', '-c', 'maintenance.auto=false', 'commit', '--quiet', '-m', 'Add the sources');
   home.git(repo, 'gc', '--quiet');
 
   async function onZsw(): Promise<number> {

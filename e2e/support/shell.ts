@@ -7,7 +7,8 @@ export const hostOf = async (page) => (await invoke(page, 'host.status')).value;
 
 /** Starts an agent from the page, and gives its id once it is waiting on the model's gate `held`. */
 export async function startHeldAgent(page, world) {
-  const { value } = await invoke(page, 'agents.start', { task: '«hold held»«say Finished.»', cwd: world.repo });
+  const task = '«hold held»«say Finished.»';
+  const { value } = await invoke(page, 'agents.start', { task, slug: 'held-agent', cwd: world.repo });
   await world.model.reached('held');
   return value.id;
 }

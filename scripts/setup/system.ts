@@ -6,12 +6,14 @@ type Needs = Record<string, () => boolean>;
 const program = (name: string) => (): boolean => isOnPath(name);
 const library = (name: string) => (): boolean => Boolean(outputOf(['/sbin/ldconfig', '-p'])?.includes(name));
 
-/** git, and the sandbox around agents' commands. */
+/** git, agents' search tools, and the sandbox around their commands. */
 export const HOST_NEEDS: Needs = {
   git: program('git'),
   bubblewrap: program('bwrap'),
   socat: program('socat'),
   ripgrep: program('rg'),
+  'fd-find': () => isOnPath('fd') || isOnPath('fdfind'),
+  procps: program('ps'),
 };
 
 export const WINDOW_NEEDS: Needs = {

@@ -1,46 +1,35 @@
-import type { Run, RunChanges } from '@zsw/core/contract';
+import type { Run } from '@zsw/core/contract';
 import { type Watch, watch } from '@zsw/core/contract/connection';
-import { isLive } from '@zsw/core/contract/status';
+import { type Need, sortBoard } from '@zsw/ui/sort-board';
 import { app } from 'electron';
 import type { HostLink } from './host-link.ts';
 import type { MainWindow } from './main-window.ts';
 import type { SavedState } from './saved-state.ts';
 import { wordsFor } from './words.ts';
 
-type Need = 'request' | 'failure' | 'patch';
-
-function needOf(run: Run): Need | null {
-  if (run.requests.length > 0) return 'request';
-  if (run.parentId !== null || isLive(run.status)) return null;
-  if (run.failure && !run.dismissed) return 'failure';
-  return run.patch?.state === 'pending' ? 'patch' : null;
-}
+/** The run's entries under "Needs you". */
+const needsOf = (run: Run): Need[] => sortBoard([run]).needs;
 
 /** Counts the runs that need the user on the app's icon, and notifies of new ones unless the window is in front. */
 export function callForAttention(link: HostLink, window: MainWindow, saved: SavedState): void {
-  const needs = new Map<string, Need>();
+  const waiting = new Map<string, Need[]>();
 
-  /** Gives the runs whose need is new. */
-  function record({ runs, removed }: RunChanges): { run: Run; need: Need }[] {
-    const fresh = [];
-    for (const id of removed) needs.delete(id);
-    for (const run of runs) {
-      const need = needOf(run);
-      if (need && need !== needs.get(run.id)) fresh.push({ run, need });
-      if (need) needs.set(run.id, need);
-      else needs.delete(run.id);
-    }
-    if (app.badgeCount !== needs.size) app.setBadgeCount(needs.size);
-    return fresh;
+  /** Gives the most pressing of its needs that are new. */
+  function record(run: Run): Need | undefined {
+    const known = waiting.get(run.id) ?? [];
+    const needs = needsOf(run);
+    if (needs.length > 0) waiting.set(run.id, needs);
+    else waiting.delete(run.id);
+    return needs.find(({ key }) => !known.some((need) => need.key === key));
   }
 
-  function announce(fresh: { run: Run; need: Need }[]): void {
+  function announce(fresh: Need[]): void {
     if (!fresh[0] || window.current?.isFocused()) return;
     const words = wordsFor(saved);
-    const { run, need } = fresh[0];
+    const { run, type } = fresh[0];
     if (fresh.length > 1) window.notify({ title: words.severalNeedYou(fresh.length) }, { name: 'overview' });
     // A run's name goes in the title, because Linux desktops read the body as markup.
-    else window.notify({ title: run.slug, body: words[need] }, { name: 'run', id: run.id });
+    else window.notify({ title: run.slug, body: words[type] }, { name: 'run', id: run.id });
   }
 
   let board: Watch | undefined;
@@ -48,9 +37,13 @@ export function callForAttention(link: HostLink, window: MainWindow, saved: Save
     if (state !== 'connected') return;
     board?.stop();
     board = watch(link, { name: 'board' }, (event) => {
-      if ('changes' in event) return announce(record(event.changes));
-      needs.clear();
-      record(event.snapshot);
+      const isSnapshot = 'snapshot' in event;
+      const { runs, removed } = isSnapshot ? event.snapshot : event.changes;
+      if (isSnapshot) waiting.clear();
+      for (const id of removed) waiting.delete(id);
+      const fresh = runs.flatMap((run) => record(run) ?? []);
+      if (app.badgeCount !== waiting.size) app.setBadgeCount(waiting.size);
+      if (!isSnapshot) announce(fresh);
     });
     board.started.catch(console.error);
   });

@@ -1,0 +1,77 @@
+import { findHost } from '@zsw/core/client';
+import { expect, test } from '../support/app.ts';
+import { closeWindow, hostOf, intercept, invoke, startHeldAgent, windowCount } from '../support/shell.ts';
+
+const statusOf = async (world, id) => (await (await world.connect()).call('runs.get', { id })).status;
+const askToQuit = (electron) => electron.evaluate(({ app }) => void setTimeout(() => app.quit()));
+
+test('the app is the host, and `zsw host stop` quits it', async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  expect((await world.zsw(['host', 'status'])).json).toMatchObject({ kind: 'desktop', pid: app.pid });
+  expect((await world.zsw(['host', 'stop'])).code).toBe(0);
+  expect(await app.exited).toEqual([0, null]);
+  expect(await findHost(world.home.env)).toBeNull();
+  expect(await statusOf(world, id)).toBe('lost');
+});
+
+test("beside a headless host, the app shows that host's runs and takes over when it leaves", async ({
+  launch,
+  world,
+}) => {
+  await world.zsw(['start', '--slug', 'from-before', '--task', '«hold held»']);
+  const { page, pid } = await launch();
+  await expect(page.getByText('from-before').first()).toBeVisible();
+  expect((await hostOf(page)).kind).toBe('headless');
+
+  await world.zsw(['host', 'stop']);
+  await expect.poll(() => hostOf(page)).toMatchObject({ kind: 'desktop', pid });
+  await world.zsw(['start', '--slug', 'from-after', '--task', '«hold held»']);
+  await expect(page.getByText('from-after').first()).toBeVisible();
+});
+
+test("quitting asks nothing when the live runs are a headless host's", async ({ launch, world }) => {
+  await world.connect();
+  const { page, electron, exited } = await launch();
+  const id = await startHeldAgent(page, world);
+  await askToQuit(electron);
+  await exited;
+  expect(await statusOf(world, id)).toBe('running');
+});
+
+test('quitting with live runs asks first', async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  const questions = await intercept(app.electron, 'dialog', 'showMessageBox', { response: 0 });
+  await askToQuit(app.electron);
+  await expect.poll(questions).toMatchObject([{ message: 'Quit and interrupt a live run?' }]);
+  expect((await invoke(page, 'runs.get', { id })).value.status).toBe('running');
+
+  await intercept(app.electron, 'dialog', 'showMessageBox', { response: 1 });
+  await askToQuit(app.electron);
+  expect(await app.exited).toEqual([0, null]);
+  expect(await statusOf(world, id)).toBe('lost');
+});
+
+test('a signal quits without asking, and the runs are kept', async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  process.kill(app.pid, 'SIGTERM');
+  expect(await app.exited).toEqual([0, null]);
+  expect(await statusOf(world, id)).toBe('lost');
+});
+
+test('closing the window leaves runs going, and the app leaves after them', async ({ app, page, world }) => {
+  test.skip(process.platform === 'darwin', 'There, an app stays in the Dock.');
+  const id = await startHeldAgent(page, world);
+  await closeWindow(app.electron);
+  await expect.poll(() => windowCount(app.electron)).toBe(0);
+  expect((await world.zsw(['host', 'status'])).json.pid).toBe(app.pid);
+  world.model.release('held');
+  expect(await app.exited).toEqual([0, null]);
+  expect(await statusOf(world, id)).toBe('closed');
+});
+
+test('a host that cannot start is explained in the window', async ({ launch, world }) => {
+  world.home.write({ '.profile': `export ZSW_ROOT=~/${'long'.repeat(30)}` });
+  const { page } = await launch();
+  expect((await invoke(page, 'host.status')).failure).toMatchObject({ code: 'host_unavailable' });
+  await expect(page.getByText('too long to hold a socket').first()).toBeVisible();
+});

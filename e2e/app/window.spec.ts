@@ -1,0 +1,114 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { appLaunch } from '@zsw/desktop/launch';
+import { appEnvironment, expect, test } from '../support/app.ts';
+import { closeWindow, hostOf, intercept, invoke, startHeldAgent, windowCount } from '../support/shell.ts';
+
+const sizeOf = (electron) => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
+
+/** Gives `commands()`, all that the shell has asked the page to show from now on. */
+async function recordCommands(page) {
+  const commands = await page.evaluateHandle(() => {
+    const seen = [];
+    window.zsw.onCommand((command) => seen.push(command));
+    return seen;
+  });
+  return () => commands.jsonValue();
+}
+
+test('starting the app again shows a run in the first one, opening its window if need be', async ({
+  app,
+  page,
+  world,
+}) => {
+  const id = await startHeldAgent(page, world);
+  const { file, args } = appLaunch(id);
+  const startAgain = () => promisify(execFile)(file, args, { env: appEnvironment(world) });
+  const commands = await recordCommands(page);
+  await startAgain();
+  await expect.poll(commands).toEqual([{ name: 'run', id }]);
+  expect(await windowCount(app.electron)).toBe(1);
+
+  await closeWindow(app.electron);
+  const [reopened] = await Promise.all([app.electron.waitForEvent('window'), startAgain()]);
+  await expect(reopened.getByRole('heading', { level: 1 })).toContainText('held-agent');
+  expect((await hostOf(reopened)).pid).toBe(app.pid);
+});
+
+test('size and preferences are remembered', async ({ launch }) => {
+  const first = await launch();
+  await first.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1010, 650));
+  await expect.poll(() => first.page.evaluate(() => innerWidth)).toBe(1010);
+  await first.page.evaluate(() => window.zsw.preferences.set({ theme: 'dark' }));
+  await first.page.evaluate(() => window.zsw.preferences.set({ language: 'zh-CN' }));
+  await first.quit();
+
+  const { electron, page } = await launch();
+  expect(await sizeOf(electron)).toEqual([1010, 650]);
+  expect(await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
+  expect(await electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('history').label)).toBe(
+    '历史',
+  );
+});
+
+test('a damaged preferences file does not keep the app from opening', async ({ launch, world }) => {
+  world.home.write({ '.zsw/state/desktop/window.json': '{"placement": {"bou' });
+  const { page } = await launch();
+  expect(await page.evaluate(() => window.zsw.preferences.get())).toEqual({});
+});
+
+test('the menu and the launch directory reach the page', async ({ app, page, world }) => {
+  const commands = await recordCommands(page);
+  await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('history').click());
+  await expect.poll(commands).toEqual([{ name: 'history' }]);
+  expect(await page.evaluate(() => window.zsw.launchDirectory)).toBe(world.repo);
+});
+
+test("a reloaded page does not get the old page's watches", async ({ page, world }) => {
+  const watchBoard = (watchId) => invoke(page, 'feed.watch', { watchId, topic: { name: 'board' } });
+  await watchBoard('old');
+  await page.reload();
+  const watchIds = await page.evaluateHandle(() => {
+    const seen = [];
+    window.zsw.onFeed((event) => event.changes && seen.push(event.watchId));
+    return seen;
+  });
+  await watchBoard('new');
+  await startHeldAgent(page, world);
+  await expect.poll(() => watchIds.jsonValue()).toContain('new');
+  expect(await watchIds.jsonValue()).not.toContain('old');
+});
+
+test('a crashed page comes back, and runs go on meanwhile', async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  // Playwright gives up on a page that has crashed, so the new one is reached through the main process.
+  const status = await app.electron.evaluate(async ({ BrowserWindow }, id) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    const reloaded = new Promise((resolve) => webContents.once('did-finish-load', resolve));
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await reloaded;
+    return (await webContents.executeJavaScript(`zsw.invoke('runs.get', { id: '${id}' })`)).value.status;
+  }, id);
+  expect(status).toBe('running');
+});
+
+test('a run that needs the user is counted and announced while the window is behind', async ({ app, page, world }) => {
+  await hostOf(page);
+  const badges = await intercept(app.electron, 'app', 'setBadgeCount');
+  const shown = await app.electron.evaluateHandle(({ BrowserWindow, Notification }) => {
+    const notifications = [];
+    Notification.prototype.show = function () {
+      notifications.push(this);
+    };
+    BrowserWindow.getAllWindows()[0].isFocused = () => false;
+    return notifications;
+  });
+  const commands = await recordCommands(page);
+  const { value } = await invoke(page, 'agents.start', { task: '«fail 400»', slug: 'doomed', cwd: world.repo });
+  await expect
+    .poll(() => shown.evaluate((all) => all.map(({ title, body }) => [title, body])))
+    .toEqual([['doomed', 'Failed']]);
+  expect((await badges()).at(-1)).toBe(1);
+  await shown.evaluate(([notification]) => notification.emit('click'));
+  await expect.poll(commands).toEqual([{ name: 'run', id: value.id }]);
+});
