@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
-import { button, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
+import { button, field, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
 
 const write = (path) => `«call write ${JSON.stringify({ path, content: 'written' })}»`;
 
@@ -56,4 +56,16 @@ test('a patch that conflicts names the file and cannot be applied', async ({ pag
   await button(page, 'Discard').click();
   await button(page.getByRole('main'), 'Restore').click();
   await expect(button(page, 'Have the agent redo it')).toBeVisible();
+});
+
+test('an agent is messaged from its card', async ({ page, world }) => {
+  await world.zsw(['start', '--slug', 'worker', '--task', '«say Working.»«hold work»']);
+  await world.model.reached('work');
+  const card = onOverview(page, 'Running', 'worker');
+  await button(card, 'Message').click();
+  await field(card, 'Message this agent').fill('Use tabs');
+  await button(card, 'Send').click();
+  await expect(card.getByRole('status')).toHaveText('Delivered to the running agent');
+  world.model.release('work');
+  await expect.poll(() => world.model.requests.at(-1).messages.at(-1).text).toBe('Use tabs');
 });

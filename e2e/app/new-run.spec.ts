@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from '../support/app.ts';
-import { field, goTo } from '../support/screens.ts';
+import { button, field, goTo, openRun, runHeader } from '../support/screens.ts';
 import { CLI } from '../support/world.ts';
 
 test('bad input is explained in place, keeps the draft and starts nothing', async ({ world, launch }) => {
@@ -67,4 +67,18 @@ test('the command line that it shows starts the same run', async ({ page, world 
     timeoutMs: 300_000,
     isolated: true,
   });
+});
+
+test('a refused login says what to do, and running again does not lose a draft', async ({ page, world }) => {
+  await world.zsw(['start', '--wait', '--slug', 'locked-out', '--model', 'mock/m2', '--task', '«fail 401»']);
+  await goTo(page, 'New run');
+  await field(page, 'Task').fill('Half a thought');
+  await openRun(page, 'locked-out');
+  await expect(runHeader(page).getByRole('alert')).toContainText(/log ?in/i);
+
+  await button(page, 'Run again').click();
+  await expect(field(page, 'Task')).toHaveValue('«fail 401»');
+  await expect(field(page, 'Model')).toHaveValue('mock/m2');
+  await button(page, 'Undo').click();
+  await expect(field(page, 'Task')).toHaveValue('Half a thought');
 });

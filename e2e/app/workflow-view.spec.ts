@@ -79,6 +79,10 @@ test('a workflow is started from its inputs, raised past a limit, answered and m
   await expect(panel).toContainText("name: 'audit'");
   await tab(page, 'Report').click();
   await expect(panel).toContainText('heard: Report to the board');
+
+  await button(page, 'Run again').click();
+  await expect(field(page, 'Files')).toHaveValue('a.js\nb.js\nc.js');
+  await expect(field(page, 'Max findings (optional)')).toHaveValue('7');
 });
 
 test('a workflow is paused, resumed and aborted', async ({ page, world }) => {

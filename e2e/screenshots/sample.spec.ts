@@ -7,7 +7,7 @@ const IMAGES = join(import.meta.dirname, '../../docs/images');
 test('the sample, photographed', async ({ page }) => {
   async function take(name) {
     await page.mouse.move(0, 0);
-    await page.screenshot({ path: join(IMAGES, `${name}.png`) });
+    await page.screenshot({ path: join(IMAGES, `${name}.png`), animations: 'disabled' });
   }
   await page.setViewportSize({ width: 1240, height: 560 });
   await page.emulateMedia({ colorScheme: 'dark' });

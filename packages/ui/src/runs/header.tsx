@@ -1,8 +1,10 @@
 import type { Run } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Note } from '../components/states.tsx';
 import { formatTime, formatUsage, formatWhen } from '../i18n/format.ts';
+import { RunAgainButton } from '../screens/new-run/run-again.tsx';
 import { ProjectFailure } from '../screens/settings/trust.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
 import { t } from './messages.ts';
@@ -31,6 +33,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         <StateWord state={state} />
         <Elapsed run={run} />
         <p className="flex-1 truncate text-dim">{!isNested && summary}</p>
+        {!isNested && !isLive(run.status) && <RunAgainButton run={run} />}
         {children}
       </div>
       <div className="flex max-h-[40vh] flex-col gap-2 overflow-y-auto px-5 pt-3 pb-1 empty:hidden">

@@ -1,5 +1,7 @@
 import { setDraft, setPreferences, usePreferences } from '../../state/preferences.ts';
 import { navigate } from '../../state/route.ts';
+import { toast } from '../../state/toasts.ts';
+import { t } from './messages.ts';
 import type { Draft, FieldName } from './request.ts';
 
 const PREFIX = 'new-run ';
@@ -25,6 +27,19 @@ export function useForm(): Form {
 export function clearForm(): void {
   const others = Object.entries(usePreferences.getState().drafts).filter(([key]) => !key.startsWith(PREFIX));
   setPreferences({ drafts: Object.fromEntries(others) });
+}
+
+/** Opens New run with just these fields. A task that was being written can be had back. */
+export function replaceForm(fields: [name: string, text: string][]): void {
+  const before = Object.entries(usePreferences.getState().drafts).flatMap(([key, text]): [string, string][] =>
+    key.startsWith(PREFIX) ? [[key.slice(PREFIX.length), text]] : [],
+  );
+  clearForm();
+  for (const [name, text] of fields) setDraft(PREFIX + name, text);
+  navigate({ name: 'new-run' });
+  if (before.some(([name, text]) => name === 'task' && text)) {
+    toast(t('draftReplaced'), { label: t('undo'), run: () => replaceForm(before) });
+  }
 }
 
 /** Opens New run on this agent file or workflow, in the current project. */

@@ -49,10 +49,11 @@ export const RunCard = memo(function RunCard({ run }: { run: Run }) {
         <p className="flex-1 truncate text-dim">{run.usage.totalTokens > 0 && formatSpent(run.usage)}</p>
         {run.kind === 'agent' && (
           <Button aria-expanded={isWriting} onClick={() => setWriting(!isWriting)}>
-            {t('message')}
+            {t(isWriting ? 'closeMessage' : 'message')}
           </Button>
         )}
-        <RunControls run={run} />
+        {/* Under a message box, Cancel would be taken to mean the message. */}
+        {!isWriting && <RunControls run={run} />}
       </div>
     </li>
   );

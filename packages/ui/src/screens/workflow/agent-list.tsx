@@ -2,7 +2,7 @@ import type { ActivityLine, AgentRun } from '@zsw/core/contract';
 import clsx from 'clsx';
 import { useMemo } from 'react';
 import { VirtualList } from '../../components/virtual-list.tsx';
-import { formatUsage, joinFacts } from '../../i18n/format.ts';
+import { formatSpent, joinFacts } from '../../i18n/format.ts';
 import { Elapsed, StateIcon, stateName, stateOf } from '../../runs/status.tsx';
 import type { RunSet } from '../../state/run-set.ts';
 import { type AgentSelection, needsDecision, RetryButton, SkipButton } from './agent-controls.tsx';
@@ -23,7 +23,7 @@ function describe(agent: AgentRun, latest: ActivityLine | undefined): string {
   if (agent.failure) return agent.failure.message;
   const state = stateOf(agent);
   if (state === 'running' && latest) return `${latest.tool ?? ''} ${latest.text}`;
-  return joinFacts(stateName(state), formatUsage(agent.usage));
+  return joinFacts(stateName(state), agent.usage.totalTokens > 0 && formatSpent(agent.usage));
 }
 
 export function AgentList({

@@ -1,0 +1,52 @@
+import type { AgentRun, Run } from '@zsw/core/contract';
+import { RotateCcw } from 'lucide-react';
+import { ActionButton } from '../../components/button.tsx';
+import { call } from '../../host/bridge.ts';
+import { replaceForm } from './draft.ts';
+import { t } from './messages.ts';
+import { type FieldName, inputField } from './request.ts';
+
+type Fields = Partial<Record<FieldName, unknown>>;
+
+const minutesOf = (milliseconds?: number | null) => milliseconds && Math.ceil(milliseconds / 60_000);
+
+async function agentFields({ id, slug, agent, thinking, runnerKind, timeoutMs }: AgentRun): Promise<Fields> {
+  const { task } = await call('runs.get', { id });
+  return { task, slug, agent, thinking, runner: runnerKind, minutes: minutesOf(timeoutMs) };
+}
+
+async function workflowFields({ id, cwd }: Run): Promise<Fields> {
+  const { workflow, task, args, runner, limits, timeoutMs } = (await call('workflows.script', { id })).request;
+  const listing = (await call('library.workflows', { cwd })).find(({ name, file }) => [name, file].includes(workflow));
+  const name = listing?.name ?? workflow;
+  const inputs = Object.keys(listing?.inputs ?? {}).map((input) => [inputField(name, input), Object(args)[input]]);
+  return {
+    workflow: name,
+    task: task ?? Object(args).task,
+    args: JSON.stringify(args),
+    ...Object.fromEntries(inputs),
+    runner,
+    minutes: minutesOf(timeoutMs),
+    ...limits,
+  };
+}
+
+const asText = (value: unknown): string =>
+  [value]
+    .flat()
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .join('\n');
+
+/** Fills New run, so that nothing is spent before the user has seen what would start. */
+async function runAgain(run: Run): Promise<void> {
+  const { kind, cwd, engine, model, access, isolated } = run;
+  const own = await (run.kind === 'agent' ? agentFields(run) : workflowFields(run));
+  const fields = Object.entries({ kind, cwd, engine, model, access, worktree: isolated, ...own });
+  replaceForm(
+    fields.flatMap(([name, value]) => (value === null || value === undefined ? [] : [[name, asText(value)]])),
+  );
+}
+
+export function RunAgainButton({ run }: { run: Run }) {
+  return <ActionButton variant="quiet" icon={RotateCcw} label={t('runAgain')} action={() => runAgain(run)} />;
+}
