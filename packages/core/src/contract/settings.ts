@@ -4,6 +4,7 @@ import { Access, command, Nothing, query } from './common.ts';
 const Slots = z.int().min(1).max(1024);
 
 export const EngineSettings = z.strictObject({
+  path: z.string().min(1).optional().describe("The engine's program, in place of the one on PATH."),
   concurrency: Slots.optional().describe('Agents that work on this engine at once, over all runs.'),
   model: z.string().optional().describe("The default model, in place of the engine's own."),
   aliases: z.record(z.string(), z.string()).default({}).describe('Models that names such as "haiku" stand for.'),

@@ -9,12 +9,12 @@ import {
 } from '../../contract/index.ts';
 import type { Peer } from '../../system/rpc.ts';
 import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import { type Lease, ProcessPool, workerEnvironment } from '../process-pool.ts';
 import { toolPolicy } from '../tool-limits.ts';
-import { launchInPty } from './launch.ts';
+import { launchInPty, launchResident } from './launch.ts';
 import type { WorkerCalls } from './protocol.ts';
 import { superviseTurn } from './supervise-turn.ts';
 import { WorkerHandle } from './worker-handle.ts';
-import { type Lease, WorkerPool, workerEnvironment } from './worker-pool.ts';
 
 /** The bundled pi. It is loaded only in worker processes, whose code is in `worker/`. */
 export class PiEngine implements Engine {
@@ -34,7 +34,7 @@ export class PiEngine implements Engine {
     approvals: true,
     usage: 'tokens and cost',
   };
-  readonly #pool = new WorkerPool();
+  readonly #pool = new ProcessPool((env) => new WorkerHandle(launchResident, env));
   readonly #spawned = new Set<WorkerHandle>();
 
   locate(): null {
@@ -78,7 +78,7 @@ export class PiEngine implements Engine {
   }
 
   /** A worker for one turn, which draws that turn on its own terminal. */
-  #spawn(turn: Turn): Lease {
+  #spawn(turn: Turn): Lease<WorkerHandle> {
     const launch = launchInPty({ cwd: turn.cwd, onOutput: (text) => turn.emit({ type: 'terminal', text }) });
     const worker = new WorkerHandle(launch, workerEnvironment(turn.env));
     this.#spawned.add(worker);

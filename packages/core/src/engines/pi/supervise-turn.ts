@@ -5,16 +5,17 @@ import { endRunProcesses, GRACE_MS } from '../../system/processes.ts';
 import { resolveDirectory } from '../../system/project.ts';
 import type { Peer } from '../../system/rpc.ts';
 import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
+import type { Lease } from '../process-pool.ts';
 import { withTerminal } from '../terminal-view.ts';
 import { trackCommands } from '../track-commands.ts';
 import type { WorkerCalls } from './protocol.ts';
-import type { Lease } from './worker-pool.ts';
+import type { WorkerHandle } from './worker-handle.ts';
 
 /** A worker gives up on a stuck session sooner than this, so one that has still not answered is itself stuck. */
 const STOP_DEADLINE_MS = 2 * GRACE_MS;
 
 /** Runs a turn on a worker, and keeps the port's promises whatever becomes of that worker. */
-export function superviseTurn(turn: Turn, { worker, release }: Lease): RunningTurn {
+export function superviseTurn(turn: Turn, { worker, release }: Lease<WorkerHandle>): RunningTurn {
   const { runId, runner, env: _env, guard, signal, emit: _emit, ...request } = turn;
   const commands = trackCommands(guard);
   const show = runner === 'appserver' ? withTerminal(turn.emit, 'commands') : turn.emit;

@@ -1,6 +1,4 @@
-import type { Environment } from '../../contract/index.ts';
-import { launchResident } from './launch.ts';
-import { WorkerHandle } from './worker-handle.ts';
+import type { Environment } from '../contract/index.ts';
 
 const IDLE_MS = 5 * 60_000;
 /** Each costs over 100 MB. */
@@ -8,7 +6,7 @@ const MAX_IDLE_WORKERS = 2;
 
 /**
  * Variables that only say which terminal, shell or directory a client ran in. All others count, because
- * models.json and extensions may read any variable.
+ * an engine's settings and extensions may read any variable.
  */
 const INCIDENTAL =
   /^(_|(OLD)?PWD|INIT_CWD|SHLVL|PS\d|COLUMNS|LINES|(NO_|FORCE_)COLOR|LS_?COLORS|COLOR(TERM|FGBG)|TERM(INFO)?|WINDOW(ID)?|STY|TMUX(_PANE)?|GPG_TTY|SSH_(TTY|CLIENT|CONNECTION)|SECURITYSESSIONID|XDG_SESSION_ID|npm_(command|lifecycle_.*|package_.*)|(ZSW|TERM|TERMINAL|ITERM|KITTY|WEZTERM|ALACRITTY|GHOSTTY|KONSOLE|GNOME_TERMINAL|VTE|WT|ZELLIJ|VSCODE|STARSHIP|ATUIN|XPC)_.*)$/;
@@ -21,20 +19,33 @@ export const workerEnvironment = (env: Environment): Environment =>
       .sort(([a], [b]) => (a < b ? -1 : 1)),
   );
 
-export interface Lease {
-  worker: WorkerHandle;
+export interface Resident {
+  /** False from the first sign of its end. */
+  readonly alive: boolean;
+  readonly gone: Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Lease<Worker> {
+  worker: Worker;
   release(): Promise<void> | void;
 }
 
 /** One resident worker for each distinct environment, so that no client's keys or settings serve another's run. */
-export class WorkerPool {
-  readonly #byEnvironment = new Map<string, WorkerHandle>();
-  readonly #users = new Map<WorkerHandle, number>();
+export class ProcessPool<Worker extends Resident> {
+  readonly #start: (env: Environment, program: string) => Worker;
+  readonly #byEnvironment = new Map<string, Worker>();
+  readonly #users = new Map<Worker, number>();
   /** Longest idle first. */
-  readonly #idle = new Map<WorkerHandle, NodeJS.Timeout>();
+  readonly #idle = new Map<Worker, NodeJS.Timeout>();
 
-  lease(clientEnv: Environment): Lease {
-    const worker = this.#workerFor(workerEnvironment(clientEnv));
+  constructor(start: (env: Environment, program: string) => Worker) {
+    this.#start = start;
+  }
+
+  /** A bundled engine has no `program`. */
+  lease(clientEnv: Environment, program = ''): Lease<Worker> {
+    const worker = this.#workerFor(workerEnvironment(clientEnv), program);
     this.#wake(worker);
     this.#users.set(worker, (this.#users.get(worker) ?? 0) + 1);
     return { worker, release: () => this.#release(worker) };
@@ -44,11 +55,11 @@ export class WorkerPool {
     await Promise.all([...this.#users.keys()].map((worker) => worker.close()));
   }
 
-  #workerFor(env: Environment): WorkerHandle {
-    const key = JSON.stringify(env);
+  #workerFor(env: Environment, program: string): Worker {
+    const key = JSON.stringify([program, env]);
     const existing = this.#byEnvironment.get(key);
     if (existing?.alive) return existing;
-    const worker = new WorkerHandle(launchResident, env);
+    const worker = this.#start(env, program);
     this.#byEnvironment.set(key, worker);
     void worker.gone.then(() => {
       this.#wake(worker);
@@ -58,7 +69,7 @@ export class WorkerPool {
     return worker;
   }
 
-  #release(worker: WorkerHandle): void {
+  #release(worker: Worker): void {
     if (!worker.alive) return;
     const users = (this.#users.get(worker) ?? 0) - 1;
     this.#users.set(worker, users);
@@ -68,12 +79,12 @@ export class WorkerPool {
     if (longestIdle && this.#idle.size > MAX_IDLE_WORKERS) this.#retire(longestIdle);
   }
 
-  #wake(worker: WorkerHandle): void {
+  #wake(worker: Worker): void {
     clearTimeout(this.#idle.get(worker));
     this.#idle.delete(worker);
   }
 
-  #retire(worker: WorkerHandle): void {
+  #retire(worker: Worker): void {
     this.#wake(worker);
     void worker.close();
   }
