@@ -182,3 +182,15 @@ test('a resume keeps later results and says so, and a rerun then renews those wh
   expect((await logOf(id)).at(-1)).toMatch(/keep their results.*--from/);
   expect(await runScript(body, { from: id })).toMatchObject({ structured: 'fixed\n', agents: { reused: 1 } });
 });
+
+test('a run in a worktree resumes on the files that it had', async () => {
+  const second = '«run cp first.txt second.txt»';
+  const { runScript, resume, broken, repo, home } = await worldWithFailures(second);
+  const body = `await agent('«run echo one > first.txt»')\nif (!(await agent('${second}'))) throw new Error('No copy')`;
+  const first = await runScript(body, { worktree: true });
+  expect(first).toMatchObject({ status: 'error', patch: { files: 1 } });
+  expect(first.failure.remedy).toMatch(/400.*zsw resume/);
+  broken.clear();
+  expect(await resume(first.id)).toMatchObject({ status: 'closed', patch: { files: 2 }, agents: { reused: 1 } });
+  expect(home.git(repo, 'status', '--porcelain')).toBe('');
+});

@@ -61,7 +61,9 @@ const scriptFailure = (message: string, remedy: string): Failure => ({ code: 'sc
 export const CPU_LIMIT_MS = 5000;
 
 export const scriptThrew = (message: string): Failure =>
-  scriptFailure(message, 'Resume the run to try its failed agents again, or edit the script and run it with --from.');
+  scriptFailure(message, 'Mend the script, and run it with --from to keep the work that has finished.');
+
+export const scriptGaveUp = (message: string): Failure => scriptFailure(message, 'The report has the details.');
 
 export const NEVER_SETTLES = scriptFailure(
   'The script waits for a promise that nothing can settle.',

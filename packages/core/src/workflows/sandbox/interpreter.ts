@@ -1,7 +1,15 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 'quickjs-emscripten-core';
 import type { Failure } from '../../contract/index.ts';
-import { endedBy, NEVER_SETTLES, OUT_OF_MEMORY, type ScriptEvent, type ScriptInput, scriptThrew } from '../bridge.ts';
+import {
+  endedBy,
+  NEVER_SETTLES,
+  OUT_OF_MEMORY,
+  type ScriptEvent,
+  type ScriptInput,
+  scriptGaveUp,
+  scriptThrew,
+} from '../bridge.ts';
 import { localize, prepareLanguage } from './language.ts';
 import { type Finish, startScript } from './script-api.ts';
 import { webAssembly } from './web-assembly.ts';
@@ -29,7 +37,7 @@ const HUGE_RESULT: Failure = {
 
 function failureOf({ name, message, stack, deliberate }: NonNullable<Finish['error']>): Failure {
   if (message === 'out of memory' || message === 'string too long') return OUT_OF_MEMORY;
-  if (deliberate) return scriptThrew(message);
+  if (deliberate) return scriptGaveUp(message);
   const places = stack.matchAll(/^\s*at (?:.*? \()?(.+?:\d+):\d+\)?$/gm).map(([, place]) => place);
   const place = places.find((each) => !each?.startsWith(API_FILE));
   const cause = message === 'stack overflow' ? 'The recursion is too deep' : `${name}: ${message}`;
@@ -77,7 +85,10 @@ export async function interpret(
     // All on the first line, so that errors name the lines of the file. The inner function may declare any name.
     compile: (body, file) =>
       context.unwrapResult(
-        context.evalCode(`({ args, phase, agent, workflow }) => async () => {'use strict';${body}\n}`, file),
+        context.evalCode(
+          `(function ({ args, phase, agent, workflow }) { return async () => {'use strict';${body}\n} })`,
+          file,
+        ),
       ),
     localize: (request) => context.newString(localize(request)),
   };
