@@ -46,8 +46,8 @@ async function runWithKills(world, order, killPoints) {
       if (outcome?.id) return outcome;
       kills++;
       host = await connect();
-      for (const { slug, status } of await workflowDriver(world, host).agentsOf(id)) {
-        if (status === 'closed' && !callsWhenFinished.has(slug)) callsWhenFinished.set(slug, callsTo(slug));
+      for (const { slug, rounds } of await workflowDriver(world, host).agentsOf(id)) {
+        if (rounds > 0 && !callsWhenFinished.has(slug)) callsWhenFinished.set(slug, callsTo(slug));
       }
       await host.call('workflows.resume', { id }).catch(() => host.client.closed);
     }
@@ -79,5 +79,7 @@ test('a host killed at any journal entry gives the uninterrupted result, and rep
       await world.dispose();
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 3, unbiased: true, endOnFailure: true });
+  // The last agent has stored its answer, but not yet its ending.
+  const examples = [[Array(AGENTS).fill(0), [40, 20]]];
+  await fc.assert(property, { examples, seed: 1, numRuns: 4, unbiased: true, endOnFailure: true });
 });

@@ -5,7 +5,8 @@ import type { Store } from '../store/index.ts';
 import type { Recorder } from './recorder.ts';
 import type { Session } from './spec.ts';
 
-const CARRY_ON = 'Your work was interrupted. Check what was already done, then carry on and finish.';
+const CARRY_ON =
+  'Your work was interrupted. Check what was already done, then carry on, and give your whole answer at the end.';
 const MAX_CRASHES = 2;
 
 export type TurnSetting = Omit<Turn, 'prompt' | 'session' | 'fork' | 'emit'>;

@@ -127,6 +127,11 @@ export class LiveAgent {
   async #answerIn(cwd: string, log: RunLog): Promise<void> {
     const { store, engines, guards, trust, engineEnv } = this.#dependencies;
     const { id: runId, project, access, model, thinking, runnerKind, timeoutMs } = this.#run;
+    if (store.runs.field(runId, 'answered')) {
+      // It was stopped between its answer and its ending. Another turn would be paid for, and replace that answer.
+      if (store.inbox.list(runId).length === 0) return;
+      store.runs.setField(runId, 'answered', false);
+    }
     const spec = specOf(store.runs, runId);
     const { signal } = this.#stop;
     const env = await engineEnv(project, this.#env);
@@ -180,7 +185,9 @@ export class LiveAgent {
     database.transaction(() => {
       runs.setField(id, 'structured', answer.structured);
       if (answer.structured !== undefined) this.#dependencies.store.search.index(id, 'output', answer.text);
-      if (!this.#early) runs.update(id, { rounds: runs.get(id, 'agent').rounds + 1 });
+      if (this.#early) return;
+      runs.setField(id, 'answered', true);
+      runs.update(id, { rounds: runs.get(id, 'agent').rounds + 1 });
     });
   }
 
