@@ -20,6 +20,7 @@ const LABELS: Record<keyof EngineCapabilities, string> = {
   toolLimits: 'Tool limits',
   approvals: 'Asks for approval',
   usage: 'Usage',
+  takeOver: 'Take over',
 };
 
 const cell = (value) => (typeof value === 'boolean' ? (value ? 'yes' : 'no') : [value].flat().join(', '));

@@ -42,6 +42,8 @@ export interface EngineCapabilities {
   /** It can ask the user for what its access level does not cover. */
   approvals: boolean;
   usage: 'tokens and cost' | 'tokens' | 'none';
+  /** The user can carry on a conversation in the engine's own interface. */
+  takeOver: boolean;
 }
 
 export interface EngineLogin {

@@ -13,6 +13,7 @@ import type {
   Usage,
 } from '../contract/index.ts';
 import type { TurnGuard } from '../system/guard.ts';
+import type { Launch } from '../system/node.ts';
 
 /** All that the rest of zsw learns from a turn while it runs. */
 export type EngineEvent =
@@ -89,6 +90,15 @@ export interface RunningTurn {
   resize(columns: number, rows: number): void;
 }
 
+/**
+ * A saved conversation that the user wants to have in the engine's own interface. No turn of it is running.
+ * `guard` serves until `signal` fires, which is when the interface has ended. `emit` is for an engine that can tell
+ * what was said there, or that the user moved to another `session`.
+ */
+export type Handover = Omit<Turn, 'runner' | 'prompt' | 'session' | 'fork' | 'maxTurns' | 'schema'> & {
+  session: string;
+};
+
 export type Probe = Pick<EngineStatus, 'version' | 'runners' | 'problem'>;
 
 /** An engine keeps nothing of a run in memory between turns. */
@@ -107,5 +117,10 @@ export interface Engine {
   checkTools(tools: ToolLimits): void;
   connect?(connection: Connection, env: Environment): Promise<void>;
   startTurn(turn: Turn): RunningTurn;
+  /**
+   * With the `takeOver` capability: lets go of the conversation, and says how to start the interface, which zsw runs
+   * on a terminal in `cwd`. It keeps to the run's access level, tool limits and trust. A later turn sees what was said.
+   */
+  takeOver?(handover: Handover): Promise<Launch>;
   close(): Promise<void>;
 }

@@ -5,6 +5,8 @@ export interface PtyOptions {
   cwd: string;
   /** Standard output and error together, with lines ending in CRLF. */
   onOutput(text: string): void;
+  /** For a program that the user types to. Any other gets no input. */
+  interactive?: { columns: number; rows: number };
 }
 
 export interface PtyProcess {
@@ -13,6 +15,7 @@ export interface PtyProcess {
   /** Settles after the last output. A signal gives 128 plus its number, a missing program 127. */
   exitCode: Promise<number>;
   resize(columns: number, rows: number): void;
+  write(keys: string): void;
 }
 
 const CODE_DIGITS = 3;
@@ -21,17 +24,21 @@ const CODE_DIGITS = 3;
  * node-pty drops unread output soon after its child exits. So the child is a shell that outlives the program:
  * it prints a marker and the exit code, and waits to be killed once they have been read.
  */
-const WRAPPER = `trap : INT TERM; "$@" </dev/null; printf '\\033%s%0${CODE_DIGITS}d' "$0" $?; read _`;
+const wrapper = (input: string): string =>
+  `trap : INT TERM; "$@" ${input}; printf '\\033%s%0${CODE_DIGITS}d' "$0" $?; read _`;
 
-/** Runs a program on a terminal of its own, with no input. To stop it, mark its environment and end the run's processes. */
-export async function runInPty({ file, args, env }: Launch, { cwd, onOutput }: PtyOptions): Promise<PtyProcess> {
+/** Runs a program on a terminal of its own. To stop it, mark its environment and end the run's processes. */
+export async function runInPty(
+  { file, args, env }: Launch,
+  { cwd, onOutput, interactive }: PtyOptions,
+): Promise<PtyProcess> {
   const { spawn } = await import('node-pty');
   const nonce = `zsw-${randomUUID()}`;
   const marker = `\x1b${nonce}`;
-  const pty = spawn('/bin/sh', ['-c', WRAPPER, nonce, file, ...args], {
+  const pty = spawn('/bin/sh', ['-c', wrapper(interactive ? '' : '</dev/null'), nonce, file, ...args], {
     name: 'xterm-256color',
-    cols: 100,
-    rows: 30,
+    cols: interactive?.columns ?? 100,
+    rows: interactive?.rows ?? 30,
     cwd,
     env,
   });
@@ -58,7 +65,7 @@ export async function runInPty({ file, args, env }: Launch, { cwd, onOutput }: P
       // The terminal closes a moment before the exit is reported.
     }
   }
-  return { pid: pty.pid, exitCode, resize };
+  return { pid: pty.pid, exitCode, resize, write: (keys) => pty.write(keys) };
 }
 
 /** Where the marker begins, or may begin if more text follows. Otherwise the length of the text. */

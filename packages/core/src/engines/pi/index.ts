@@ -33,6 +33,7 @@ export class PiEngine implements Engine {
     toolLimits: 'allow and deny',
     approvals: true,
     usage: 'tokens and cost',
+    takeOver: false,
   };
   readonly #pool = new ProcessPool((env) => new WorkerHandle(launchResident, env));
   readonly #spawned = new Set<WorkerHandle>();
