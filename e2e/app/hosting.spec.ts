@@ -1,4 +1,5 @@
-import { findHost } from '@zsw/core/client';
+import { readFile } from 'node:fs/promises';
+import { dataPaths, findHost } from '@zsw/core/client';
 import { expect, test } from '../support/app.ts';
 import { closeWindow, hostOf, intercept, invoke, startHeldAgent, windowCount } from '../support/shell.ts';
 
@@ -67,6 +68,14 @@ test('closing the window leaves runs going, and the app leaves after them', asyn
   world.model.release('held');
   expect(await app.exited).toEqual([0, null]);
   expect(await statusOf(world, id)).toBe('closed');
+});
+
+test('a stray error in the app is logged, and runs go on', async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  await app.electron.evaluate(() => void setTimeout(() => JSON.parse('stray')));
+  await expect.poll(() => readFile(dataPaths(world.home.env).hostLog, 'utf8').catch(String)).toContain('"stray"');
+  world.model.release('held');
+  expect((await invoke(page, 'runs.wait', { ids: [id] })).value[0].status).toBe('closed');
 });
 
 test('a host that cannot start is explained in the window', async ({ launch, world }) => {

@@ -5,6 +5,7 @@ import type { ShellCommand } from '@zsw/ui/shell';
 import { app } from 'electron';
 import { callForAttention } from './attention.ts';
 import { loginEnvironment } from './environment.ts';
+import { logErrorsTo } from './error-log.ts';
 import { HostLink } from './host-link.ts';
 import { MainWindow } from './main-window.ts';
 import { installMenu } from './menu.ts';
@@ -37,6 +38,7 @@ async function run(runId: string): Promise<void> {
   window.show(showRun(runId));
 
   const { env, complete } = await login;
+  logErrorsTo(dataPaths(env).hostLog);
   if (!complete) {
     const { noProfile, noProfileDetail } = wordsFor(saved);
     window.notify({ title: noProfile, body: noProfileDetail });
