@@ -14,6 +14,9 @@ export interface Preferences {
   drafts: Record<string, string>;
   /** Widths in pixels, by pane. */
   panes: Record<string, number>;
+  diffLayout: 'unified' | 'split';
+  /** By run: the version of its changes that the user saw last, and the one before that. */
+  looks: Record<string, { seen: string; before?: string }>;
 }
 
 /** What a menu item or a notification asks the page to show. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_ATTEMPTS } from './choices.ts';
 import {
   Access,
   ById,
@@ -42,7 +43,7 @@ export const agentCalls = {
   'agents.start': command(AgentStart).returns<AgentRun>(),
   /** One task several times, each in its own worktree. The attempts take `models` in turn. */
   'agents.attempt': command(
-    AgentStart.extend({ attempts: z.int().min(1).max(32), models: z.array(Text).default([]) }),
+    AgentStart.extend({ attempts: z.int().min(1).max(MAX_ATTEMPTS), models: z.array(Text).default([]) }),
   ).returns<AgentRun[]>(),
   'agents.message': command(ById.extend({ text: Text })).returns<{ run: AgentRun; delivery: Delivery }>(),
   /** Carries on an agent that ended early. A live or finished one is returned as it is. */

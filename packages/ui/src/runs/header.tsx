@@ -8,7 +8,7 @@ import { RunAgainButton } from '../screens/new-run/run-again.tsx';
 import { ProjectFailure } from '../screens/settings/trust.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
 import { t } from './messages.ts';
-import { Request } from './request.tsx';
+import { RunRequests } from './request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from './status.tsx';
 
 interface RunHeaderProps {
@@ -44,11 +44,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         {run.kind === 'agent' && state === 'rate-limited' && run.resumesAt && (
           <Note level="warning" title={t('resumesAt', { time: formatTime(run.resumesAt) })} />
         )}
-        {run.requests.map((request) => (
-          <div key={request.id} className="rounded-lg border border-attention/30 bg-attention/8 px-3 py-2">
-            <Request run={run} request={request} />
-          </div>
-        ))}
+        <RunRequests run={run} />
       </div>
     </header>
   );

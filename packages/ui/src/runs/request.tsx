@@ -90,3 +90,11 @@ function AnswerBox(props: RequestProps) {
     </div>
   );
 }
+
+export function RunRequests({ run }: { run: Run }) {
+  return run.requests.map((request) => (
+    <div key={request.id} className="rounded-lg border border-attention/30 bg-attention/8 px-3 py-2">
+      <Request run={run} request={request} />
+    </div>
+  ));
+}

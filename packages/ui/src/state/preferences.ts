@@ -11,6 +11,8 @@ export const usePreferences = create<Preferences>(() => ({
   language: 'system',
   drafts: {},
   panes: {},
+  diffLayout: 'unified',
+  looks: {},
 }));
 
 let unsaved: Partial<Preferences> | null = null;

@@ -9,7 +9,11 @@ export interface RunRoute {
   agentId?: string;
 }
 
-export type Route = { name: 'overview' | 'new-run' | 'history' | 'library' | 'settings' } | RunRoute;
+export type Route =
+  | { name: 'overview' | 'new-run' | 'history' | 'library' | 'settings' }
+  | { name: 'land'; project: string }
+  | { name: 'compare'; group: string }
+  | RunRoute;
 
 export const useRoute = create<Route>(() => ({ name: 'overview' }));
 
@@ -19,3 +23,5 @@ export const navigate = (route: Route): void => useRoute.setState(route, true);
 export function openRun({ id, parentId }: Pick<Run, 'id' | 'parentId'>, tab?: string): void {
   navigate(parentId ? { name: 'run', id: parentId, agentId: id } : { name: 'run', id, tab });
 }
+
+export const openComparison = (group: string): void => navigate({ name: 'compare', group });

@@ -43,6 +43,14 @@ test("a workflow that finished with failed agents is a failure, and its agents' 
   expect(needsOf([workflow, failed('a', 'No credit.', { parentId: 'w' })])).toEqual(['failure w']);
 });
 
+test('attempts are one need, from when the last ends until one is applied', () => {
+  const attempt = (id, state) => run(id, { attemptGroup: 'g', status: 'closed', patch: { state, files: 1 } });
+  const first = attempt('a', 'pending');
+  expect(needsOf([first, run('b', { attemptGroup: 'g' })])).toEqual([]);
+  expect(needsOf([first, failed('b', 'No credit.', { attemptGroup: 'g' })])).toEqual(['attempts a,b']);
+  expect(needsOf([first, attempt('b', 'applied')])).toEqual(['patch a']);
+});
+
 test('activity alone leaves the runs as they are, so that lists are not drawn again', () => {
   const before = reduceRuns(undefined, { snapshot: { runs: [run('a')], removed: [], activity: {}, total: 1 } });
   const after = reduceRuns(before, {

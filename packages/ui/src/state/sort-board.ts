@@ -1,18 +1,30 @@
-import type { ApprovalRequest, Run } from '@zsw/core/contract';
+import type { AgentRun, ApprovalRequest, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
+
+/** The attempts at one task, once all have ended and until one is picked. `run` is the first. */
+export interface Contest {
+  type: 'attempts';
+  key: string;
+  group: string;
+  run: Run;
+  runs: Run[];
+}
 
 export type Need = { key: string; run: Run } & (
   | { type: 'request'; request: ApprovalRequest }
   | { type: 'budget' | 'interrupted' | 'patch' }
   /** `runs` all failed in the same way; `run` is the first. */
   | { type: 'failure'; runs: Run[] }
+  | Contest
 );
 
 export interface Board {
   /** The most pressing first. */
   needs: Need[];
   live: Run[];
+  /** Leaves out attempts, which are reviewed together. */
   toReview: Run[];
+  contests: Contest[];
   /** Newest first. */
   earlier: Run[];
 }
@@ -22,20 +34,36 @@ export const hasFailedAgents = (run: Run): boolean => run.kind === 'workflow' &&
 const hasFailed = (run: Run): boolean =>
   run.status === 'error' || run.status === 'timeout' || (run.status === 'closed' && hasFailedAgents(run));
 
-const awaitsReview = (run: Run): boolean => run.patch?.state === 'pending' && run.patch.files > 0;
+export const awaitsReview = (run: Run): boolean => run.patch?.state === 'pending' && run.patch.files > 0;
 
 function groupFailures(runs: Run[]): Need[] {
   const groups = Map.groupBy(runs, ({ failure, id }) => (failure ? `${failure.code} ${failure.message}` : id));
   return [...groups].map(([key, runs]) => ({ type: 'failure', key, run: runs[0] as Run, runs }));
 }
 
+/** Each group is in an order that never changes, since attempts are known by their number. */
+export function attemptGroups(runs: Run[]): Map<string, Run[]> {
+  const attempts = runs.filter((run): run is AgentRun => run.kind === 'agent' && Boolean(run.attemptGroup));
+  attempts.sort((a, b) => a.startedAt - b.startedAt || a.id.localeCompare(b.id));
+  return Map.groupBy(attempts, ({ attemptGroup }) => attemptGroup as string);
+}
+
+const isUndecided = (runs: Run[]): boolean =>
+  runs.length > 1 && runs.some(awaitsReview) && !runs.some(({ patch }) => patch?.state === 'applied');
+
 export function sortBoard(unsorted: Run[]): Board {
   const all = unsorted.toSorted((a, b) => a.startedAt - b.startedAt);
   const roots = all.filter((run) => run.parentId === null);
   const live = roots.filter((run) => isLive(run.status));
-  const ended = roots.filter((run) => !isLive(run.status));
+  const undecided = [...attemptGroups(roots)].filter(([, runs]) => isUndecided(runs));
+  const contests = undecided
+    .filter(([, runs]) => !runs.some(({ status }) => isLive(status)))
+    .map(([group, runs]): Contest => ({ type: 'attempts', key: group, group, run: runs[0] as Run, runs }));
+  const rivals = new Set(undecided.flatMap(([, runs]) => runs));
+  const contested = new Set(contests.flatMap(({ runs }) => runs));
+  const ended = roots.filter((run) => !isLive(run.status) && !contested.has(run));
   const unseen = ended.filter((run) => !run.dismissed);
-  const toReview = ended.filter(awaitsReview);
+  const toReview = ended.filter((run) => awaitsReview(run) && !rivals.has(run));
   const needsOf = (type: 'budget' | 'interrupted' | 'patch', runs: Run[]): Need[] =>
     runs.map((run) => ({ type, key: `${type} ${run.id}`, run }));
   const requestsOf = (run: Run): Need[] =>
@@ -49,10 +77,14 @@ export function sortBoard(unsorted: Run[]): Board {
       ...needsOf('budget', overBudget),
       ...groupFailures(unseen.filter(hasFailed)),
       ...needsOf('interrupted', interrupted),
+      ...contests,
       ...needsOf('patch', toReview),
     ],
     live,
     toReview,
-    earlier: ended.filter((run) => !awaitsReview(run)).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0)),
+    contests,
+    earlier: ended
+      .filter((run) => !awaitsReview(run) || rivals.has(run))
+      .sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0)),
   };
 }

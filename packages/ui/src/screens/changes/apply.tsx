@@ -1,11 +1,11 @@
-import type { ApplyPreview, PatchSummary, Run } from '@zsw/core/contract';
+import type { ApplyPreview, CheckResult, PatchSummary, Rejection, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 import clsx from 'clsx';
 import { Check, TriangleAlert } from 'lucide-react';
 import { LineCounts } from '../../components/badge.tsx';
 import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
-import { applyPatch, describeRejection } from './actions.ts';
+import { applyPatch, describeRejection, redoPatch } from './actions.ts';
 import { t } from './messages.ts';
 
 type Preview = Loading<ApplyPreview>;
@@ -23,39 +23,50 @@ export function PatchSize({ files, added, removed }: Pick<PatchSummary, 'files' 
   );
 }
 
-export function Finding({ isGood, text }: { isGood: boolean; text: string }) {
+export function Finding({ isGood, text, title }: { isGood: boolean; text: string; title?: string }) {
   const Icon = isGood ? Check : TriangleAlert;
   return (
-    <span className={clsx('wrap-anywhere flex gap-1', isGood ? 'text-good' : 'text-attention')}>
+    <span title={title} className={clsx('wrap-anywhere flex gap-1', isGood ? 'text-good' : 'text-attention')}>
       <Icon className="mt-[3px]" />
       {text}
     </span>
   );
 }
 
-/** Whether a patch applies to the checkout as it is now. */
-export function Verdict({ preview: { data, failure } }: { preview: Preview }) {
+export function CheckFinding({ check }: { check: CheckResult }) {
+  return <Finding isGood={check.passed} text={t(check.passed ? 'checksPass' : 'check-failed')} title={check.command} />;
+}
+
+/** Whether a patch applies to the checkout as it is now. A check of the whole says nothing of a part. */
+export function Verdict({ preview: { data, failure }, hidesCheck }: { preview: Preview; hidesCheck?: boolean }) {
   if (failure) return <Finding isGood={false} text={`${failure.message} ${failure.remedy}`} />;
   if (!data) return null;
   const { rejection, uncommitted, check } = data;
-  if (rejection) return <Finding isGood={false} text={describeRejection(rejection)} />;
+  if (rejection)
+    return <Finding isGood={false} text={describeRejection(rejection)} title={rejection.files.join('\n')} />;
   return (
     <>
-      {check && <Finding isGood={check.passed} text={t(check.passed ? 'checksPass' : 'check-failed')} />}
+      {check && !hidesCheck && <CheckFinding check={check} />}
       <Finding isGood text={uncommitted > 0 ? t('appliesOver', { count: uncommitted }) : t('appliesCleanly')} />
     </>
   );
 }
 
-export function ApplyButton({
-  run,
-  preview,
-  version,
-  ...props
-}: ButtonProps & { run: Run; preview: Preview; version?: string }) {
+export function ApplyButton({ run, preview, ...props }: ButtonProps & { run: Run; preview: Preview }) {
   return (
-    <ActionButton disabled={Boolean(preview.data?.rejection)} action={() => applyPatch(run, version)} {...props}>
+    <ActionButton disabled={Boolean(preview.data?.rejection)} action={() => applyPatch(run)} {...props}>
       {t('apply')}
+    </ActionButton>
+  );
+}
+
+export const canRedo = (run: Run, rejection: Rejection | null | undefined): boolean =>
+  run.kind === 'agent' && rejection?.reason === 'conflict';
+
+export function RedoButton({ run, ...props }: ButtonProps & { run: Run }) {
+  return (
+    <ActionButton action={() => redoPatch(run)} {...props}>
+      {t('redo')}
     </ActionButton>
   );
 }

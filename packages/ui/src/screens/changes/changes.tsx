@@ -1,62 +1,107 @@
-import type { Run, TopicEvent } from '@zsw/core/contract';
+import type { ChangedFile, Changes, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
-import { FileDiff as FileDiffIcon } from 'lucide-react';
-import { useState } from 'react';
+import { FileDiff } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Segmented } from '../../components/fields.tsx';
 import { Pane } from '../../components/pane.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { useQuery } from '../../host/use-query.ts';
-import { useTopic } from '../../host/use-topic.ts';
+import { setPreferences, usePreferences } from '../../state/preferences.ts';
 import { ChangesBar } from './changes-bar.tsx';
+import { CommentTray } from './comment-box.tsx';
+import { DiffStack } from './diff-stack.tsx';
 import { FileList } from './file-list.tsx';
-import { FileView } from './file-view.tsx';
 import { t } from './messages.ts';
+import { jumpTo, tickFiles, toggleFold, useCurrentIndex } from './review.ts';
+import { useChanges } from './use-changes.ts';
+import { useKeys } from './use-keys.ts';
+import { useLastLook } from './use-last-look.ts';
 
 const LIST_WIDTHS = { min: 160, initial: 260, max: 520 };
+const STACKED_WHEN_NARROW =
+  '@max-xl:max-h-36 @max-xl:w-auto @max-xl:max-w-none @max-xl:border-r-0 @max-xl:border-b @max-xl:[&>hr]:hidden';
 
-/** Files can only have changed when a tool call has ended. */
-function countToolCalls(count = 0, event: TopicEvent<'transcript'>): number {
-  if ('snapshot' in event) return count;
-  const hasEnded = event.changes.some(
-    (change) => 'put' in change && change.put.type === 'tool' && change.put.state !== 'running',
+/** Shows a run's changes once there are any. */
+export function WithChanges({ run, children }: { run: Run; children(changes: Changes): ReactNode }) {
+  const hint = t(isLive(run.status) ? 'emptyLive' : 'emptyEnded');
+  return (
+    <Loaded from={useChanges(run)}>
+      {(changes) =>
+        changes.files.length > 0 ? children(changes) : <Empty icon={FileDiff} title={t('emptyTitle')} hint={hint} />
+      }
+    </Loaded>
   );
-  return count + Number(hasEnded);
 }
 
-export default function Changes({ run }: { run: Run }) {
-  const toolCalls = useTopic('transcript', run.id, countToolCalls).data ?? 0;
-  const progress = run.kind === 'agent' ? toolCalls : run.agents.done;
-  const query = useQuery('patches.files', { id: run.id }, `${progress} ${run.status} ${run.patch?.state}`);
-  const [path, setPath] = useState<string>();
+export default function ChangesScreen({ run }: { run: Run }) {
+  return (
+    <WithChanges key={run.id} run={run}>
+      {(changes) => <Review run={run} changes={changes} />}
+    </WithChanges>
+  );
+}
+
+function useFileKeys(id: string, files: ChangedFile[], canTick: boolean): void {
+  const current = useCurrentIndex(id, files);
+  const onFile = (offset: number, act: (id: string, file: ChangedFile) => unknown) => () => {
+    const file = files[current + offset];
+    if (file) act(id, file);
+  };
+  useKeys({
+    j: onFile(1, jumpTo),
+    k: onFile(-1, jumpTo),
+    o: onFile(0, toggleFold),
+    x: onFile(0, (_, file) => canTick && !file.applied && tickFiles(id, [file])),
+  });
+}
+
+function Review({ run, changes }: { run: Run; changes: Changes }) {
+  const { id } = run;
+  const layout = usePreferences(({ diffLayout }) => diffLayout);
+  const [lastLook, countFromNow] = useLastLook(id, changes.to);
+  const [range, setRange] = useState('all');
+  const since = range === 'since' ? lastLook : undefined;
+  const recent = useQuery('patches.files', since ? { id, since } : null, changes.to);
+  const shown = since ? recent : { data: changes };
+  const files = shown.data?.files ?? [];
+  // Ticks choose among the hunks of the whole patch, which are not those since the last look.
+  const canTick = !since && (isLive(run.status) || run.patch?.state === 'pending');
+  useFileKeys(id, files, canTick);
 
   return (
-    <Loaded from={query}>
-      {(changes) => {
-        const file = changes.files.find((each) => each.path === path) ?? changes.files[0];
-        if (!file)
-          return (
-            <Empty
-              icon={FileDiffIcon}
-              title={t('emptyTitle')}
-              hint={t(isLive(run.status) ? 'emptyLive' : 'emptyEnded')}
-            />
-          );
-        return (
-          <div className="@container flex min-h-0 flex-1 flex-col">
-            <ChangesBar run={run} changes={changes} />
-            <div className="flex min-h-0 flex-1 @max-xl:flex-col">
-              <Pane
-                name="files"
-                side="left"
-                widths={LIST_WIDTHS}
-                className="@max-xl:max-h-32 @max-xl:w-auto @max-xl:max-w-none @max-xl:border-r-0 @max-xl:border-b @max-xl:[&>hr]:hidden"
-              >
-                <FileList files={changes.files} selected={file} onSelect={setPath} />
-              </Pane>
-              <FileView key={file.path} id={run.id} changes={changes} file={file} />
+    <div className="@container flex min-h-0 flex-1 flex-col">
+      <ChangesBar run={run} changes={changes} />
+      <div className="flex min-h-0 flex-1 @max-xl:flex-col">
+        <Pane name="files" side="left" widths={LIST_WIDTHS} className={`@max-3xl:max-w-1/3 ${STACKED_WHEN_NARROW}`}>
+          <FileList id={id} files={files} canTick={canTick} />
+        </Pane>
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+          <div className="flex shrink-0 flex-wrap items-center gap-2 px-3 py-1.5 text-xs/5">
+            {lastLook && (
+              <Segmented
+                label={t('range')}
+                value={range}
+                onChange={setRange}
+                options={(['all', 'since'] as const).map((name) => [name, t(name)])}
+              />
+            )}
+            <div className="ml-auto">
+              <Segmented
+                label={t('layout')}
+                value={layout}
+                onChange={(diffLayout) => setPreferences({ diffLayout })}
+                options={(['unified', 'split'] as const).map((name) => [name, t(name)])}
+              />
             </div>
           </div>
-        );
-      }}
-    </Loaded>
+          <Loaded from={shown}>
+            {(data) => (
+              <DiffStack id={id} changes={data} layout={layout} canTick={canTick} canComment={run.kind === 'agent'} />
+            )}
+          </Loaded>
+          <CommentTray run={run} onSent={countFromNow} />
+        </div>
+      </div>
+    </div>
   );
 }

@@ -1,45 +1,72 @@
 import type { ChangedFile } from '@zsw/core/contract';
-import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
+import clsx from 'clsx';
+import { useEffect } from 'react';
 import { LineCounts } from '../../components/badge.tsx';
-import { VirtualList } from '../../components/virtual-list.tsx';
+import { Checkbox } from '../../components/checkbox.tsx';
+import { VirtualRows } from '../../components/virtual-list.tsx';
+import { PatchSize } from './apply.tsx';
 import { t } from './messages.ts';
+import { jumpTo, tickFiles, unapplied, useCurrentIndex, useReview } from './review.ts';
+import { fileTick, overallTick } from './ticks.ts';
+import { useFileRows } from './use-file-rows.ts';
 
-const LOOKS = {
-  added: [SquarePlus, 'text-good'],
-  modified: [SquareDot, 'text-attention'],
-  deleted: [SquareMinus, 'text-bad'],
-  renamed: [SquareArrowRight, 'text-accent'],
-} as const;
+const ROW_HEIGHT = 30;
+const OVERSCAN = 12;
 
-interface FileListProps {
-  files: ChangedFile[];
-  selected: ChangedFile;
-  onSelect(path: string): void;
+export function FileList({ id, files, canTick }: { id: string; files: ChangedFile[]; canTick: boolean }) {
+  const { scroller, virtualizer } = useFileRows(files, () => ROW_HEIGHT, OVERSCAN);
+  const ticks = useReview(id, (review) => review.ticks);
+  const current = useCurrentIndex(id, files);
+  useEffect(() => {
+    virtualizer.scrollToIndex(current);
+  }, [virtualizer, current]);
+  const sum = (field: 'added' | 'removed') => files.reduce((total, file) => total + file[field], 0);
+
+  return (
+    <>
+      <div className="flex h-11 shrink-0 items-center gap-2 overflow-hidden px-4">
+        {canTick && (
+          <Checkbox
+            label={t('tickAll')}
+            state={overallTick(ticks, unapplied(files))}
+            onToggle={() => tickFiles(id, unapplied(files))}
+          />
+        )}
+        <PatchSize files={files.length} added={sum('added')} removed={sum('removed')} />
+      </div>
+      <div ref={scroller} className="min-h-0 overflow-y-auto px-2 pb-2">
+        <VirtualRows label={t('fileList')} virtualizer={virtualizer}>
+          {(index) => {
+            const file = files[index] as ChangedFile;
+            return (
+              <div aria-current={index === current} className="choice">
+                {canTick && (
+                  <Checkbox
+                    label={t('tickFile', { path: file.path })}
+                    state={file.applied || fileTick(ticks, file.path)}
+                    disabled={file.applied}
+                    onToggle={() => tickFiles(id, [file])}
+                  />
+                )}
+                <FileButton file={file} onClick={() => jumpTo(id, file)} />
+              </div>
+            );
+          }}
+        </VirtualRows>
+      </div>
+    </>
+  );
 }
 
-export function FileList({ files, selected, onSelect }: FileListProps) {
+function FileButton({ file, onClick }: { file: ChangedFile; onClick(): void }) {
+  const nameStart = file.path.lastIndexOf('/') + 1;
   return (
-    <VirtualList label={t('fileList')} items={files} rowHeight={30} className="p-2">
-      {(file) => {
-        const [Icon, color] = LOOKS[file.status];
-        const nameStart = file.path.lastIndexOf('/') + 1;
-        return (
-          <button
-            type="button"
-            title={file.path}
-            aria-current={file === selected}
-            onClick={() => onSelect(file.path)}
-            className="choice"
-          >
-            <Icon role="img" aria-label={t(`status-${file.status}`)} className={color} />
-            <span className="flex min-w-0 flex-1">
-              <span className="truncate text-dim">{file.path.slice(0, nameStart)}</span>
-              <span className="max-w-full shrink-0 truncate">{file.path.slice(nameStart)}</span>
-            </span>
-            {!file.binary && <LineCounts {...file} />}
-          </button>
-        );
-      }}
-    </VirtualList>
+    <button type="button" title={file.path} onClick={onClick} className="flex h-full min-w-0 flex-1 items-center gap-2">
+      <span className={clsx('flex min-w-0 flex-1', file.status === 'deleted' && 'line-through')}>
+        <span className="truncate text-dim">{file.path.slice(0, nameStart)}</span>
+        <span className="max-w-full shrink-0 truncate">{file.path.slice(nameStart)}</span>
+      </span>
+      {file.added + file.removed > 0 && <LineCounts {...file} />}
+    </button>
   );
 }

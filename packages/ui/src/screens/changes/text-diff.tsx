@@ -1,42 +1,93 @@
-import type { Hunk } from '@zsw/core/contract';
-import clsx from 'clsx';
-import { useMemo } from 'react';
-import { CodeLine, LineNumber } from '../../components/code.tsx';
+import type { FileDiff } from '@zsw/core/contract';
+import { useMemo, useState } from 'react';
 import { highlightLines, type Token } from '../../components/highlight.ts';
-import { VirtualList } from '../../components/virtual-list.tsx';
-import { type DiffLine, type DiffRow, diffRows } from './diff-rows.ts';
+import type { Preferences } from '../../shell.ts';
+import { Blocks } from './blocks.tsx';
+import { CommentBox } from './comment-box.tsx';
+import { addComment, isAt, placeOf, useComments } from './comments.ts';
+import { DividerRow, LineRow } from './diff-line.tsx';
+import { type DiffLine, type DiffRow, type Divider, diffRows, type LinePair, sideBySide } from './diff-rows.ts';
 import { t } from './messages.ts';
+import { updateReview, useReview } from './review.ts';
+import { isHunkTicked, toggleHunk } from './ticks.ts';
 
-const LOOKS = { added: ['+', 'bg-good/12'], removed: ['−', 'bg-bad/12'], context: ['', ''] } as const;
+export interface DiffOptions {
+  /** Of the run. */
+  id: string;
+  layout: Preferences['diffLayout'];
+  canTick: boolean;
+  canComment: boolean;
+}
 
 /** Each side is coloured by itself, since the two interleaved are not code. */
-function highlightRows(rows: DiffRow[], path: string): Map<DiffRow, Token[]> {
+function highlightRows(rows: DiffRow[], path: string): Map<DiffLine, Token[]> {
   const side = (type: DiffLine['type']) => {
     const lines = rows.filter((row): row is DiffLine => row.type === type || row.type === 'context');
     const texts = lines.map(({ text }) => text);
-    return highlightLines(texts, path).map((tokens, index) => [lines[index] as DiffRow, tokens] as const);
+    return highlightLines(texts, path).map((tokens, index) => [lines[index] as DiffLine, tokens] as const);
   };
   return new Map([...side('removed'), ...side('added')]);
 }
 
-export function TextDiff({ path, hunks }: { path: string; hunks: Hunk[] }) {
-  const rows = useMemo(() => diffRows(hunks), [hunks]);
+type TextDiffProps = DiffOptions & { path: string; diff: Extract<FileDiff, { kind: 'text' }> };
+
+export function TextDiff({ id, layout, canTick, canComment, path, diff: { hunks, newText } }: TextDiffProps) {
+  const [revealed, setRevealed] = useState<ReadonlySet<number>>(new Set());
+  const rows = useMemo(() => diffRows(hunks, newText, revealed), [hunks, newText, revealed]);
   const tokens = useMemo(() => highlightRows(rows, path), [rows, path]);
+  const shown = useMemo(() => (layout === 'split' ? sideBySide(rows) : rows), [rows, layout]);
+  const ticks = useReview(id, (review) => review.ticks);
+  const comments = useComments(id).filter((comment) => canComment && comment.path === path);
+
+  function drawDivider(divider: Divider) {
+    const { hunk, index } = divider;
+    const tick = hunk && {
+      state: isHunkTicked(ticks, path, hunk),
+      onToggle: () => updateReview(id, () => ({ ticks: toggleHunk(ticks, path, hunks, hunk) })),
+    };
+    const reveal = () => setRevealed(new Set(revealed).add(index));
+    return <DividerRow divider={divider} tick={canTick ? tick : undefined} onReveal={reveal} />;
+  }
+
+  function drawLine(line: DiffLine | undefined, number: number | undefined) {
+    if (!line) return <div className="bg-raised/50" />;
+    const onComment = canComment ? () => addComment(id, placeOf(path, line)) : undefined;
+    return <LineRow line={line} number={number} tokens={tokens.get(line) ?? []} onComment={onComment} />;
+  }
+
+  function drawRow(row: DiffRow | LinePair) {
+    if (row.type === 'divider') return drawDivider(row);
+    if (row.type !== 'pair') return drawLine(row, row.type === 'removed' ? undefined : row.number);
+    return (
+      <div className="grid grid-cols-2 divide-x">
+        {drawLine(row.left, row.left?.oldNumber)}
+        {drawLine(row.right, row.right?.number)}
+      </div>
+    );
+  }
+
+  function commentsOn(row: DiffRow | LinePair) {
+    const lines = row.type === 'pair' ? [row.left, row.right] : row.type === 'divider' ? [] : [row];
+    return comments.filter((comment) => lines.some((line) => line && isAt(comment, placeOf(path, line))));
+  }
+
   return (
-    <VirtualList label={t('diff', { path })} items={rows} rowHeight={20} className="mono flex-1">
-      {(row) => {
-        if (row.type === 'hunk') return <p className="select-none bg-accent/8 py-0.5 pl-27 text-dim">{row.text}</p>;
-        if (row.type === 'no-newline') return <p className="select-none pl-27 text-dim italic">{t('noNewline')}</p>;
-        const [sign, background] = LOOKS[row.type];
-        return (
-          <div className={clsx('flex', background)}>
-            <LineNumber value={row.oldNumber} />
-            <LineNumber value={row.newNumber} />
-            <span className="w-5 shrink-0 select-none text-center text-dim">{sign}</span>
-            <CodeLine tokens={tokens.get(row) ?? []} />
-          </div>
-        );
-      }}
-    </VirtualList>
+    <Blocks<DiffRow | LinePair> label={t('diff', { path })} rows={shown}>
+      {(row, index) => (
+        <div key={index}>
+          {drawRow(row)}
+          {commentsOn(row).map((comment) => (
+            <div key={comment.side} className="py-2 pr-3 pl-16">
+              <CommentBox
+                id={id}
+                comment={comment}
+                autoFocus={comment.text === ''}
+                label={t('yourComment', { line: comment.line })}
+              />
+            </div>
+          ))}
+        </div>
+      )}
+    </Blocks>
   );
 }

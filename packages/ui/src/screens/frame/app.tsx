@@ -6,6 +6,7 @@ import { useConnection } from '../../host/bridge.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { type Route, useRoute } from '../../state/route.ts';
 import { History } from '../history/history.tsx';
+import { Land } from '../land/land.tsx';
 import { Library } from '../library/library.tsx';
 import { NewRun } from '../new-run/new-run.tsx';
 import { Overview } from '../overview/overview.tsx';
@@ -17,6 +18,7 @@ import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
 import { Toaster } from './toaster.tsx';
 
+const Compare = lazy(() => import('../compare/compare.tsx'));
 const RunScreen = lazy(() => import('./run-screen.tsx'));
 
 const SCREEN_VIEWS = { overview: Overview, 'new-run': NewRun, history: History, library: Library, settings: Settings };
@@ -25,6 +27,8 @@ function Screen({ route }: { route: Route }) {
   const connection = useConnection();
   if (typeof connection === 'object') return <Failed failure={connection} />;
   if (route.name === 'run') return <RunScreen route={route} />;
+  if (route.name === 'land') return <Land project={route.project} />;
+  if (route.name === 'compare') return <Compare group={route.group} />;
   const View = SCREEN_VIEWS[route.name];
   return <View />;
 }

@@ -34,6 +34,10 @@ export const t = defineMessages('frame', {
     notifications: 'Notifications',
     close: 'Close',
     deleted: 'This run has been deleted',
+    nextFile: 'Changes: next or previous file',
+    tickFile: 'Changes: tick the file',
+    foldFile: 'Changes: fold the file',
+    applyPatch: 'Changes: apply what is ticked',
   },
   'zh-CN': {
     overview: '总览',
@@ -66,5 +70,9 @@ export const t = defineMessages('frame', {
     notifications: '通知',
     close: '关闭',
     deleted: '此运行已被删除',
+    nextFile: '改动：下一个或上一个文件',
+    tickFile: '改动：勾选文件',
+    foldFile: '改动：折叠文件',
+    applyPatch: '改动：应用勾选的部分',
   },
 });

@@ -9,6 +9,10 @@ const SHORTCUTS = [
   ['startRun', 'Mod+Enter'],
   ['sendMessage', 'Enter'],
   ['newLine', 'Shift+Enter'],
+  ['nextFile', 'J / K'],
+  ['tickFile', 'X'],
+  ['foldFile', 'O'],
+  ['applyPatch', 'Mod+Enter'],
   ['shortcuts', '?'],
 ] as const;
 

@@ -10,6 +10,7 @@ import { Elapsed, StateIcon, stateName, stateOf } from '../../runs/status.tsx';
 import { useBoard, useBoardStore } from '../../state/board.ts';
 import { navigate, openRun, useRoute } from '../../state/route.ts';
 import { useIsSample } from '../../state/workspace.ts';
+import { ContestLink } from '../compare/contest.tsx';
 import { SCREENS } from './commands.ts';
 import { t } from './messages.ts';
 import { ProjectMenu } from './project-menu.tsx';
@@ -19,7 +20,7 @@ const WIDTHS = { min: 200, initial: 244, max: 400 };
 export function Sidebar() {
   const current = useRoute(({ name }) => name);
   const total = useBoardStore(({ total }) => total);
-  const { needs, live, toReview, earlier } = useBoard();
+  const { needs, live, toReview, contests, earlier } = useBoard();
   const notes: Record<string, ReactNode> = {
     overview: needs.length > 0 && <span className="text-attention">{t('needYou', { count: needs.length })}</span>,
     history: total > 0 && <span className="text-dim tabular-nums">{formatCount(total)}</span>,
@@ -54,18 +55,32 @@ export function Sidebar() {
       </nav>
       <nav aria-label={t('runs')} className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
         <RunGroup title={t('active')} runs={live} limit={40} />
-        <RunGroup title={t('toReview')} runs={toReview} limit={20} tab="changes" />
+        <RunGroup title={t('toReview')} runs={toReview} limit={20} tab="changes">
+          {contests.map((contest) => (
+            <ContestLink key={contest.key} contest={contest} />
+          ))}
+        </RunGroup>
         <RunGroup title={t('earlier')} runs={earlier.slice(0, 12)} limit={12} />
       </nav>
     </Pane>
   );
 }
 
-function RunGroup({ title, runs, limit, tab }: { title: string; runs: Run[]; limit: number; tab?: string }) {
-  if (runs.length === 0) return null;
+interface RunGroupProps {
+  title: string;
+  runs: Run[];
+  limit: number;
+  tab?: string;
+  /** Rows that come before the runs. */
+  children?: ReactNode[];
+}
+
+function RunGroup({ title, runs, limit, tab, children = [] }: RunGroupProps) {
+  if (runs.length + children.length === 0) return null;
   return (
     <section aria-label={title} className="flex flex-col gap-px">
       <h2 className="px-2 pt-3 pb-1 font-semibold text-[11px] text-dim">{title}</h2>
+      {children}
       {runs.slice(0, limit).map((run) => (
         <RunRow key={run.id} run={run} tab={tab} />
       ))}

@@ -44,6 +44,10 @@ export const t = defineMessages('new-run', {
     noWorkflow: 'No workflow is chosen.',
     noWorkflowRemedy: 'Choose one from the list.',
     badArgs: 'The arguments are not JSON.',
+    attempts: 'Attempts',
+    attemptsHint: 'Try it several times at once, then compare and pick one.',
+    acrossModels: 'Across models',
+    acrossModelsHint: 'The attempts take the ticked models in turn. With none ticked, all use the model above.',
   },
   'zh-CN': {
     title: '新建运行',
@@ -88,5 +92,9 @@ export const t = defineMessages('new-run', {
     noWorkflow: '没有选择工作流。',
     noWorkflowRemedy: '请从列表中选择一个。',
     badArgs: '参数不是有效的 JSON。',
+    attempts: '尝试次数',
+    attemptsHint: '同时尝试多次，再比较并选用其一。',
+    acrossModels: '使用多个模型',
+    acrossModelsHint: '各次尝试轮流使用勾选的模型。若不勾选，则都使用上面的模型。',
   },
 });

@@ -8,14 +8,14 @@ import { useQuery } from '../../host/use-query.ts';
 import { useSubmission } from '../../host/use-submission.ts';
 import { LimitFields } from '../../runs/limit-fields.tsx';
 import { t as tRuns } from '../../runs/messages.ts';
-import { openRun } from '../../state/route.ts';
+import { openComparison, openRun } from '../../state/route.ts';
 import { setDirectory, useHasNoModel, useIsSample, useWorkspace } from '../../state/workspace.ts';
 import { NoModelNote } from '../first-run/first-run.tsx';
 import { ProjectFailure } from '../settings/trust.tsx';
 import { clearForm, useForm } from './draft.ts';
 import { t } from './messages.ts';
 import { PlaceFields } from './place-fields.tsx';
-import { agentCommand, agentRequest, workflowCommand, workflowRequest } from './request.ts';
+import { agentCommand, workflowCommand, workflowRequest } from './request.ts';
 import { RunOptions } from './run-options.tsx';
 import { startRun, wantsWorktree } from './start.ts';
 import { WorkflowFields } from './workflow-fields.tsx';
@@ -48,13 +48,14 @@ export function NewRun() {
   const place = { cwd, worktree: wantsWorktree(draft, project?.isRepository ?? true) };
   const command = isWorkflow
     ? workflow && workflowCommand(workflowRequest(draft, place, workflow))
-    : agentCommand(agentRequest(draft, place));
+    : agentCommand(draft, place);
 
   const { submit, isPending, failure } = useSubmission(async () => {
     const run = await startRun(draft, cwd, workflow);
     clearForm();
     setDirectory(cwd);
-    openRun(run);
+    if (run.kind === 'agent' && run.attemptGroup) openComparison(run.attemptGroup);
+    else openRun(run);
   });
 
   return (

@@ -4,6 +4,7 @@ import { Switch, TextField } from '../../components/fields.tsx';
 import { shell } from '../../host/bridge.ts';
 import type { Form } from './draft.ts';
 import { t } from './messages.ts';
+import { attemptCount } from './request.ts';
 
 interface PlaceFieldsProps {
   form: Form;
@@ -12,7 +13,7 @@ interface PlaceFieldsProps {
   worktree: boolean;
 }
 
-export function PlaceFields({ form: { field }, directory, project, worktree }: PlaceFieldsProps) {
+export function PlaceFields({ form: { draft, field }, directory, project, worktree }: PlaceFieldsProps) {
   const setDirectory = field('cwd').onChange;
   const hintWhenOff = project?.isRepository === false ? 'notRepository' : 'worktreeOff';
   return (
@@ -26,6 +27,7 @@ export function PlaceFields({ form: { field }, directory, project, worktree }: P
         label={t('worktree')}
         hint={t(worktree ? 'worktreeOn' : hintWhenOff)}
         checked={worktree}
+        disabled={attemptCount(draft) > 1}
         onChange={(checked) => field('worktree').onChange(String(checked))}
       />
     </div>

@@ -17,6 +17,8 @@ export type FieldName =
   | 'access'
   | 'worktree'
   | 'minutes'
+  | 'attempts'
+  | 'models'
   | LimitName
   | `input ${string}`;
 
@@ -61,6 +63,12 @@ export function agentRequest(draft: Draft, place: Place): CallInput<'agents.star
   };
 }
 
+export const attemptCount = (draft: Draft): number => (draft('kind') !== 'workflow' && Number(draft('attempts'))) || 1;
+
+/** The attempts take these in turn. */
+export const attemptModels = (draft: Draft): string[] =>
+  attemptCount(draft) > 1 ? (given(draft('models'))?.split(',') ?? []) : [];
+
 function inputValue({ type }: WorkflowInput, text: string): unknown {
   if (type === 'list') return text.split('\n').flatMap((line) => given(line) ?? []);
   if (type === 'boolean') return text === 'true';
@@ -94,7 +102,12 @@ function flags(options: object): string[] {
   });
 }
 
-export const agentCommand = (request: CallInput<'agents.start'>): string => join(['zsw', 'start', ...flags(request)]);
+export function agentCommand(draft: Draft, place: Place): string {
+  const request = agentRequest(draft, place);
+  const attempts = attemptCount(draft);
+  const tries = attempts > 1 && { attempts, model: attemptModels(draft).join(',') || request.model };
+  return join(['zsw', 'start', ...flags({ ...request, ...tries })]);
+}
 
 export const workflowCommand = ({ workflow, cwd, limits, ...rest }: WorkflowRequest): string =>
   join(['zsw', 'run', workflow, ...flags({ ...rest, workdir: cwd, ...limits })]);

@@ -1,12 +1,14 @@
 import type { Access } from '@zsw/core/contract';
-import { RUNNER_KINDS } from '@zsw/core/contract/choices';
+import { MAX_ATTEMPTS, RUNNER_KINDS } from '@zsw/core/contract/choices';
 import { type Option, SelectField, TextField } from '../../components/fields.tsx';
 import { useQuery } from '../../host/use-query.ts';
 import { AccessField } from '../../runs/access-field.tsx';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useWorkspace } from '../../state/workspace.ts';
+import { AttemptModels } from './attempt-models.tsx';
 import type { Form } from './draft.ts';
 import { t } from './messages.ts';
+import { attemptCount, attemptModels } from './request.ts';
 
 interface RunOptionsProps {
   form: Form;
@@ -18,7 +20,8 @@ interface RunOptionsProps {
 const defaultLabel = (name: string | undefined): string => (name ? t('defaultIs', { name }) : t('default'));
 const named = (name: string): Option => [name, name];
 
-export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAccess = 'workspace' }: RunOptionsProps) {
+export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }: RunOptionsProps) {
+  const { draft, field } = form;
   const isAgent = draft('kind') !== 'workflow';
   const agents = useQuery('library.agents', isAgent && cwd ? { cwd } : null).data?.filter(({ error }) => !error) ?? [];
   const agent = agents.find(({ name }) => name === draft('agent'));
@@ -49,12 +52,13 @@ export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAcces
         value={engine ?? ''}
         onChange={(id) => {
           field('engine').onChange(id);
-          for (const name of ['model', 'thinking', 'runner'] as const) field(name).onChange('');
+          for (const name of ['model', 'models', 'thinking', 'runner'] as const) field(name).onChange('');
         }}
       />
       <SelectField
         label={t('model')}
         options={[['', defaultLabel(defaultModel)], ...models.map(({ name }) => named(name))]}
+        disabled={attemptModels(draft).length > 0}
         {...field('model')}
       />
       {isAgent && (
@@ -78,6 +82,19 @@ export function RunOptions({ form: { draft, field }, cwd, isSample, defaultAcces
           value={(draft('access') as Access | undefined) ?? defaultAccess}
         />
       </div>
+      {isAgent && (
+        <TextField
+          label={t('attempts')}
+          hint={t('attemptsHint')}
+          type="number"
+          min={Math.max(1, attemptModels(draft).length)}
+          max={MAX_ATTEMPTS}
+          placeholder="1"
+          className="col-start-1"
+          {...field('attempts')}
+        />
+      )}
+      {attemptCount(draft) > 1 && <AttemptModels form={form} names={models.map(({ name }) => name)} />}
     </div>
   );
 }

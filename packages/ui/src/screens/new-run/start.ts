@@ -2,10 +2,10 @@ import type { Run, WorkflowMeta } from '@zsw/core/contract';
 import { ZswError } from '@zsw/core/contract/errors';
 import { call } from '../../host/bridge.ts';
 import { t } from './messages.ts';
-import { agentRequest, type Draft, workflowRequest } from './request.ts';
+import { agentRequest, attemptCount, attemptModels, type Draft, workflowRequest } from './request.ts';
 
 export const wantsWorktree = (draft: Draft, isRepository: boolean): boolean =>
-  (draft('worktree') ?? String(isRepository)) === 'true';
+  attemptCount(draft) > 1 || (draft('worktree') ?? String(isRepository)) === 'true';
 
 const missing = (what: 'noTask' | 'noDirectory' | 'noWorkflow') =>
   new ZswError('invalid_input', t(what), t(`${what}Remedy`));
@@ -26,7 +26,10 @@ export async function startRun(draft: Draft, cwd: string, workflow: WorkflowMeta
 
   if (draft('kind') !== 'workflow') {
     if (!draft('task')?.trim()) throw missing('noTask');
-    return call('agents.start', agentRequest(draft, place));
+    const request = agentRequest(draft, place);
+    const attempts = attemptCount(draft);
+    if (attempts === 1) return call('agents.start', request);
+    return (await call('agents.attempt', { ...request, attempts, models: attemptModels(draft) }))[0] as Run;
   }
   if (!workflow) throw missing('noWorkflow');
   const request = workflowRequest(draft, place, workflow);

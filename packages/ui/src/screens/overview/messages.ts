@@ -27,6 +27,7 @@ export const t = defineMessages('overview', {
     raiseLimits: 'Raise limits',
     atLimit: 'reached a limit, and waits for it to be raised',
     interrupted: 'was interrupted when zsw stopped; its work so far is kept',
+    compare: 'Compare',
   },
   'zh-CN': {
     title: '总览',
@@ -53,5 +54,6 @@ export const t = defineMessages('overview', {
     raiseLimits: '提高上限',
     atLimit: '已达上限，等待调高后继续',
     interrupted: '在 zsw 停止时中断，已有的工作已保留',
+    compare: '比较',
   },
 });

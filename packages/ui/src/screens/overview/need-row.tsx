@@ -9,20 +9,26 @@ import { ResumeButton } from '../../runs/controls.tsx';
 import { Request } from '../../runs/request.tsx';
 import { StateIcon, StateWord, stateName, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
-import { openRun } from '../../state/route.ts';
+import { openComparison, openRun } from '../../state/route.ts';
 import type { Need } from '../../state/sort-board.ts';
 import { ApplyButton, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
+import { describeContest } from '../compare/contest.tsx';
 import { t } from './messages.ts';
 
 export function NeedRow({ need }: { need: Need }) {
   const { run } = need;
   const parent = useBoardStore(({ runs }) => runs.get(run.parentId ?? ''));
+  const open = () => (need.type === 'attempts' ? openComparison(need.group) : openRun(run));
   const isGroup = need.type === 'failure' && need.runs.length > 1;
   return (
     <li aria-label={run.slug} className="flex items-start gap-3 px-3 py-2">
       <div className="flex h-7 w-1/4 min-w-48 max-w-72 shrink-0 items-center gap-2">
-        {need.type === 'patch' ? <GitPullRequestArrow className="text-good" /> : <StateIcon state={stateOf(run)} />}
-        <button type="button" className="truncate font-semibold hover:underline" onClick={() => openRun(run)}>
+        {need.type === 'patch' || need.type === 'attempts' ? (
+          <GitPullRequestArrow className="text-good" />
+        ) : (
+          <StateIcon state={stateOf(run)} />
+        )}
+        <button type="button" className="truncate font-semibold hover:underline" onClick={open}>
           {isGroup ? t('sameFailure', { count: need.runs.length }) : run.slug}
         </button>
         <span className="flex-1 truncate text-dim empty:hidden">
@@ -44,6 +50,14 @@ function NeedBody({ need }: { need: Need }) {
       return <FailureBody run={run} runs={need.runs} />;
     case 'patch':
       return <PatchBody run={run} />;
+    case 'attempts':
+      return (
+        <Line text={describeContest(need)}>
+          <Button variant="accent" onClick={() => openComparison(need.group)}>
+            {t('compare')}
+          </Button>
+        </Line>
+      );
     case 'budget':
       return (
         <Line text={t('atLimit')}>

@@ -12,6 +12,7 @@ import { navigate } from '../../state/route.ts';
 import type { Board } from '../../state/sort-board.ts';
 import { useHasNoModel } from '../../state/workspace.ts';
 import { FirstRun, NoModelNote, SampleButton } from '../first-run/first-run.tsx';
+import { LandHints } from '../land/land-hints.tsx';
 import { t } from './messages.ts';
 import { NeedRow } from './need-row.tsx';
 import { RunCard } from './run-card.tsx';
@@ -43,7 +44,7 @@ export function Overview() {
   );
 }
 
-function Body({ board: { needs, live, earlier } }: { board: Board }) {
+function Body({ board: { needs, live, toReview, earlier } }: { board: Board }) {
   const isLoaded = useBoardStore(({ isLoaded }) => isLoaded);
   const failure = useBoardStore(({ failure }) => failure);
   const hasRuns = useBoardStore(({ total }) => total > 0);
@@ -72,6 +73,7 @@ function Body({ board: { needs, live, earlier } }: { board: Board }) {
           <Batched items={needs} size={NEEDS_AT_FIRST} className="card divide-y">
             {(need) => <NeedRow key={need.key} need={need} />}
           </Batched>
+          <LandHints toReview={toReview} />
         </Section>
       )}
       {live.length > 0 && (

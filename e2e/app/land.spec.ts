@@ -1,0 +1,93 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/app.ts';
+import { button, field, goTo, onOverview } from '../support/screens.ts';
+
+const write = (path, content) => `«call write ${JSON.stringify({ path, content })}»«say Written.»`;
+
+test.describe('landing', () => {
+  const check = 'test ! -e broken.txt || { echo Found a broken file; exit 1; }';
+  test.use({ worldOptions: { files: { 'title.txt': 'Old\n', '.zsw/config.json': { check } } } });
+
+  test('patches land in the chosen order, without the one that collides or the one that fails', async ({
+    world,
+    page,
+  }) => {
+    const read = (path) => readFileSync(join(world.repo, path), 'utf8');
+    const row = (name) => page.getByRole('main').getByRole('listitem', { name, exact: true });
+    const client = await world.connect();
+    const ids = [];
+    for (const [slug, path] of [
+      ['red', 'title.txt'],
+      ['blue', 'title.txt'],
+      ['breaker', 'broken.txt'],
+      ['notes', 'notes.txt'],
+    ]) {
+      ids.push(
+        (await client.call('agents.start', { slug, task: write(path, `${slug}\n`), cwd: world.repo, worktree: true }))
+          .id,
+      );
+    }
+    await client.call('runs.wait', { ids });
+
+    await expect(page.getByText('4 patches wait in project · 1 pair collides')).toBeVisible();
+    await button(page, 'Land together').click();
+    await expect(row('blue')).toContainText('Collides with red in title.txt, and is left out');
+    await button(page, 'Move blue up').click();
+    await expect(row('red')).toContainText('Collides with blue in title.txt, and is left out');
+    await expect(field(page, 'Check command')).toHaveValue(check);
+
+    await button(page, 'Check and land 4 patches').click();
+    await expect(page.getByRole('alert')).toBeVisible();
+    await page.getByRole('alert').getByRole('button').click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Trust/ })
+      .click();
+    await expect(page.getByRole('dialog').getByRole('button', { name: /^Trust/ })).toBeHidden();
+    await page.keyboard.press('Escape');
+    await button(page, 'Check and land 4 patches').click();
+
+    await expect(page.getByRole('heading', { name: 'Landed 2 of 4' })).toBeVisible();
+    await expect(row('red')).toContainText('Conflicts with your checkout in title.txt');
+    await expect(row('breaker')).toContainText('Found a broken file');
+    expect([read('title.txt'), read('notes.txt')]).toEqual(['blue\n', 'notes\n']);
+    expect(existsSync(join(world.repo, 'broken.txt'))).toBe(false);
+
+    await button(row('red'), 'Have the agent redo it').click();
+    await expect(page.getByText('red is settling the conflicts')).toBeVisible();
+    await button(page, 'Undo all').click();
+    await expect(field(page, 'Include blue')).toBeVisible();
+    expect(world.home.git(world.repo, 'status', '--porcelain')).toBe('');
+  });
+});
+
+test('attempts across models are compared, and one is picked', async ({ world, page }) => {
+  const attempt = (model) => page.getByRole('region', { name: /^Attempt/ }).filter({ hasText: `mock/${model}` });
+  await goTo(page, 'New run');
+  await field(page, 'Task').fill('«hold go»«run pwd > where.txt»«say Done.»');
+  await field(page, 'Name').fill('locate');
+  await field(page, 'Attempts').fill('2');
+  for (const name of ['mock/m1', 'mock/m2']) await page.getByRole('checkbox', { name }).check();
+  await expect(page.getByText('--model mock/m1,mock/m2')).toContainText('--attempts 2');
+  await page.getByRole('button', { name: /^Start/ }).click();
+  await expect(button(attempt('m2'), 'Pick this one')).toBeDisabled();
+  world.model.release('go');
+
+  await goTo(page, 'Overview');
+  await expect(onOverview(page, 'Needs you', 'locate')).toHaveText([/2 attempts finished/]);
+  await button(page, 'Compare').click();
+  const line = attempt('m2').getByRole('list', { name: 'Changes to where.txt' }).getByText(/^\//).last();
+  const wanted = await line.textContent();
+  await field(page, 'Check command').fill(`grep -Fx ${wanted} where.txt`);
+  await button(page, 'Run checks').click();
+  await expect(attempt('m1')).toContainText('Checks fail');
+  await expect(attempt('m2')).toContainText('Checks pass');
+
+  await button(attempt('m2'), 'Pick this one').click();
+  await expect(attempt('m1')).toContainText('Discarded');
+  expect(readFileSync(join(world.repo, 'where.txt'), 'utf8')).toBe(`${wanted}\n`);
+  await button(attempt('m2'), 'Undo').click();
+  await expect(button(attempt('m1'), 'Pick this one')).toBeEnabled();
+  expect(existsSync(join(world.repo, 'where.txt'))).toBe(false);
+});

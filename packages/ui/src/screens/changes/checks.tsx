@@ -1,0 +1,98 @@
+import type { ApplyPreview, Run } from '@zsw/core/contract';
+import { LoaderCircle } from 'lucide-react';
+import { useState } from 'react';
+import { Button } from '../../components/button.tsx';
+import { useDraft } from '../../state/preferences.ts';
+import { ProjectFailure } from '../settings/trust.tsx';
+import { runCheck, useLandings } from './landings.ts';
+import { t } from './messages.ts';
+
+export interface CheckCommand {
+  text: string;
+  /** Undefined when blank. */
+  command: string | undefined;
+  onChange(text: string): void;
+}
+
+/** Starts from the project's check each time. Without one, it starts from what the user typed last. */
+export function useCheckCommand(project: string, preview: ApplyPreview | undefined): CheckCommand {
+  const [remembered, remember] = useDraft(`check ${project}`);
+  const [typed, setTyped] = useState<string>();
+  const text = typed ?? preview?.projectCheck ?? remembered;
+  function onChange(text: string) {
+    setTyped(text);
+    remember(text);
+  }
+  return { text, command: text.trim() || undefined, onChange };
+}
+
+interface CheckFormProps {
+  check: CheckCommand;
+  isRunning: boolean | undefined;
+  onRun(command: string): void;
+}
+
+export function CheckForm({ check, isRunning, onRun }: CheckFormProps) {
+  return (
+    <form
+      className="flex items-center gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (check.command) onRun(check.command);
+      }}
+    >
+      <CheckInput check={check} />
+      <Button type="submit" className="h-8" disabled={!check.command || isRunning}>
+        {t('runChecks')}
+      </Button>
+    </form>
+  );
+}
+
+export function CheckInput({ check }: { check: CheckCommand }) {
+  return (
+    <input
+      aria-label={t('checkCommand')}
+      placeholder={t('checkPlaceholder')}
+      spellCheck={false}
+      value={check.text}
+      onChange={({ target }) => check.onChange(target.value)}
+      className="control mono placeholder:font-sans"
+    />
+  );
+}
+
+export function Working({ text }: { text: string }) {
+  return (
+    <span role="status" className="flex items-center gap-1.5 text-accent">
+      <LoaderCircle className="motion-safe:animate-turn" />
+      {text}
+    </span>
+  );
+}
+
+/** Reversed, so that it stays at its end, where a check says how it went. */
+export function CheckOutput({ text }: { text: string | undefined }) {
+  return (
+    text && (
+      <div
+        role="log"
+        aria-label={t('checkOutput')}
+        className="flex max-h-44 flex-col-reverse overflow-y-auto rounded-md border bg-canvas"
+      >
+        <pre className="mono verbatim px-3 py-2 text-dim">{text}</pre>
+      </div>
+    )
+  );
+}
+
+export function CheckPanel({ run, check, output }: { run: Run; check: CheckCommand; output: string | undefined }) {
+  const landing = useLandings((landings) => landings[run.id]);
+  return (
+    <div className="flex shrink-0 flex-col gap-2 border-b bg-panel py-3 pr-3 pl-4">
+      <CheckForm check={check} isRunning={landing?.isRunning} onRun={(command) => runCheck(run.id, command)} />
+      {landing?.failure && <ProjectFailure failure={landing.failure} cwd={run.cwd} />}
+      <CheckOutput text={landing?.isRunning ? landing.progress?.output : output} />
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ChangedFile } from '@zsw/core/contract';
+import { create } from 'zustand';
+import { type Ticks, toggleFiles } from './ticks.ts';
+
+/** Where the user is in one run's changes. It outlives the screen, so a look at the transcript loses no ticks. */
+interface Review {
+  ticks: Ticks;
+  /** Files that the user folded or unfolded. */
+  folds: ReadonlyMap<string, boolean>;
+  current: string | null;
+  /** Counts the requests to bring `current` into view. */
+  jumps: number;
+}
+
+const UNTOUCHED: Review = { ticks: new Map(), folds: new Map(), current: null, jumps: 0 };
+const useReviews = create<Record<string, Review>>(() => ({}));
+
+export const useReview = <Value>(id: string, select: (review: Review) => Value): Value =>
+  useReviews((reviews) => select(reviews[id] ?? UNTOUCHED));
+
+export function updateReview(id: string, change: (review: Review) => Partial<Review>): void {
+  useReviews.setState(({ [id]: review = UNTOUCHED }) => ({ [id]: { ...review, ...change(review) } }));
+}
+
+export function useCurrentIndex(id: string, files: ChangedFile[]): number {
+  const current = useReview(id, (review) => review.current);
+  const index = files.findIndex(({ path }) => path === current);
+  return Math.max(0, index);
+}
+
+export const isFolded = ({ folds }: Review, file: ChangedFile): boolean => folds.get(file.path) ?? file.folded !== null;
+
+export const toggleFold = (id: string, file: ChangedFile): void =>
+  updateReview(id, (review) => ({ folds: new Map(review.folds).set(file.path, !isFolded(review, file)) }));
+
+export const tickFiles = (id: string, files: ChangedFile[]): void =>
+  updateReview(id, ({ ticks }) => ({ ticks: toggleFiles(ticks, files) }));
+
+export const markCurrent = (id: string, { path }: ChangedFile): void => updateReview(id, () => ({ current: path }));
+
+export const jumpTo = (id: string, { path }: ChangedFile): void =>
+  updateReview(id, ({ jumps }) => ({ current: path, jumps: jumps + 1 }));
+
+export const unapplied = (files: ChangedFile[]): ChangedFile[] => files.filter(({ applied }) => !applied);

@@ -1,0 +1,107 @@
+import type { Run } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import type { ReactNode } from 'react';
+import { Badge } from '../../components/badge.tsx';
+import { ActionButton, Button } from '../../components/button.tsx';
+import { Facts } from '../../components/layout.tsx';
+import { formatUsage } from '../../i18n/format.ts';
+import { RunRequests } from '../../runs/request.tsx';
+import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
+import { openRun } from '../../state/route.ts';
+import { awaitsReview } from '../../state/sort-board.ts';
+import { CheckFinding, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
+import { WithChanges } from '../changes/changes.tsx';
+import { CheckOutput, Working } from '../changes/checks.tsx';
+import { DiffStack } from '../changes/diff-stack.tsx';
+import { useLandings } from '../changes/landings.ts';
+import { t as tChanges } from '../changes/messages.ts';
+import { ProjectFailure } from '../settings/trust.tsx';
+import { t } from './messages.ts';
+import { pickWinner, undoPick } from './pick.ts';
+
+const MEASURES = {
+  smallest: ({ patch }: Run) => patch && patch.added + patch.removed,
+  // To the second, as it is shown.
+  fastest: ({ launchedAt, endedAt }: Run) => launchedAt && endedAt && Math.floor((endedAt - launchedAt) / 1000),
+  cheapest: ({ usage }: Run) => usage.cost,
+};
+
+/** Only among attempts that ended well with changes, since giving up is quick and cheap. A tie has no leader. */
+function leads(run: Run, attempts: Run[], measure: (run: Run) => number | null): boolean {
+  const finishers = attempts.filter(({ status, patch }) => status === 'closed' && patch?.files);
+  const beats = (other: Run) => other === run || (measure(run) ?? Number.NaN) < (measure(other) ?? Number.NaN);
+  return finishers.length > 1 && finishers.includes(run) && finishers.every(beats);
+}
+
+export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) {
+  const preview = usePreview(run);
+  const checking = useLandings((landings) => landings[run.id]);
+  const check = preview.data?.check;
+  const state = stateOf(run);
+  const failure = run.failure ?? checking?.failure;
+  const name = t('attempt', { number: attempts.indexOf(run) + 1 });
+  const ranked = (rank: keyof typeof MEASURES, value: ReactNode) => (
+    <span className="flex items-center gap-2 text-dim">
+      {value || '–'}
+      {leads(run, attempts, MEASURES[rank]) && <Badge tone="good">{t(rank)}</Badge>}
+    </span>
+  );
+  const checks = check ? <CheckFinding check={check} /> : <span className="text-dim">{t('notChecked')}</span>;
+
+  return (
+    <section aria-label={name} className="row-span-2 grid min-w-0 grid-cols-1 grid-rows-subgrid">
+      <div className="flex max-h-[45vh] flex-col gap-3 overflow-y-auto p-4">
+        <div className="flex items-center gap-2">
+          <StateIcon state={state} />
+          <h2 className="shrink-0 font-semibold">{name}</h2>
+          {state !== 'done' && <StateWord state={state} />}
+          <span className="truncate text-dim">{run.model}</span>
+        </div>
+        <Facts
+          facts={[
+            [t('checks'), checking?.isRunning ? <Working key="running" text={tChanges('checking')} /> : checks],
+            [t('size'), ranked('smallest', run.patch && <PatchSize {...run.patch} />)],
+            [t('time'), ranked('fastest', run.launchedAt && <Elapsed run={run} />)],
+            [t('cost'), ranked('cheapest', formatUsage(run.usage))],
+          ]}
+        />
+        <div className="flex items-center gap-2">
+          <Decision run={run} attempts={attempts} fits={!preview.data?.rejection} />
+          <Button onClick={() => openRun(run, run.patch ? 'changes' : undefined)}>{t('open')}</Button>
+        </div>
+        {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
+        {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}
+        <RunRequests run={run} />
+        {check?.passed === false && <CheckOutput text={check.output} />}
+      </div>
+      <div className="flex min-h-0 flex-col px-1">
+        <WithChanges run={run}>
+          {(changes) => <DiffStack id={run.id} changes={changes} layout="unified" canTick={false} canComment={false} />}
+        </WithChanges>
+      </div>
+    </section>
+  );
+}
+
+function Decision({ run, attempts, fits }: { run: Run; attempts: Run[]; fits: boolean }) {
+  const whose = (state: string) => attempts.filter(({ patch }) => patch?.state === state);
+  if (run.patch?.state === 'discarded') return <Badge>{t('discarded')}</Badge>;
+  if (run.patch?.state === 'applied') {
+    return (
+      <>
+        <Badge tone="good">{t('picked')}</Badge>
+        <ActionButton action={() => undoPick(run, whose('discarded'))}>{t('undo')}</ActionButton>
+      </>
+    );
+  }
+  return (
+    <ActionButton
+      variant="accent"
+      title={t('pickHint')}
+      disabled={isLive(run.status) || !awaitsReview(run) || !fits || whose('applied').length > 0}
+      action={() => pickWinner(run, attempts)}
+    >
+      {t('pick')}
+    </ActionButton>
+  );
+}

@@ -1,0 +1,28 @@
+import { GitMerge } from 'lucide-react';
+import { Page, PageHeader } from '../../components/layout.tsx';
+import { Empty } from '../../components/states.tsx';
+import { lastSegment } from '../../i18n/format.ts';
+import { useBoard } from '../../state/board.ts';
+import { useLandings } from '../changes/landings.ts';
+import { t } from './messages.ts';
+import { Outcome } from './outcome.tsx';
+import { Planner } from './planner.tsx';
+
+export function Land({ project }: { project: string }) {
+  return (
+    <>
+      <PageHeader title={t('title')} summary={lastSegment(project)} />
+      <Page narrow>
+        <Body project={project} />
+      </Page>
+    </>
+  );
+}
+
+function Body({ project }: { project: string }) {
+  const [first, ...rest] = useBoard().toReview.filter((run) => run.project === project);
+  const landing = useLandings((landings) => landings[project]);
+  if (landing && !landing.failure) return <Outcome project={project} landing={landing} />;
+  if (!first) return <Empty icon={GitMerge} title={t('emptyTitle')} hint={t('emptyHint')} />;
+  return <Planner project={project} pending={[first, ...rest]} failure={landing?.failure} />;
+}

@@ -1,0 +1,89 @@
+import type { Rejection, Run } from '@zsw/core/contract';
+import { isLive } from '@zsw/core/contract/status';
+import { ActionButton, Button } from '../../components/button.tsx';
+import { Section } from '../../components/layout.tsx';
+import { call } from '../../host/bridge.ts';
+import { refreshQueries } from '../../host/use-query.ts';
+import { RunRequests } from '../../runs/request.tsx';
+import { StateWord, stateOf } from '../../runs/status.tsx';
+import { useBoardStore } from '../../state/board.ts';
+import { describeRejection } from '../changes/actions.ts';
+import { canRedo, Finding, RedoButton } from '../changes/apply.tsx';
+import { CheckOutput, Working } from '../changes/checks.tsx';
+import { forgetLanding, type Landing } from '../changes/landings.ts';
+import { t } from './messages.ts';
+import { PatchRow, Position } from './patch-row.tsx';
+
+export function describeLanding({ ids, progress, result }: Landing): string {
+  if (result) return t('landedCount', { landed: result.applied.length, total: ids.length });
+  if (progress?.stage !== 'checking') return t(progress?.stage ?? 'merging');
+  return t('checking', { number: progress.checksRun + 1, checking: progress.checking.length, total: ids.length });
+}
+
+const hasGoneOn = ({ status, endedAt }: Run, { startedAt }: Landing): boolean =>
+  isLive(status) || (endedAt ?? 0) > startedAt;
+
+function Status({ run, landing, rejection }: { run: Run; landing: Landing; rejection: Rejection | undefined }) {
+  if (isLive(run.status)) return <StateWord state={stateOf(run)} />;
+  if (hasGoneOn(run, landing)) return t('changedSince');
+  if (rejection) return <Finding isGood={false} text={describeRejection(rejection)} />;
+  if (!landing.result) return t(landing.progress?.checking.includes(run.id) ? 'inCheck' : 'waiting');
+  return run.patch?.state === 'applied' ? <Finding isGood text={t('landed')} /> : t('takenOut');
+}
+
+/** A landing while it is under way, and what came of it. */
+export function Outcome({ project, landing }: { project: string; landing: Landing }) {
+  const { ids, check, progress, result } = landing;
+  const board = useBoardStore(({ runs }) => runs);
+  const runs = ids.flatMap((id) => board.get(id) ?? []);
+  const landed = runs.filter(({ id }) => result?.applied.includes(id));
+
+  async function undoAll() {
+    const stillApplied = landed.filter(({ patch }) => patch?.state === 'applied');
+    for (const { id } of stillApplied.toReversed()) await call('patches.undo', { id }).finally(refreshQueries);
+    forgetLanding(project);
+  }
+
+  return (
+    <>
+      <div className="card flex flex-col gap-2 p-3">
+        <div className="flex min-h-7 items-center gap-2">
+          <div className="min-w-0 flex-1">
+            {result ? (
+              <h2 className="font-semibold">{describeLanding(landing)}</h2>
+            ) : (
+              <Working text={describeLanding(landing)} />
+            )}
+            {check && landed.length > 0 && <Finding isGood text={t('passed')} title={check} />}
+          </div>
+          {landed.length > 0 && <ActionButton action={undoAll}>{t('undoAll')}</ActionButton>}
+          {result && (
+            <Button variant="primary" onClick={() => forgetLanding(project)}>
+              {t('done')}
+            </Button>
+          )}
+        </div>
+        {!result && runs[0] && <RunRequests run={runs[0]} />}
+        {!result && <CheckOutput text={progress?.output} />}
+      </div>
+      <Section title={t(result ? 'outcome' : 'order')}>
+        <ol className="card divide-y">
+          {runs.map((run, index) => {
+            const rejection = (result ?? progress)?.rejected.find(({ id }) => id === run.id);
+            return (
+              <PatchRow
+                key={run.id}
+                run={run}
+                lead={<Position index={index} />}
+                status={<Status run={run} landing={landing} rejection={rejection} />}
+                detail={<CheckOutput text={rejection?.output} />}
+              >
+                {result && !hasGoneOn(run, landing) && canRedo(run, rejection) && <RedoButton run={run} />}
+              </PatchRow>
+            );
+          })}
+        </ol>
+      </Section>
+    </>
+  );
+}

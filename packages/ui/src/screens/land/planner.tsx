@@ -1,0 +1,126 @@
+import type { Collisions, Failure, Run } from '@zsw/core/contract';
+import { ZswError } from '@zsw/core/contract/errors';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { Button } from '../../components/button.tsx';
+import { Checkbox } from '../../components/checkbox.tsx';
+import { Section } from '../../components/layout.tsx';
+import { FailureNote } from '../../components/states.tsx';
+import { navigate, useRoute } from '../../state/route.ts';
+import { toast, toastFailure } from '../../state/toasts.ts';
+import { describeRejection, nameSome } from '../changes/actions.ts';
+import { canRedo, Finding, RedoButton, usePreview } from '../changes/apply.tsx';
+import { CheckInput, useCheckCommand } from '../changes/checks.tsx';
+import { startLanding, useLandings } from '../changes/landings.ts';
+import { ProjectFailure } from '../settings/trust.tsx';
+import { t } from './messages.ts';
+import { describeLanding } from './outcome.tsx';
+import { PatchRow, Position } from './patch-row.tsx';
+import { useCollisions, usePlan } from './plan.ts';
+
+const rejectionOf = ({ id }: Run, collisions: Collisions | undefined) =>
+  collisions?.withCheckout.find((rejection) => rejection.id === id);
+
+function Forecast({ run, chosen, collisions }: { run: Run; chosen: Run[]; collisions: Collisions }) {
+  const rejection = rejectionOf(run, collisions);
+  if (rejection) return <Finding isGood={false} text={describeRejection(rejection)} />;
+  const position = chosen.indexOf(run);
+  if (position < 0) return null;
+
+  const pairs = collisions.pairs.filter(({ ids }) => ids.includes(run.id));
+  const filesSharedWith = (other: Run) =>
+    (other !== run && pairs.find(({ ids }) => ids.includes(other.id))?.files) || [];
+  const collides = (other: Run) => filesSharedWith(other).length > 0;
+  const ahead = chosen.slice(0, position).filter(collides);
+  const rivals = ahead.length > 0 ? ahead : chosen.filter(collides);
+  if (rivals.length === 0) return <Finding isGood text={t('fits')} />;
+  const text = t(ahead.length > 0 ? 'collidesBehind' : 'collidesAhead', {
+    names: nameSome(rivals.map(({ slug }) => slug)),
+    files: nameSome([...new Set(rivals.flatMap(filesSharedWith))]),
+  });
+  return <Finding isGood={false} text={text} />;
+}
+
+/** A check can take minutes, so its end is announced to a user who has gone elsewhere. */
+async function land(project: string, runs: Run[], check: string | undefined): Promise<void> {
+  await startLanding(project, { ids: runs.map(({ id }) => id), check });
+  const landing = useLandings.getState()[project];
+  if (!landing || useRoute.getState().name === 'land') return;
+  if (landing.failure) toastFailure(ZswError.from(landing.failure));
+  else toast(describeLanding(landing), { label: t('follow'), run: () => navigate({ name: 'land', project }) });
+}
+
+interface PlannerProps {
+  project: string;
+  pending: [Run, ...Run[]];
+  /** Of the last try. */
+  failure: Failure | undefined;
+}
+
+export function Planner({ project, pending, failure }: PlannerProps) {
+  const { runs, chosen, toggle, move } = usePlan(project, pending);
+  const collisions = useCollisions(pending);
+  const preview = usePreview(pending[0]);
+  const check = useCheckCommand(project, preview.data);
+  // Until the preview is in, a blank field may hide the project's own check.
+  const isReady = chosen.length > 0 && Boolean(preview.data ?? preview.failure);
+
+  return (
+    <>
+      <Section title={t('order')}>
+        <FailureNote failure={collisions.failure} />
+        <ol className="card divide-y">
+          {runs.map((run, index) => (
+            <PatchRow
+              key={run.id}
+              run={run}
+              lead={
+                <>
+                  <Checkbox
+                    label={t('include', { name: run.slug })}
+                    state={chosen.includes(run)}
+                    onToggle={() => toggle(run)}
+                  />
+                  <Position index={index} />
+                </>
+              }
+              status={collisions.data && <Forecast run={run} chosen={chosen} collisions={collisions.data} />}
+            >
+              {canRedo(run, rejectionOf(run, collisions.data)) && <RedoButton run={run} />}
+              <Button
+                variant="quiet"
+                icon={ArrowUp}
+                label={t('earlier', { name: run.slug })}
+                disabled={index === 0}
+                onClick={() => move(run, index - 1)}
+              />
+              <Button
+                variant="quiet"
+                icon={ArrowDown}
+                label={t('later', { name: run.slug })}
+                disabled={index === runs.length - 1}
+                onClick={() => move(run, index + 1)}
+              />
+            </PatchRow>
+          ))}
+        </ol>
+      </Section>
+      <div className="sticky bottom-0 -my-5 flex flex-col gap-2 bg-canvas py-5">
+        <Section title={t('check')}>
+          <div className="flex gap-2">
+            <CheckInput check={check} />
+            <Button
+              variant="primary"
+              className="h-8"
+              disabled={!isReady}
+              onClick={() => land(project, chosen, check.command)}
+            >
+              {t(check.command ? 'checkAndLand' : 'land', { count: chosen.length })}
+            </Button>
+          </div>
+          <p className="text-dim text-xs/4.5">{t('checkHint')}</p>
+        </Section>
+        {failure && <ProjectFailure failure={failure} cwd={project} />}
+      </div>
+    </>
+  );
+}
