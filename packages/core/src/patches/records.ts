@@ -4,7 +4,7 @@ import { type Environment, isLive, type PatchSummary, ZswError } from '../contra
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
 import type { Checkout } from './git/checkout.ts';
-import { diffStats, patchBytes } from './git/diff-stats.ts';
+import { patchOf } from './git/diff-stats.ts';
 import type { GitPath } from './git/paths.ts';
 import { Repository } from './git/repository.ts';
 import type { Furnishings } from './worktrees/work.ts';
@@ -13,6 +13,8 @@ import type { Furnishings } from './worktrees/work.ts';
 export interface State {
   head: string;
   tree: string;
+  /** The tree is known to be the commit's own, which saves asking git. */
+  isCommitted?: boolean;
 }
 
 export interface WorktreePlan {
@@ -156,15 +158,13 @@ export class PatchRecords {
   ): Promise<void> {
     const { base, result } = changes;
     const pin = async (): Promise<void> => {
-      const baseCommit = await repository.commit(base.tree, [base.head], `Base of ${runId}`);
+      const baseCommit = base.isCommitted
+        ? base.head
+        : await repository.commit(base.tree, [base.head], `Base of ${runId}`);
       const resultCommit = await repository.commit(result.tree, [baseCommit, result.head], `Result of ${runId}`);
       await repository.pin(runId, { base: baseCommit, result: resultCommit });
     };
-    const [files, bytes] = await Promise.all([
-      diffStats(repository, base.tree, result.tree),
-      patchBytes(repository, base.tree, result.tree),
-      pin(),
-    ]);
+    const [{ files, bytes }] = await Promise.all([patchOf(repository, base.tree, result.tree), pin()]);
     const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
     const stats = files.length > 0 ? { files: files.length, added: total('added'), removed: total('removed') } : null;
     const file = this.#store.paths.patchFile(runId);

@@ -55,9 +55,12 @@ export async function headOf(checkout: Checkout, env: Environment): Promise<{ co
   return commit.endsWith('missing') ? null : { commit, tree };
 }
 
+/** A commit's id where HEAD is detached. Reading it costs no process. */
+export const headFileOf = ({ gitDir }: Checkout): string | undefined => readTextIfPresent(join(gitDir, 'HEAD'))?.trim();
+
 /** Git lets nobody else check out or delete a branch that a worktree is on. */
 export async function leaveBranch(checkout: Checkout, env: Environment): Promise<void> {
-  const isOnBranch = readTextIfPresent(join(checkout.gitDir, 'HEAD'))?.startsWith('ref:');
+  const isOnBranch = headFileOf(checkout)?.startsWith('ref:');
   const head = isOnBranch && (await headOf(checkout, env));
   if (head) await gitIn(checkout, env, ['update-ref', '--no-deref', 'HEAD', head.commit]);
 }

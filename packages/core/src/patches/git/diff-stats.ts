@@ -8,17 +8,28 @@ export interface FileStats extends TreeChange {
   binary: boolean;
 }
 
-const DIFF = ['diff-tree', '-r', '--find-renames', '-l1000', '--ignore-submodules=none'];
-
-export async function patchBytes(repository: Repository, from: string, to: string): Promise<Buffer> {
-  if (from === to) return Buffer.alloc(0);
-  return (await repository.git([...DIFF, '-p', '--binary', '--full-index', from, to])).stdout;
-}
+const DIFF = ['diff-tree', '-r', '-z', '--raw', '--numstat', '--find-renames', '-l1000', '--ignore-submodules=none'];
 
 /** The changed files as a reader sees them, with renames found. */
 export async function diffStats(repository: Repository, from: string, to: string): Promise<FileStats[]> {
-  if (from === to) return [];
-  const fields = splitFields((await repository.git([...DIFF, '-z', '--raw', '--numstat', from, to])).stdout);
+  return from === to ? [] : parseStats((await repository.git([...DIFF, from, to])).stdout);
+}
+
+/** The same, with the bytes of a patch that `git apply` takes. */
+export async function patchOf(
+  repository: Repository,
+  from: string,
+  to: string,
+): Promise<{ files: FileStats[]; bytes: Buffer }> {
+  if (from === to) return { files: [], bytes: Buffer.alloc(0) };
+  const { stdout } = await repository.git([...DIFF, '-p', '--binary', '--full-index', from, to]);
+  // An empty field parts the lists from the patch.
+  const end = stdout.indexOf('\0\0') + 1;
+  return { files: parseStats(stdout.subarray(0, end)), bytes: stdout.subarray(end + 1) };
+}
+
+function parseStats(output: Buffer): FileStats[] {
+  const fields = splitFields(output);
   let position = 0;
   const next = (): string => fields[position++] ?? '';
 

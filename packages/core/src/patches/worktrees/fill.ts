@@ -11,7 +11,7 @@ import type { State } from '../records.ts';
 export async function fill(
   repository: Repository,
   worktree: WorktreeRow,
-  { head, tree }: State,
+  { head, tree, isCommitted }: State,
   { keep, signal }: { keep: string[]; signal: AbortSignal },
 ): Promise<void> {
   const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
@@ -19,6 +19,7 @@ export async function fill(
   await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`)]);
   if (keep.length > 0) await run(['clean', '-ffdq']);
 
+  if (isCommitted && !worktree.converts) return;
   const present = worktree.converts ? (await snapshot(repository, worktree)).tree : head;
   const changes = (await repository.changes(present, tree)).filter(({ before, after }) =>
     [before, after].every(({ mode }) => mode !== MODES.submodule),

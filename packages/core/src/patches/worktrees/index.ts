@@ -5,7 +5,7 @@ import type { Store } from '../../store/index.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { projectOf } from '../../system/project.ts';
-import { type Checkout, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
+import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
 import { displayPath, namePaths } from '../git/paths.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';
@@ -172,7 +172,7 @@ export class Worktrees {
       // What set-up changes is not the agent's work. Until the first capture, only HEAD would keep a base alive.
       const { tree } = wasSetUp ? await this.#read(runId, worktree, env) : record.base;
       await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
-      this.#records.update(runId, { base: { ...record.base, tree }, applied: tree });
+      this.#records.update(runId, { base: { head: record.base.head, tree }, applied: tree });
     }
     this.#pool.markInUse(worktree);
   }
@@ -183,8 +183,9 @@ export class Worktrees {
   }
 
   async #capture(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
-    const [work, head] = await Promise.all([this.#read(runId, worktree, env), headOf(worktree, env)]);
     const { base } = this.#records.get(runId);
+    const hasMoved = headFileOf(worktree) !== base.head;
+    const [work, head] = await Promise.all([this.#read(runId, worktree, env), hasMoved ? headOf(worktree, env) : null]);
     await this.#records.saveResult(runId, this.#records.repository(worktree, env), {
       base,
       result: { head: head?.commit ?? base.head, tree: work.tree },

@@ -18,7 +18,7 @@ export async function readStart(repository: Repository, checkout: Checkout, even
     head?.tree === storedTree
       ? head.commit
       : await repository.commit(storedTree, head ? [head.commit] : [], 'Uncommitted work');
-  return { checkout, base: { head: commit, tree }, converts, nested };
+  return { checkout, base: { head: commit, tree, isCommitted: tree === storedTree }, converts, nested };
 }
 
 export async function subfolderOf(checkout: Checkout, cwd: string, env: Environment): Promise<string> {
