@@ -6,20 +6,23 @@ import { text } from 'node:stream/consumers';
 import { startTestModel } from '@zsw/test-kit';
 import split from 'split2';
 
-const CLAUDE = join(import.meta.dirname, '../peers/node_modules/.bin/claude');
+export const CLAUDE = join(import.meta.dirname, '../peers/node_modules/.bin/claude');
 const KICK_OFF = 'Start the prepared workflow.';
 const STREAMING = ['--print', '--verbose', '--input-format=stream-json', '--output-format=stream-json'];
 /** As root, Claude Code refuses to skip permissions, so the tools are approved by name. */
 const APPROVED = '--allowedTools=Workflow,Bash,Read,Write,Edit';
 
-const OFFLINE = {
+/** The variables that keep Claude Code to a test model and a throwaway home. */
+export const offlineClaude = (home, model) => ({
+  ANTHROPIC_BASE_URL: model.url,
+  CLAUDE_CODE_TMPDIR: home.path,
   ANTHROPIC_API_KEY: 'dummy-key-for-tests',
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   CLAUDE_CODE_MAX_RETRIES: '0',
   DISABLE_AUTOUPDATER: '1',
   DISABLE_ERROR_REPORTING: '1',
   DISABLE_TELEMETRY: '1',
-};
+});
 
 /** The first event that settles the workflow: its notice, or the Workflow tool's refusal of the script. */
 async function endingOf(stdout) {
@@ -52,9 +55,7 @@ export async function runOnClaudeCode(script, { home, cwd, args, modelScript, co
   });
   const env = {
     ...home.env,
-    ...OFFLINE,
-    ANTHROPIC_BASE_URL: model.url,
-    CLAUDE_CODE_TMPDIR: home.path,
+    ...offlineClaude(home, model),
     CLAUDE_CODE_WORKFLOW_MAX_CONCURRENT_AGENTS: String(concurrency),
   };
   const claude = spawn(CLAUDE, [...STREAMING, APPROVED], { cwd, env });

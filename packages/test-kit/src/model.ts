@@ -50,7 +50,7 @@ export async function startTestModel(script?) {
       if (verb === 'run') yield shellCall(tools, rest);
       if (verb === 'call') yield { tool: rest.split(' ')[0], input: JSON.parse(rest.slice(rest.indexOf(' '))) };
     }
-    const { role, text } = messages.at(-1);
+    const { role, text } = messages.findLast((message) => message.role !== 'system');
     // Quoted directives would be obeyed again by an agent that is handed this answer.
     if (!answered) yield { text: `${role === 'tool' ? 'tool said' : 'heard'}: ${text.replace(DIRECTIVE, '').trim()}` };
   }

@@ -1,9 +1,9 @@
 import { join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
+import { configHomeOf, homeOf, piFolderOf } from '../system/home.ts';
 import type { DataPaths } from '../system/paths.ts';
 import { credentialStores } from './credentials.ts';
 import { type GitLayout, protectRepositoriesBelow, readGitLayout } from './git-layout.ts';
-import { configHomeOf, homeOf, piFolderOf } from './home.ts';
 import { file, folder, type Protection } from './protection.ts';
 import { entryAt, fold, isWithin, mayBeWithin, PROCESS_FOLDER, realPath } from './real-path.ts';
 

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../contract/index.ts';
-import { configHomeOf, expand, homeOf } from './home.ts';
+import { configHomeOf, expand, homeOf } from '../system/home.ts';
+import { textOf } from '../system/small-file.ts';
 import { entryAt, realPath } from './real-path.ts';
-import { textOf } from './small-file.ts';
 
 const IN_HOME = [
   ...['.ssh', '.gnupg', '.password-store', '.netrc', '.git-credentials', '.pgpass', '.my.cnf', '.vault-token'],

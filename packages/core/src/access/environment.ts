@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
-import { piFolderOf } from './home.ts';
-import { textOf } from './small-file.ts';
+import { piFolderOf } from '../system/home.ts';
+import { textOf } from '../system/small-file.ts';
 
 const SECRET_NAME =
   /(key|token|secret|password|passwd|passphrase|credential|cookie)s?\d*(_|$)|(^|_)(auth|authorization|pass|pat|jwt|dsn|webhook|headers)(_|$)|_pwd$|^(op|bw)_session/i;

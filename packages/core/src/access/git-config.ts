@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { git } from '../system/git.ts';
-import { expand } from './home.ts';
+import { expand } from '../system/home.ts';
 import { realPath } from './real-path.ts';
 
 const TIMEOUT_MS = 30_000;

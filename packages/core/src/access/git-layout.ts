@@ -1,12 +1,12 @@
 import { glob } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
+import { configHomeOf } from '../system/home.ts';
 import { findRepository } from '../system/project.ts';
+import { textOf } from '../system/small-file.ts';
 import { readGitConfig } from './git-config.ts';
-import { configHomeOf } from './home.ts';
 import { file, folder, type Protection } from './protection.ts';
 import { entryAt, isWithin, realPath } from './real-path.ts';
-import { textOf } from './small-file.ts';
 
 export interface GitLayout {
   /** The top of the checkout. */

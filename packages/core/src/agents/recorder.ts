@@ -1,7 +1,7 @@
 import type { TranscriptEntry, TranscriptItem, Usage } from '../contract/index.ts';
+import { addUsage } from '../contract/usage.ts';
 import type { EngineEvent } from '../engines/engine.ts';
 import type { Store } from '../store/index.ts';
-import { addUsage } from '../store/new-run.ts';
 import type { RunLog } from '../store/run-log.ts';
 
 const QUIET_AFTER_MS = 10 * 60_000;

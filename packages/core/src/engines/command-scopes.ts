@@ -76,3 +76,7 @@ export function refuseCommand(line: string, allowed: string[] | null, denied: st
   }
   return null;
 }
+
+/** Whether some command of a line plainly starts as `scope` says. Unlike a limit, this lets an unreadable line pass. */
+export const leadsACommand = (scope: string, line: string): boolean =>
+  line.split(/[;&|\n()`]/).some((command) => isWithin(scope, command.trim().split(/\s+/)));

@@ -1,17 +1,9 @@
-import type { Run, Usage } from '../contract/index.ts';
+import type { Run } from '../contract/index.ts';
+import { NO_USAGE } from '../contract/usage.ts';
 
 const PREVIEW_LENGTH = 300;
 const SLUG_WORDS = 4;
 const SLUG_LENGTH = 32;
-
-export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, totalTokens: 0, cost: 0 };
-
-export const addUsage = (a: Usage, b: Usage): Usage => ({
-  inputTokens: a.inputTokens + b.inputTokens,
-  outputTokens: a.outputTokens + b.outputTokens,
-  totalTokens: a.totalTokens + b.totalTokens,
-  cost: a.cost === null || b.cost === null ? null : a.cost + b.cost,
-});
 
 const previewOf = (task: string): string =>
   task.trimStart().slice(0, PREVIEW_LENGTH).toWellFormed().replace(/\s+/g, ' ').trim();

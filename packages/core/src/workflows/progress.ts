@@ -1,6 +1,6 @@
 import type { AgentRun, PhaseProgress, Run, Settings, Usage, WorkflowRun } from '../contract/index.ts';
+import { addUsage, NO_USAGE } from '../contract/usage.ts';
 import type { Store } from '../store/index.ts';
-import { addUsage, NO_USAGE } from '../store/new-run.ts';
 import type { RunUpdate } from '../store/runs.ts';
 import { explainLimit, Gate } from './gate.ts';
 

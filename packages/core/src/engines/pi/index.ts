@@ -11,7 +11,7 @@ import type { Peer } from '../../system/rpc.ts';
 import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { type Lease, ProcessPool, workerEnvironment } from '../process-pool.ts';
 import { toolPolicy } from '../tool-limits.ts';
-import { launchInPty, launchResident } from './launch.ts';
+import { launchForOneTurn, launchResident } from './launch.ts';
 import type { WorkerCalls } from './protocol.ts';
 import { superviseTurn } from './supervise-turn.ts';
 import { WorkerHandle } from './worker-handle.ts';
@@ -80,7 +80,7 @@ export class PiEngine implements Engine {
 
   /** A worker for one turn, which draws that turn on its own terminal. */
   #spawn(turn: Turn): Lease<WorkerHandle> {
-    const launch = launchInPty({ cwd: turn.cwd, onOutput: (text) => turn.emit({ type: 'terminal', text }) });
+    const launch = launchForOneTurn({ cwd: turn.cwd, onOutput: (text) => turn.emit({ type: 'terminal', text }) });
     const worker = new WorkerHandle(launch, workerEnvironment(turn.env));
     this.#spawned.add(worker);
     return { worker, release: () => worker.close().finally(() => this.#spawned.delete(worker)) };

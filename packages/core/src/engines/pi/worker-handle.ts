@@ -4,9 +4,9 @@ import { type Environment, type Failure, ZswError } from '../../contract/index.t
 import type { Guard } from '../../system/guard.ts';
 import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
 import { openRpc, type Peer } from '../../system/rpc.ts';
+import type { Child, Launcher } from '../child.ts';
 import type { EngineEvent } from '../engine.ts';
 import { redact, secretsIn } from '../model-errors.ts';
-import type { Launcher, WorkerProcess } from './launch.ts';
 import type { HostCalls, WorkerCalls } from './protocol.ts';
 
 /** The host's side of one running turn. */
@@ -26,7 +26,7 @@ export class WorkerHandle {
   /** False from the first sign of its end. */
   alive = true;
   readonly #env: Environment;
-  readonly #process: Promise<WorkerProcess>;
+  readonly #process: Promise<Child>;
   readonly #peer: Promise<Peer<WorkerCalls>>;
   readonly #turns = new Map<number, TurnListener>();
   #lastTurn = 0;
@@ -113,7 +113,7 @@ export class WorkerHandle {
   }
 
   /** A failure to start is reported by {@link call}. */
-  #withProcess(use: (process: WorkerProcess) => unknown): void {
+  #withProcess(use: (process: Child) => unknown): void {
     this.#process.then(use).catch(() => {});
   }
 }

@@ -1,5 +1,5 @@
 import type { AgentRun } from '../../contract/index.ts';
-import { NO_USAGE } from '../../store/new-run.ts';
+import { NO_USAGE } from '../../contract/usage.ts';
 import { readTextIfPresent, replaceFile } from '../../system/files.ts';
 import type { Outcome } from '../bridge.ts';
 import type { StepCall } from '../step.ts';

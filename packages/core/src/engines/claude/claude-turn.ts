@@ -1,0 +1,176 @@
+import { toFailure } from '../../contract/index.ts';
+import { unlessAborted } from '../../system/abort.ts';
+import { endRunProcesses } from '../../system/processes.ts';
+import { resolveDirectory } from '../../system/project.ts';
+import type { RunningTurn, Turn, TurnOutcome } from '../engine.ts';
+import { EventBatch } from '../event-batch.ts';
+import { modelFailure } from '../failures.ts';
+import { redact, secretsIn } from '../model-errors.ts';
+import { withTerminal } from '../terminal-view.ts';
+import { toolPolicy } from '../tool-limits.ts';
+import { trackCommands } from '../track-commands.ts';
+import { Gate } from './gate.ts';
+import type { ClaudeProcess } from './process.ts';
+import type { Input, Message, Request, Retry } from './protocol.ts';
+import { HOW_TO_LOG_IN, Reader } from './reader.ts';
+import { greet, type StartUp, startUpOf } from './start-up.ts';
+import { serveTools, type ToolServerParts } from './tool-server.ts';
+
+export interface Lease {
+  claude: ClaudeProcess;
+  isWarm: boolean;
+  /** `isIdle`: it has nothing left to do for this turn, and so could serve another. */
+  release(isIdle: boolean): Promise<void>;
+}
+
+interface Ending extends Pick<TurnOutcome, 'failure' | 'retryAt'> {
+  isIdle: boolean;
+}
+
+/** One turn on a Claude Code process, from its prompt until its commands are gone. */
+export class ClaudeTurn implements RunningTurn {
+  readonly outcome: Promise<TurnOutcome>;
+  readonly #turn: Turn;
+  readonly #events: EventBatch;
+  readonly #reader: Reader;
+  readonly #secrets: string[];
+  readonly #commands: ReturnType<typeof trackCommands>;
+  readonly #prompted = Promise.withResolvers<void>();
+  readonly #ending = Promise.withResolvers<Ending>();
+  readonly #over = new AbortController();
+  /** The ids of messages that Claude Code has not yet echoed, oldest first. */
+  readonly #unheard: string[] = [];
+  #promptId = '';
+  #lease: Lease | undefined;
+  #structured: Input | undefined;
+
+  constructor(turn: Turn, lease: (startUp: StartUp) => Lease) {
+    const show = withTerminal(turn.emit, turn.runner === 'spawn' ? 'everything' : 'commands');
+    this.#turn = turn;
+    this.#events = new EventBatch((events) => events.forEach(show));
+    this.#reader = new Reader(turn, (event) => this.#events.add(event));
+    this.#secrets = secretsIn(turn.env);
+    this.#commands = trackCommands(turn.guard);
+    this.outcome = this.#run(lease);
+  }
+
+  async steer(text: string): Promise<boolean> {
+    await this.#prompted.promise;
+    if (this.#over.signal.aborted || !this.#lease) return false;
+    this.#unheard.push(this.#lease.claude.say(text));
+    return true;
+  }
+
+  resize(columns: number, rows: number): void {
+    this.#lease?.claude.resize(columns, rows);
+  }
+
+  async #run(lease: (startUp: StartUp) => Lease): Promise<TurnOutcome> {
+    const { signal, runId } = this.#turn;
+    this.#begin(lease).catch((error) => this.#end({ failure: toFailure(error), isIdle: false }));
+    const stopped: Ending = { failure: null, isIdle: false };
+    const { isIdle, failure, retryAt } = await unlessAborted(this.#ending.promise, signal).catch(() => stopped);
+    this.#end(stopped);
+    await Promise.allSettled([this.#lease?.release(isIdle), this.#commands.anyRan() && endRunProcesses(runId)]);
+    await this.#commands.finishAll();
+    this.#reader.finish();
+    this.#events.flush();
+    return {
+      text: this.#reader.text,
+      structured: this.#structured,
+      failure: failure && { ...failure, message: redact(failure.message, this.#secrets) },
+      retryAt: failure?.code === 'rate_limited' ? (retryAt ?? this.#reader.retryAt) : undefined,
+    };
+  }
+
+  async #begin(lease: (startUp: StartUp) => Lease): Promise<void> {
+    const turn = this.#turn;
+    resolveDirectory(turn.cwd);
+    const policy = toolPolicy(turn.tools);
+    const startUp = await startUpOf(turn, policy);
+    turn.signal.throwIfAborted();
+    this.#lease = lease(startUp);
+    const { claude, isWarm } = this.#lease;
+    const gate = new Gate(turn, policy, () => claude.ask({ subtype: 'get_settings' }));
+    const tools: ToolServerParts = {
+      ...startUp,
+      cwd: turn.cwd,
+      guard: this.#commands.guard,
+      signal: this.#over.signal,
+      emit: (event) => this.#over.signal.aborted || this.#events.add(event),
+      onAnswer: (answer) => {
+        this.#structured = answer;
+      },
+    };
+    claude.listener = {
+      hear: (message, line) => this.#hear(message, line),
+      answer: (request) => this.#answer(request, gate, tools),
+      onGone: (error) => this.#end({ failure: toFailure(error), isIdle: false }),
+    };
+    if (!isWarm) await greet(claude, startUp.appendSystemPrompt);
+    this.#over.signal.throwIfAborted();
+    this.#promptId = claude.say(turn.prompt);
+    this.#prompted.resolve();
+  }
+
+  #end(ending: Ending): void {
+    this.#ending.resolve(ending);
+    this.#over.abort();
+    this.#prompted.resolve();
+  }
+
+  async #answer(request: Request, gate: Gate, tools: ToolServerParts): Promise<object> {
+    this.#over.signal.throwIfAborted();
+    // The call is in the transcript before the user is asked about it.
+    this.#events.flush();
+    switch (request.subtype) {
+      case 'hook_callback':
+        return gate.beforeTool(request);
+      case 'can_use_tool':
+        return gate.permit(request);
+      case 'mcp_message':
+        return {
+          mcp_response: {
+            jsonrpc: '2.0',
+            id: request.message.id ?? 0,
+            result: await serveTools(tools, request.message),
+          },
+        };
+      default:
+        throw new Error('Nobody is here to answer that.');
+    }
+  }
+
+  #hear(message: Message, line: string): void {
+    if (message.type !== 'stream_event') this.#events.add({ type: 'raw', line: redact(line, this.#secrets) });
+    if (message.type === 'user' && message.isReplay) this.#echoed(message.uuid, message.session_id);
+    if (message.type === 'system' && message.subtype === 'api_retry' && this.#givesUp(message)) return;
+    this.#reader.read(message);
+    if (message.type !== 'result') return;
+    const failure = this.#reader.failureOf(message);
+    const isDone = this.#unheard.length === 0;
+    // A message that came during the last reply gets a reply, and a result, of its own.
+    if (!failure && !isDone) return;
+    const isSound = !failure || failure.code === 'rate_limited' || failure.code === 'max_turns';
+    this.#end({ failure, isIdle: isDone && isSound });
+  }
+
+  #echoed(id: string, session: string): void {
+    if (id === this.#promptId) this.#events.add({ type: 'session', session });
+    for (const _heard of this.#unheard.splice(0, this.#unheard.indexOf(id) + 1)) {
+      this.#structured = undefined;
+      this.#events.add({ type: 'steered' });
+    }
+  }
+
+  /** Claude Code would try a refused key for minutes, and sit out a usage limit for hours. */
+  #givesUp({ attempt, error, error_status: status, usage_limit: limit }: Retry): boolean {
+    // Its first retry may be with a login that it has just renewed.
+    const isRefused = error === 'authentication_failed' && attempt > 1;
+    if (!isRefused && !limit) return false;
+    const code = limit ? 'rate_limited' : 'auth_failed';
+    const failure = modelFailure(this.#turn.model, `HTTP ${status}`, HOW_TO_LOG_IN, code);
+    this.#end({ failure, retryAt: limit && limit.resets_at * 1000, isIdle: false });
+    return true;
+  }
+}

@@ -1,0 +1,137 @@
+import { statSync } from 'node:fs';
+import type {
+  EngineCapabilities,
+  EngineLogin,
+  EngineSettings,
+  Environment,
+  ModelCatalog,
+} from '../../contract/index.ts';
+import type { Launcher } from '../child.ts';
+import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import { Program } from '../program.ts';
+import { toolPolicy } from '../tool-limits.ts';
+import { CATALOG_ARGS, type Catalog, readCatalog } from './catalog.ts';
+import { ClaudeTurn, type Lease } from './claude-turn.ts';
+import { launchForOneTurn, launchResident } from './launch.ts';
+import { ClaudeProcess } from './process.ts';
+import { HOW_TO_LOG_IN } from './reader.ts';
+import { claudeEnvironment, type StartUp } from './start-up.ts';
+import { WarmPool } from './warm-pool.ts';
+
+const HOW_TO_INSTALL = 'Install Claude Code with `npm install --global @anthropic-ai/claude-code`.';
+/** Every start resolves its model, and asking takes a process. */
+const CATALOG_FRESH_MS = 30_000;
+const CATALOG_TIMEOUT_MS = 60_000;
+
+/** A folder made anew, or a program updated, at the same path is another one. */
+function identityOf(path: string): string {
+  const { ino, birthtimeMs } = statSync(path);
+  return `${path} ${ino} ${birthtimeMs}`;
+}
+
+/** The user's own Claude Code, over its stream-json protocol. */
+export class ClaudeEngine implements Engine {
+  readonly id = 'claude';
+  readonly capabilities: EngineCapabilities = {
+    runners: ['appserver', 'spawn'],
+    access: ['read-only', 'workspace', 'full'],
+    streaming: true,
+    toolCalls: true,
+    resume: true,
+    steer: true,
+    fork: true,
+    thinking: true,
+    maxTurns: true,
+    schema: 'native',
+    toolLimits: 'allow and deny',
+    approvals: true,
+    takeOver: false,
+    usage: 'tokens and cost',
+  };
+  readonly #program: Program;
+  readonly #warm = new WarmPool();
+  readonly #processes = new Set<ClaudeProcess>();
+  readonly #catalogs = new Map<string, Promise<Catalog>>();
+
+  constructor(settings: () => EngineSettings) {
+    this.#program = new Program(this.id, 'claude', HOW_TO_INSTALL, settings);
+  }
+
+  locate(env: Environment): string | null {
+    return this.#program.locate(env);
+  }
+
+  async probe(env: Environment): Promise<Probe> {
+    return { version: await this.#program.version(env), runners: this.capabilities.runners, problem: null };
+  }
+
+  async login(env: Environment): Promise<EngineLogin> {
+    this.#catalogs.clear();
+    const loggedIn = await this.#catalog(env).then(
+      ({ isLoggedIn }) => isLoggedIn,
+      () => null,
+    );
+    return { loggedIn, remedy: loggedIn ? null : HOW_TO_LOG_IN };
+  }
+
+  async models(env: Environment): Promise<ModelCatalog> {
+    return { engine: this.id, models: (await this.#catalog(env)).models, providers: [] };
+  }
+
+  async resolveModel(name: string | null, env: Environment): Promise<string> {
+    return (await this.#catalog(env)).resolve(name);
+  }
+
+  checkTools(tools: ToolLimits): void {
+    toolPolicy(tools);
+  }
+
+  startTurn(turn: Turn): RunningTurn {
+    return new ClaudeTurn(turn, (startUp) => this.#lease(turn, startUp));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#processes].map((claude) => claude.close()));
+  }
+
+  #lease({ runner, cwd, env, session, fork, emit }: Turn, startUp: StartUp): Lease {
+    const file = this.#program.require(env, cwd);
+    const args = [...startUp.args, ...(session ? [`--resume=${session}`] : []), ...(fork ? ['--fork-session'] : [])];
+    if (runner === 'spawn') {
+      const launch = launchForOneTurn(file, args, { cwd, onOutput: (text) => emit({ type: 'terminal', text }) });
+      const claude = this.#start(launch, startUp.env);
+      return { claude, isWarm: false, release: () => claude.close() };
+    }
+    const key = JSON.stringify([identityOf(file), identityOf(cwd), startUp]);
+    // A conversation can be opened only at a process's start.
+    const warm = session ? undefined : this.#warm.take(key);
+    const claude = warm ?? this.#start(launchResident(file, args, cwd), startUp.env);
+    return { claude, isWarm: !!warm, release: (isIdle) => (isIdle ? this.#warm.keep(key, claude) : claude.close()) };
+  }
+
+  #start(launch: Launcher, env: Environment): ClaudeProcess {
+    const claude = new ClaudeProcess(launch, env);
+    this.#processes.add(claude);
+    void claude.gone.then(() => this.#processes.delete(claude));
+    return claude;
+  }
+
+  async #catalog(clientEnv: Environment): Promise<Catalog> {
+    const file = this.#program.require(clientEnv);
+    const env = claudeEnvironment(clientEnv);
+    const key = JSON.stringify([file, env]);
+    const known = this.#catalogs.get(key);
+    if (known) return known;
+
+    const claude = this.#start(launchResident(file, CATALOG_ARGS, '/'), env);
+    const deadline = setTimeout(() => claude.close(), CATALOG_TIMEOUT_MS);
+    const catalog = readCatalog(claude);
+    const forget = () => this.#catalogs.delete(key);
+    this.#catalogs.set(key, catalog);
+    catalog.then(() => setTimeout(forget, CATALOG_FRESH_MS).unref(), forget);
+    return catalog.finally(() => {
+      clearTimeout(deadline);
+      void claude.close();
+    });
+  }
+}

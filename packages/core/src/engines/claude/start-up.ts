@@ -1,0 +1,111 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Environment, type Thinking, ZswError } from '../../contract/index.ts';
+import { projectOf } from '../../system/project.ts';
+import { textOf } from '../../system/small-file.ts';
+import type { Turn } from '../engine.ts';
+import { workerEnvironment } from '../process-pool.ts';
+import { pathOutsideProject } from '../program.ts';
+import type { ToolPolicy } from '../tool-limits.ts';
+import { BUILT_IN_TOOLS } from './gate.ts';
+import type { ClaudeProcess } from './process.ts';
+import type { Greeting } from './protocol.ts';
+import { ANSWER_TOOL, SERVER, SHELL_TOOL } from './tool-server.ts';
+
+export const STREAMING = ['--print', '--verbose', '--input-format=stream-json', '--output-format=stream-json'];
+
+const SETTINGS = {
+  // These would run a command outside the sandbox, or write outside the run's directory.
+  disableSkillShellExecution: true,
+  autoMemoryEnabled: false,
+  // They are written for tools that an agent does not get.
+  disableBundledSkills: true,
+};
+
+/** The hook waits for the user. This is about the most that a timer can hold. */
+const HOOK_TIMEOUT_SECONDS = 2_000_000;
+
+/** What a Claude Code session tells its own commands, such as a `zsw` that it runs, about itself. */
+const OF_CALLING_SESSION = /^CLAUDE(CODE|_PID|_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID|CHILD_SESSION|MESSAGING_\w+))$/;
+
+/** Claude Code itself runs git, outside the sandbox, and so must not find one in the project. */
+export function claudeEnvironment(env: Environment, cwd?: string): Environment {
+  const kept = Object.entries(workerEnvironment(env)).filter(([name]) => !OF_CALLING_SESSION.test(name));
+  return { ...Object.fromEntries(kept), PATH: pathOutsideProject(env, cwd) };
+}
+
+function thinkingFlags(level: Thinking | null): string[] {
+  if (level === 'off') return ['--thinking=disabled'];
+  return level ? [`--effort=${level === 'minimal' ? 'low' : level}`] : [];
+}
+
+/** Claude Code reads these only together with the project's settings and hooks. */
+async function projectInstructions({ cwd, guard }: Turn): Promise<string[]> {
+  const texts = new Map<string, string>();
+  for (const folder of new Set([projectOf(cwd), cwd])) {
+    for (const path of ['CLAUDE.md', 'AGENTS.md'].map((name) => join(folder, name))) {
+      const entry = lstatSync(path, { throwIfNoEntry: false });
+      if (!entry || (entry.isSymbolicLink() && (await guard.checkTool({ action: 'read', path })))) continue;
+      texts.set(textOf(path), path);
+    }
+  }
+  return [...texts]
+    .filter(([text]) => text)
+    .map(([text, path]) => `The project's instructions, from ${path}:\n${text}`);
+}
+
+/** All that a process is told at its start, but for the conversation to open. */
+export interface StartUp extends Pick<Turn, 'env' | 'schema'> {
+  args: string[];
+  appendSystemPrompt: string | undefined;
+  hasShell: boolean;
+}
+
+export async function startUpOf(turn: Turn, policy: ToolPolicy): Promise<StartUp> {
+  const { model, maxTurns, projectTrusted, schema, tools } = turn;
+  const args = [
+    ...STREAMING,
+    ...['--include-partial-messages', '--replay-user-messages'],
+    ...['--permission-mode=default', '--permission-prompt-tool=stdio'],
+    `--setting-sources=${projectTrusted ? 'user,project,local' : 'user'}`,
+    `--settings=${JSON.stringify(SETTINGS)}`,
+    `--tools=${BUILT_IN_TOOLS.filter((tool) => policy.permits(tool)).join()}`,
+    `--model=${model.slice(model.indexOf('/') + 1)}`,
+    ...thinkingFlags(turn.thinking),
+    ...(maxTurns ? [`--max-turns=${maxTurns}`] : []),
+    ...(tools.allow?.every((name) => !/^\s*mcp|\*\s*$/i.test(name)) ? ['--strict-mcp-config'] : []),
+  ];
+  const instructions = [
+    ...(projectTrusted ? [] : await projectInstructions(turn)),
+    turn.instructions,
+    schema && `When the task is done, call ${ANSWER_TOOL} once with your answer. A plain reply does not count.`,
+  ];
+  const appendSystemPrompt = instructions.filter(Boolean).join('\n\n') || undefined;
+  return {
+    args,
+    env: claudeEnvironment(turn.env, turn.cwd),
+    appendSystemPrompt,
+    schema,
+    hasShell: policy.permits('bash'),
+  };
+}
+
+/** Sends what must not go on a command line, and puts zsw's hook before every tool. */
+export async function greet(claude: ClaudeProcess, appendSystemPrompt: string | undefined): Promise<void> {
+  const greeting = await claude.ask<Greeting>({
+    subtype: 'initialize',
+    appendSystemPrompt,
+    // Else a further turn would keep the instructions of the first.
+    systemPromptSnapshot: false,
+    hooks: { PreToolUse: [{ hookCallbackIds: ['gate'], timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' }] },
+    sdkMcpServers: [SERVER],
+    sdkMcpServerConfigs: { [SERVER]: { disableAutoBackground: true } },
+    toolAliases: { Bash: SHELL_TOOL },
+  });
+  if (greeting.hook_on_failure_supported) return;
+  throw new ZswError(
+    'engine_probe_failed',
+    'This Claude Code is too old: it would run a tool whose check had failed.',
+    'Run `claude update`.',
+  );
+}
