@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
 import { expect, test } from 'vitest';
-import { hostedWorld } from '../support/runs.ts';
+import { hostedWorld, sleeper } from '../support/runs.ts';
 
 const write = (path, content) => `«call write ${JSON.stringify({ path, content })}»`;
 
@@ -131,4 +131,20 @@ test('set-up runs after trust and stays out of the patch, and its failure spends
   writeFiles(repo, { broken: '' });
   expect(await run('Go', { worktree: true })).toMatchObject({ status: 'error', failure: { code: 'setup_failed' } });
   expect(model.requests).toHaveLength(requests);
+});
+
+test('an apply can be stopped while it waits or checks, and writes nothing', async () => {
+  const { run, call, repo } = await hostedWorld();
+  const { id } = await run(write('new.txt', 'x'), { worktree: true });
+  const { command, count } = sleeper();
+  const outcomes = {
+    checking: call('patches.apply', { ids: [id], check: command, landingId: 'checking' }).catch(({ code }) => code),
+    waiting: call('patches.apply', { ids: [id], landingId: 'waiting' }).catch(({ code }) => code),
+  };
+  await expect.poll(count).toBe(1);
+  for (const landingId of ['waiting', 'checking']) {
+    await call('patches.stop', { landingId });
+    expect(await outcomes[landingId]).toBe('interrupted');
+  }
+  expect([count(), existsSync(join(repo, 'new.txt'))]).toEqual([0, false]);
 });

@@ -127,7 +127,7 @@ export const ApplyRequest = z.object({
   branch: Text.max(250).optional(),
   /** Does everything but write. With `check`, this is how to run checks ahead of time. */
   dryRun: z.boolean().default(false),
-  /** Chosen by the client, for `patches.progress`. */
+  /** Chosen by the client, for `patches.progress` and `patches.stop`. */
   landingId: z.string().max(100).optional(),
 });
 export type ApplyRequest = z.output<typeof ApplyRequest>;
@@ -146,6 +146,8 @@ export const patchCalls = {
   'patches.apply': command(ApplyRequest).returns<ApplyResult>(),
   /** Null unless that apply is under way. */
   'patches.progress': query(z.object({ landingId: z.string() })).returns<LandingProgress | null>(),
+  /** Makes that apply reject with `interrupted` and write nothing, unless it is already writing. */
+  'patches.stop': command(z.object({ landingId: z.string() })).returns<void>(),
   /** Takes out all that was applied of this patch, and keeps later edits. Refuses with `patch_conflict`. */
   'patches.undo': command(ById).returns<{ files: string[] }>(),
   'patches.discard': command(ById).returns<PatchSummary>(),

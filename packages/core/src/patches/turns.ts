@@ -2,14 +2,22 @@
 export class Turns {
   readonly #last = new Map<string, Promise<unknown>>();
 
-  take<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.#last.get(key) ?? Promise.resolve()).then(work);
+  /** `signal` withdraws work that is still waiting. */
+  take<Result>(key: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const withdrawn = Promise.withResolvers<never>();
+    const withdraw = (): void => withdrawn.reject(signal?.reason);
+    signal?.addEventListener('abort', withdraw);
+    const result = (this.#last.get(key) ?? Promise.resolve()).then(() => {
+      signal?.removeEventListener('abort', withdraw);
+      signal?.throwIfAborted();
+      return work();
+    });
     const leave = (): void => {
       if (this.#last.get(key) === done) this.#last.delete(key);
     };
     const done = result.then(leave, leave);
     this.#last.set(key, done);
-    return result;
+    return Promise.race([result, withdrawn.promise]);
   }
 
   async idle(): Promise<void> {

@@ -8,6 +8,7 @@ export const patchHandlers = ({ store, patches, agents }: Services): Handlers<ty
   'patches.preview': ({ id }, { env }) => patches.forecast.preview(id, env),
   'patches.collisions': ({ ids }, { env }) => patches.forecast.collisions(ids, env),
   'patches.progress': ({ landingId }) => patches.landing.progress(landingId),
+  'patches.stop': ({ landingId }) => patches.landing.stop(landingId),
   'patches.undo': ({ id }, { env }) => patches.landing.undo(id, env),
   'patches.discard': ({ id }) => patches.discard(id),
   'patches.restore': ({ id }) => patches.restore(id),

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { ApplyRequest, CheckResult, LandingProgress } from '../../contract/index.ts';
+import { type ApplyRequest, type CheckResult, type LandingProgress, ZswError } from '../../contract/index.ts';
 import type { Start } from '../worktrees/plan.ts';
 import type { Batch } from './batch.ts';
 import { combinePassing } from './bisect.ts';
@@ -12,18 +12,25 @@ export class Attempt {
   readonly request: ApplyRequest;
   readonly signal: AbortSignal;
   readonly #checks: Checks;
+  readonly #stopping = new AbortController();
   readonly #checked = new Map<string, CheckResult>();
   #progress: LandingProgress = { stage: 'merging', checking: [], checksRun: 0, rejected: [], output: '' };
 
   constructor(batch: Batch, request: ApplyRequest, signal: AbortSignal, checks: Checks) {
     this.batch = batch;
     this.request = request;
-    this.signal = signal;
+    this.signal = AbortSignal.any([signal, this.#stopping.signal]);
     this.#checks = checks;
   }
 
   get progress(): LandingProgress {
     return { ...this.#progress, output: stripVTControlCharacters(this.#progress.output).replaceAll('\r\n', '\n') };
+  }
+
+  stop(): void {
+    this.#stopping.abort(
+      new ZswError('interrupted', 'It was stopped, and nothing was written.', 'Start it again when ready.'),
+    );
   }
 
   report(changes: Partial<LandingProgress>): void {

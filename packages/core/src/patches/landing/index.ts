@@ -62,7 +62,11 @@ export class Landing {
   }
 
   progress(landingId: string): LandingProgress | null {
-    return this.#attempts.values().find(({ request }) => request.landingId === landingId)?.progress ?? null;
+    return this.#attemptNamed(landingId)?.progress ?? null;
+  }
+
+  stop(landingId: string): void {
+    this.#attemptNamed(landingId)?.stop();
   }
 
   async apply(request: ApplyRequest, { env, signal }: { env: Environment; signal: AbortSignal }): Promise<ApplyResult> {
@@ -72,10 +76,14 @@ export class Landing {
     const attempt = new Attempt(batch, request, AbortSignal.any([signal, this.#closing.signal]), this.#checks);
     this.#attempts.add(attempt);
     try {
-      const { steps, rejected } = await this.#inTurn(batch, { writes: !request.dryRun }, async () => {
-        if (request.paths) await assertPathsMatch(batch.repository, batch.offers(request.version), request.paths);
-        return request.branch ? this.#toBranch(attempt, request.branch) : this.#toCheckout(attempt);
-      });
+      const { steps, rejected } = await this.#inTurn(
+        batch,
+        { writes: !request.dryRun, signal: attempt.signal },
+        async () => {
+          if (request.paths) await assertPathsMatch(batch.repository, batch.offers(request.version), request.paths);
+          return request.branch ? this.#toBranch(attempt, request.branch) : this.#toCheckout(attempt);
+        },
+      );
       return {
         applied: steps.map(({ candidate }) => candidate.id),
         rejected: rejected.toSorted((a, b) => batch.ids.indexOf(a.id) - batch.ids.indexOf(b.id)),
@@ -88,7 +96,7 @@ export class Landing {
   /** Merges the reverse of each apply, newest first, so that later edits survive. */
   async undo(id: string, env: Environment): Promise<{ files: string[] }> {
     const batch = new Batch(this.#records, this.#worktrees, [id], env);
-    return this.#inTurn(batch, { writes: true }, async () => {
+    return this.#inTurn(batch, { writes: true, signal: this.#closing.signal }, async () => {
       const { applications, applied, base } = this.#records.get(id);
       if (applications.length === 0 && applied === base.tree) {
         const remedy = 'Only `zsw apply` without --branch leaves something to undo.';
@@ -116,13 +124,21 @@ export class Landing {
     });
   }
 
+  #attemptNamed(landingId: string): Attempt | undefined {
+    return this.#attempts.values().find(({ request }) => request.landingId === landingId);
+  }
+
   /** Dry runs have a queue of their own, so that a long check ahead of time holds up no apply. */
-  #inTurn<Result>({ checkout }: Batch, { writes }: { writes: boolean }, work: () => Promise<Result>): Promise<Result> {
-    return this.#turns.take(`${writes} ${checkout.root}`, async () => {
-      this.#closing.signal.throwIfAborted();
+  #inTurn<Result>(
+    { checkout }: Batch,
+    { writes, signal }: { writes: boolean; signal: AbortSignal },
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const turn = async (): Promise<Result> => {
       if (writes) await this.#writer.rollBack(checkout.root);
       return work();
-    });
+    };
+    return this.#turns.take(`${writes} ${checkout.root}`, turn, signal);
   }
 
   async #toCheckout(attempt: Attempt): Promise<Combination> {
@@ -221,6 +237,7 @@ export class Landing {
       .filter(({ changes }) => changes.length > 0)
       .map(({ candidate, after }) => ({ tree: after, message: this.#messageFor(candidate.id) }));
     if (commits.length === 0) throw new ZswError('no_patch', 'HEAD has these changes already.', 'No branch is needed.');
+    attempt.signal.throwIfAborted();
     await createBranch(checkout, repository.env, { name, head: head?.commit ?? null, commits });
     for (const { candidate } of chosen.steps) {
       const branched = complete.get(candidate.id);
