@@ -12,7 +12,8 @@ const IN_HOME = [
   ...['.bash_history', '.zsh_history', '.mozilla', '.local/share/keyrings'],
   ...['Library/Keychains', 'Library/Cookies', 'Library/Application Support/Google/Chrome'],
   ...['Library/Application Support/Firefox'],
-  ...['.claude.json', '.claude/.credentials.json', '.claude/settings.json', '.codex/auth.json'],
+  ...['.claude.json', '.claude/.credentials.json', '.claude/settings.json'],
+  ...['.codex/auth.json', '.codex/config.toml', '.codex/.env', '.codex/.credentials.json'],
   ...['.pi/agent/auth.json', '.pi/agent/models.json', '.local/share/opencode/auth.json', '.gemini/oauth_creds.json'],
   '.zcode/cli/config.json',
 ];
@@ -26,7 +27,7 @@ const IN_CONFIG_HOME = [
 const MOVED_BY: Record<string, string[]> = {
   PI_CODING_AGENT_DIR: ['auth.json', 'models.json'],
   CLAUDE_CONFIG_DIR: ['.claude.json', '.credentials.json', 'settings.json'],
-  CODEX_HOME: ['auth.json'],
+  CODEX_HOME: ['auth.json', 'config.toml', '.env', '.credentials.json'],
   XDG_DATA_HOME: ['opencode/auth.json', 'keyrings'],
   GH_CONFIG_DIR: ['hosts.yml'],
   DOCKER_CONFIG: ['config.json'],

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Access, type Environment, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
-import type { CommandLaunch, EngineNeeds, Refusal, ToolUse, TurnGuard } from '../system/guard.ts';
+import type { CommandLaunch, Confinement, EngineNeeds, Refusal, ToolUse, TurnGuard } from '../system/guard.ts';
 import { expand } from '../system/home.ts';
 import type { Launch } from '../system/node.ts';
 import type { Approvals, Question } from './approvals.ts';
@@ -106,6 +106,11 @@ export class RunGuard implements TurnGuard {
     if (!(await this.#askToGoWithout(file, launch.unavailable))) return unconfined;
     const remedy = 'Allow it when asked, or install bubblewrap and socat.';
     throw new ZswError('access_denied', `${file} was not allowed to run without a sandbox.`, remedy);
+  }
+
+  async confinement(ownFolders: string[]): Promise<Confinement> {
+    const env = withoutSecrets(this.#run.env, this.#store.settings.read().passEnv);
+    return this.#run.access === 'full' ? { env, paths: null } : this.#sandbox.describe(env, ownFolders);
   }
 
   async finishCommand(commandId: string, exitCode: number | null, outputTail: string): Promise<string | null> {

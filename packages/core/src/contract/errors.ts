@@ -21,6 +21,7 @@ export type ErrorCode =
   | 'engine_not_found'
   | 'engine_probe_failed'
   | 'engine_crashed'
+  | 'engine_failed'
   | 'not_supported'
   | 'no_model'
   | 'model_not_found'

@@ -40,7 +40,20 @@ export interface EngineNeeds {
   passEnv: string[];
 }
 
+/** Real paths. Where they nest, the innermost rule holds. */
+export type SandboxPaths = Record<'writable' | 'protected' | 'unreadable', string[]>;
+
+/** The run's rules, for an engine that has a sandbox of its own. */
+export interface Confinement {
+  /** For commands. It holds no secret. */
+  env: Environment;
+  /** Null under full access. */
+  paths: SandboxPaths | null;
+}
+
 export interface TurnGuard extends Guard {
+  /** `ownFolders` are those at the top of the run's directory that the engine protects of its own accord. */
+  confinement(ownFolders: string[]): Promise<Confinement>;
   /**
    * How to spawn an engine that has no sandbox of its own, whole inside zsw's and with the network open.
    * `launch.env` is added to the run's environment. Throws `access_denied` if there is no sandbox and the user says no.

@@ -1,12 +1,14 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
-import type { CommandLaunch, EngineNeeds } from '../../system/guard.ts';
+import type { CommandLaunch, Confinement, EngineNeeds } from '../../system/guard.ts';
 import type { Launch } from '../../system/node.ts';
 import type { Boundary } from '../boundary.ts';
 import { withGitConfig } from '../environment.ts';
+import type { GitLayout } from '../git-layout.ts';
 import { findProgram } from '../programs.ts';
-import { entryAt, isWithin } from '../real-path.ts';
+import { folder } from '../protection.ts';
+import { entryAt, isWithin, realPath } from '../real-path.ts';
 import { sandboxGitSettings } from './git-settings.ts';
 import type { SandboxPrograms, SandboxRules } from './protocol.ts';
 import type { Runtime, Sandboxes } from './sandboxes.ts';
@@ -55,6 +57,7 @@ export class SandboxSession {
   #wrapping: { key: string; script: Promise<string>; gitSettings: [string, string][] } | undefined;
   #stray: string | undefined;
   #holdsEngine = false;
+  #engineFolders: string[] = [];
   #closed: Promise<void> | undefined;
 
   constructor(sandboxes: Sandboxes, options: SessionOptions) {
@@ -81,6 +84,22 @@ export class SandboxSession {
     const names = Object.keys(words);
     const script = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; exec "$@"`;
     return this.#confine(script, { ...env, ...words }, paths);
+  }
+
+  /** The same rules, for a sandbox that an engine builds. That one has no socket filter of ours, so the host's is hidden. */
+  async describe(env: Environment, engineFolders: string[]): Promise<Confinement> {
+    const { boundary, canWrite } = this.#options;
+    const git = await boundary.git;
+    if (canWrite) this.#stray = git?.unguardable;
+    if (canWrite) this.#engineFolders = engineFolders.map((name) => realPath(name, boundary.cwd));
+    const rules = await this.#rules(null);
+    const hidden = rules.unreadable.filter((path) => ![...rules.readable, ...rules.writable].includes(path));
+    const paths = {
+      writable: rules.writable,
+      protected: [...rules.protected, ...rules.readable.filter((path) => path !== this.temp)],
+      unreadable: [...hidden, realPath(this.#sandboxes.hostSocket)].filter(exists),
+    };
+    return { paths, env: this.#environment(env, this.#gitSettings(git, rules)) };
   }
 
   mayConnect(address: string): Promise<boolean> {
@@ -136,15 +155,23 @@ export class SandboxSession {
     const rules = await this.#rules(engine);
     const key = JSON.stringify([command, rules, programs]);
     if (this.#wrapping?.key !== key) {
-      const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
-      const gitSettings = git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
+      const gitSettings = this.#gitSettings(git, rules);
       this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, command, rules, programs) };
     }
     const { script, gitSettings } = this.#wrapping;
     const args = ['-c', `exec ${await script}`];
+    const proxied = !rules.openNetwork && { NODE_USE_ENV_PROXY: '1' };
+    return { file: '/bin/sh', args, env: { ...this.#environment(env, gitSettings), ...proxied } };
+  }
+
+  #gitSettings(git: GitLayout | null, rules: SandboxRules): [string, string][] {
+    const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
+    return git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
+  }
+
+  #environment(env: Environment, gitSettings: [string, string][]): Environment {
     const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
-    const own = { ...caches, TMPDIR: this.temp, ...(!rules.openNetwork && { NODE_USE_ENV_PROXY: '1' }) };
-    return { file: '/bin/sh', args, env: { ...withGitConfig(env, gitSettings), ...own } };
+    return { ...withGitConfig(env, gitSettings), ...caches, TMPDIR: this.temp };
   }
 
   #findPrograms(env: Environment): SandboxPrograms | Unavailable {
@@ -179,7 +206,7 @@ export class SandboxSession {
     this.#refuseIfClosed();
     // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
     const mounts = process.platform === 'linux';
-    const guarded = protections.map(({ path, placeholder }) =>
+    const guarded = [...protections, ...this.#engineFolders.map(folder)].map(({ path, placeholder }) =>
       mounts && placeholder !== undefined ? this.#sandboxes.placeholders.hold(this, path, placeholder) : path,
     );
     // A protected folder would take the enclave in it along. But the runtime restores hidden folders from the outside

@@ -1,0 +1,141 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
+import split from 'split2';
+import { type Environment, ZswError } from '../../contract/index.ts';
+import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
+import { redact, secretsIn } from '../model-errors.ts';
+import type { Resident } from '../process-pool.ts';
+import type { Notification, RateLimits, Results, ServerRequest } from './protocol.ts';
+
+export interface ThreadListener {
+  notify(notification: Notification, line: string): void;
+  /** Undefined for a request that zsw does not take. */
+  answer(request: ServerRequest, line: string): Promise<object | undefined>;
+  onCrash(error: ZswError): void;
+}
+
+interface Message {
+  id?: number | string;
+  method?: string;
+  params?: { threadId?: string; rateLimits?: RateLimits };
+  result?: unknown;
+  error?: { message: string };
+}
+
+/** Codex takes new settings only as it loads a thread, and would keep one loaded for long after its turn. */
+const ARGS = ['app-server', '-c', 'thread_unload_delay_secs=0'];
+const MAX_LINE_LENGTH = 256 * 1024 * 1024;
+const KEPT_OUTPUT = 2000;
+const METHOD_NOT_FOUND = { code: -32601, message: 'zsw does not take this request.' };
+const REMEDY = "Try again. If it keeps happening, check Codex's config.toml with `codex doctor`.";
+
+/** One `codex app-server`, which holds many threads. */
+export class AppServer implements Resident {
+  readonly gone: Promise<void>;
+  alive = true;
+  /** The account's, as Codex last heard them. */
+  rateLimits: RateLimits | undefined;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #ready: Promise<unknown>;
+  readonly #calls = new Map<Message['id'], PromiseWithResolvers<unknown>>();
+  readonly #listeners = new Map<string | undefined, ThreadListener>();
+  #lastCall = 0;
+  #output = '';
+  #crash: ZswError | undefined;
+
+  constructor(program: string, env: Environment) {
+    const mark = randomUUID();
+    // Detached, so that Ctrl-C in the host's terminal is for the host alone to handle.
+    const child = spawn(program, ARGS, { env: markedEnv(env, mark), cwd: '/', detached: true });
+    this.#child = child;
+    child.stdin.on('error', () => this.kill());
+    child.stderr.setEncoding('utf8').on('data', (text) => {
+      this.#output = (this.#output + text).slice(-KEPT_OUTPUT);
+    });
+    child.stdout
+      .pipe(split('\n', { maxLength: MAX_LINE_LENGTH }))
+      .on('data', (line) => this.#receive(line))
+      .on('error', () => this.kill());
+    this.gone = new Promise<string>((resolve) => {
+      child.on('error', ({ message }) => resolve(message));
+      child.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
+    }).then(async (how) => {
+      this.alive = false;
+      await endRunProcesses(mark);
+      const lastWords = redact(stripVTControlCharacters(this.#output), secretsIn(env)).trim();
+      this.#failAll(`Codex stopped unexpectedly (${how}).${lastWords && `\n${lastWords}`}`);
+    });
+
+    const hello = { clientInfo: { name: 'zsw', version: '2' }, capabilities: { experimentalApi: true } };
+    this.#ready = this.#call('initialize', hello).then(() => this.#send({ method: 'initialized' }));
+    // Every call reports a failure to start.
+    this.#ready.catch(() => {});
+  }
+
+  async call<Method extends keyof Results>(method: Method, params: object): Promise<Results[Method]> {
+    await this.#ready;
+    return (await this.#call(method, params)) as Results[Method];
+  }
+
+  listen(threadId: string, listener: ThreadListener): Disposable {
+    this.#listeners.set(threadId, listener);
+    return { [Symbol.dispose]: () => this.#listeners.delete(threadId) };
+  }
+
+  kill(): void {
+    this.alive = false;
+    this.#child.kill('SIGKILL');
+  }
+
+  /** It leaves when its input ends. */
+  async close(): Promise<void> {
+    this.alive = false;
+    this.#child.stdin.end();
+    const deadline = setTimeout(() => this.kill(), GRACE_MS);
+    await this.gone;
+    clearTimeout(deadline);
+  }
+
+  #call(method: string, params: object): Promise<unknown> {
+    if (this.#crash) return Promise.reject(this.#crash);
+    const reply = Promise.withResolvers();
+    this.#calls.set(++this.#lastCall, reply);
+    this.#send({ id: this.#lastCall, method, params });
+    return reply.promise;
+  }
+
+  #send(message: object): void {
+    // Codex drops a line that holds half of a surrogate pair, and its call would never be answered.
+    const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value);
+    if (this.#child.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message, wellFormed)}\n`);
+  }
+
+  #receive(line: string): void {
+    let message: Message;
+    try {
+      message = Object(JSON.parse(line));
+    } catch {
+      // A wrapper script may print words of its own.
+      return;
+    }
+    const { id, method, params, result, error } = message;
+    const listener = this.#listeners.get(params?.threadId);
+    if (!method) {
+      if (error) this.#calls.get(id)?.reject(new ZswError('engine_failed', `Codex refused: ${error.message}`, REMEDY));
+      else this.#calls.get(id)?.resolve(result);
+      this.#calls.delete(id);
+    } else if (id !== undefined) {
+      void Promise.resolve(listener?.answer(message as ServerRequest, line))
+        .catch(console.error)
+        .then((answer) => this.#send(answer ? { id, result: answer } : { id, error: METHOD_NOT_FOUND }));
+    } else if (method === 'account/rateLimits/updated') this.rateLimits = params?.rateLimits;
+    else listener?.notify(message as Notification, line);
+  }
+
+  #failAll(message: string): void {
+    this.#crash = new ZswError('engine_crashed', message, REMEDY);
+    for (const { reject } of this.#calls.values()) reject(this.#crash);
+    for (const listener of this.#listeners.values()) listener.onCrash(this.#crash);
+  }
+}

@@ -1,0 +1,30 @@
+import type { Failure } from '../../contract/index.ts';
+import { modelFailure } from '../failures.ts';
+import { classifyModelError } from '../model-errors.ts';
+import type { Catalog } from './catalog.ts';
+import type { RateLimits, TurnError } from './protocol.ts';
+
+export const howToLogIn = ({ keyVariable }: Catalog): string =>
+  keyVariable ? `Set ${keyVariable} to a valid key.` : 'Run `codex login`.';
+
+/** While Codex retries, its message only counts the tries. */
+export const reasonOf = ({ message, additionalDetails }: TurnError): string => additionalDetails || message;
+
+export function classify(error: TurnError): ReturnType<typeof classifyModelError> {
+  const info = error.codexErrorInfo ?? '';
+  if (info === 'unauthorized' || error.message.startsWith('Missing environment variable')) return 'auth_failed';
+  if (typeof info !== 'string')
+    return classifyModelError(`${Object.values(info)[0]?.httpStatusCode} ${reasonOf(error)}`);
+  return info.endsWith('LimitExceeded') ? 'rate_limited' : classifyModelError(reasonOf(error));
+}
+
+export const failureOf = (error: TurnError, model: string, catalog: Catalog): Failure =>
+  modelFailure(model, reasonOf(error), howToLogIn(catalog), classify(error));
+
+/** When the last of the account's used-up allowances starts again. */
+export function resetTime(limits: RateLimits | undefined): number | undefined {
+  const times = [limits?.primary, limits?.secondary]
+    .flatMap((window) => (window?.resetsAt && window.usedPercent >= 100 ? window.resetsAt * 1000 : []))
+    .filter((time) => time > Date.now());
+  return times.length > 0 ? Math.max(...times) : undefined;
+}

@@ -1,0 +1,100 @@
+import {
+  type EngineCapabilities,
+  type EngineLogin,
+  type EngineSettings,
+  type Environment,
+  type ModelCatalog,
+  ZswError,
+} from '../../contract/index.ts';
+import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import { type Lease, ProcessPool } from '../process-pool.ts';
+import { Program, pathOutsideProject } from '../program.ts';
+import { AppServer } from './app-server.ts';
+import { catalogOf, resolveModel } from './catalog.ts';
+import { howToLogIn } from './failures.ts';
+import { checkToolset } from './tools.ts';
+import { CodexTurn } from './turn.ts';
+
+/** The oldest that the sandbox rules were tested on. Codex ignores a setting that it does not know. */
+const OLDEST_VERSION = '0.177';
+const INSTALL = 'Install it with `npm install -g @openai/codex`.';
+
+/** OpenAI's Codex, through its app-server. */
+export class CodexEngine implements Engine {
+  readonly id: string;
+  readonly capabilities: EngineCapabilities = {
+    runners: ['appserver'],
+    access: ['read-only', 'workspace', 'full'],
+    streaming: true,
+    toolCalls: true,
+    resume: true,
+    steer: true,
+    fork: true,
+    thinking: true,
+    maxTurns: false,
+    schema: 'native',
+    toolLimits: 'allow and deny',
+    approvals: true,
+    takeOver: false,
+    usage: 'tokens',
+  };
+  readonly #program: Program;
+  readonly #pool = new ProcessPool((env, program) => new AppServer(program, env));
+
+  constructor(id: string, settings: () => EngineSettings) {
+    this.id = id;
+    this.#program = new Program(id, 'codex', INSTALL, settings);
+  }
+
+  locate(env: Environment): string | null {
+    return this.#program.locate(env);
+  }
+
+  async probe(env: Environment): Promise<Probe> {
+    const version = await this.#program.version(env);
+    // A build from source calls itself 0.0.0.
+    if (version !== '0.0.0' && (version ?? '').localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0) {
+      const message = `zsw needs Codex ${OLDEST_VERSION} or later, and this is ${version ?? 'an unknown version'}.`;
+      throw new ZswError('engine_probe_failed', message, INSTALL);
+    }
+    return { version, runners: this.capabilities.runners, problem: null };
+  }
+
+  login(env: Environment): Promise<EngineLogin> {
+    return this.#ask(env, async (server) => {
+      const [catalog, login] = await Promise.all([catalogOf(server), server.call('account/read', {})]);
+      const { keyVariable } = catalog;
+      const loggedIn = keyVariable ? !!env[keyVariable] : !login.requiresOpenaiAuth || !!login.account;
+      return { loggedIn, remedy: loggedIn ? null : howToLogIn(catalog) };
+    }).catch(({ message }) => ({ loggedIn: null, remedy: message }));
+  }
+
+  async models(env: Environment): Promise<ModelCatalog> {
+    return { engine: this.id, models: (await this.#ask(env, catalogOf)).models, providers: [] };
+  }
+
+  async resolveModel(name: string | null, env: Environment): Promise<string> {
+    return resolveModel(name, await this.#ask(env, catalogOf));
+  }
+
+  checkTools(tools: ToolLimits): void {
+    checkToolset(tools);
+  }
+
+  startTurn(turn: Turn): RunningTurn {
+    return new CodexTurn(turn, () => this.#lease(turn.env, turn.cwd));
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+
+  #lease(env: Environment, cwd?: string): Lease<AppServer> {
+    return this.#pool.lease({ ...env, PATH: pathOutsideProject(env, cwd) }, this.#program.require(env, cwd));
+  }
+
+  async #ask<Result>(env: Environment, ask: (server: AppServer) => Promise<Result>): Promise<Result> {
+    const { worker, release } = this.#lease(env);
+    return ask(worker).finally(release);
+  }
+}

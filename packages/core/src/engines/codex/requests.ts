@@ -1,0 +1,51 @@
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Turn } from '../engine.ts';
+import { HOST_SHELL, runHostShell } from './host-shell.ts';
+import type { FileChange, ServerRequest } from './protocol.ts';
+import type { Toolset } from './tools.ts';
+import { pathsOf, unwrapCommand } from './translate.ts';
+
+export interface RequestContext extends Pick<Turn, 'guard' | 'cwd' | 'signal' | 'emit'> {
+  toolset: Toolset;
+  /** A request to apply a patch names only its item. */
+  patches: Map<string, FileChange[]>;
+}
+
+const decision = (isAllowed: boolean) => ({ decision: isAllowed ? 'accept' : 'decline' });
+
+async function mayPatch(changes: FileChange[] | undefined, { guard, toolset }: RequestContext): Promise<boolean> {
+  if (!changes || !toolset.patches) return false;
+  const paths = pathsOf(changes);
+  for (const path of paths) if (await guard.checkTool({ action: 'write', path })) return false;
+  // For an approved patch Codex opens each file's folder, which it cannot do to a missing one.
+  await Promise.allSettled(paths.map((path) => mkdir(dirname(path), { recursive: true })));
+  return true;
+}
+
+/** Puts what Codex asks to the run's guard, which may in turn ask the user. */
+export async function answer({ method, params }: ServerRequest, context: RequestContext): Promise<object | undefined> {
+  const { guard, toolset } = context;
+  switch (method) {
+    case 'item/commandExecution/requestApproval': {
+      if (!params.command) return decision(false);
+      const place = params.cwd && params.cwd !== context.cwd ? `cd ${JSON.stringify(params.cwd)} && ` : '';
+      // Codex does not say whether a yes would lift its sandbox, so every request is taken to mean that.
+      const reason = params.reason || 'Codex wants approval for it.';
+      return decision(!('refused' in (await guard.prepareCommand(place + unwrapCommand(params.command), reason))));
+    }
+    case 'item/fileChange/requestApproval':
+      return decision(await mayPatch(context.patches.get(params.itemId), context));
+    case 'mcpServer/elicitation/request': {
+      const isToolCall = params._meta?.codex_approval_kind === 'mcp_tool_call';
+      const tool = `mcp__${params.serverName}__${params._meta?.tool_name}`;
+      const isAllowed = isToolCall && !(await guard.checkTool({ action: 'other', tool }));
+      return isAllowed ? { action: 'accept', content: {} } : { action: 'decline', content: null };
+    }
+    case 'item/tool/call':
+      if (params.tool !== HOST_SHELL.name) return undefined;
+      return runHostShell(params.callId, params.arguments, toolset.policy, context);
+    default:
+      return undefined;
+  }
+}

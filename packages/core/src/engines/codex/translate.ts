@@ -1,0 +1,133 @@
+import type { EngineEvent } from '../engine.ts';
+import { subjectOf } from '../tool-subject.ts';
+import { classify, reasonOf } from './failures.ts';
+import type { FileChange, Item, Notification, Tokens } from './protocol.ts';
+
+const IN_SHELL = /^(?:\/usr)?\/bin\/(?:ba|z)?sh -l?c (.*)$/s;
+const PIECE = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"]+)/gs;
+
+/** A command as the model wrote it. Codex reports the shell's arguments, quoted. */
+export function unwrapCommand(line: string): string {
+  const word = IN_SHELL.exec(line)?.[1];
+  if (!word || word.replace(PIECE, '')) return line;
+  return word.replace(PIECE, (_, single, double, plain) => single ?? plain ?? double.replace(/\\([\\"$`])/g, '$1'));
+}
+
+export const pathsOf = (changes: FileChange[]): string[] =>
+  changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path));
+
+/** How an item shows as a tool call. The output is whole once the item is. */
+function asToolCall(item: Item): { name: string; input: unknown; output: string } | null {
+  switch (item.type) {
+    case 'commandExecution': {
+      const ending = item.exitCode ? `\nCommand exited with code ${item.exitCode}` : '';
+      const output =
+        item.status === 'declined' ? 'The command was not allowed.' : (item.aggregatedOutput ?? '') + ending;
+      return { name: 'bash', input: { command: unwrapCommand(item.command) }, output };
+    }
+    case 'fileChange': {
+      const diffs = item.changes.map(({ diff }) => diff).join('\n');
+      const output =
+        item.status === 'completed' ? diffs : `The patch ${item.status === 'declined' ? 'was not allowed' : 'failed'}.`;
+      return { name: 'apply_patch', input: { path: pathsOf(item.changes).join(', ') }, output };
+    }
+    case 'mcpToolCall': {
+      const output = item.error?.message ?? item.result?.content.map(({ text }) => text ?? '').join('\n') ?? '';
+      return { name: `mcp__${item.server}__${item.tool}`, input: item.arguments, output };
+    }
+    case 'webSearch':
+      return { name: 'web_search', input: { query: item.query }, output: '' };
+    case 'imageView':
+      return { name: 'view_image', input: { path: item.path }, output: '' };
+    default:
+      return null;
+  }
+}
+
+/** Turns one turn's notifications into events. */
+export class Translator {
+  /** The last thing that the model said. */
+  text = '';
+  readonly #threadId: string;
+  /** Items that have had a delta. A quick command has none, nor has a reply from a provider that does not stream. */
+  readonly #streamed = new Set<string>();
+  #started = false;
+  #prompted = false;
+  #tokensSoFar = 0;
+
+  constructor(threadId: string) {
+    this.#threadId = threadId;
+  }
+
+  translate({ method, params }: Notification): EngineEvent[] {
+    switch (method) {
+      case 'turn/started':
+        this.#started = true;
+        return [];
+      case 'item/agentMessage/delta':
+        this.text = (this.#streamed.has(params.itemId) ? this.text : '') + params.delta;
+        this.#streamed.add(params.itemId);
+        return [{ type: 'text', delta: params.delta }];
+      case 'item/reasoning/textDelta':
+      case 'item/reasoning/summaryTextDelta':
+        return [{ type: 'thinking', delta: params.delta }];
+      case 'item/reasoning/summaryPartAdded':
+        return params.summaryIndex > 0 ? [{ type: 'thinking', delta: '\n\n' }] : [];
+      case 'item/commandExecution/outputDelta':
+        this.#streamed.add(params.itemId);
+        return [{ type: 'tool-output', callId: params.itemId, delta: params.delta }];
+      case 'item/started': {
+        const call = asToolCall(params.item);
+        if (!call) return [];
+        const { name, input } = call;
+        return [{ type: 'tool-start', callId: params.item.id, name, subject: subjectOf(input), input }];
+      }
+      case 'item/completed':
+        return this.#complete(params.item);
+      case 'thread/tokenUsage/updated':
+        return this.#count(params.tokenUsage);
+      case 'error': {
+        const code = classify(params.error);
+        if (!params.willRetry || code === 'auth_failed') return [];
+        return [{ type: 'retry', reason: reasonOf(params.error), delayMs: 0, rateLimited: code === 'rate_limited' }];
+      }
+      case 'warning':
+        return [{ type: 'notice', text: params.message }];
+      default:
+        return [];
+    }
+  }
+
+  #complete(item: Item): EngineEvent[] {
+    const wasStreamed = this.#streamed.delete(item.id);
+    if (item.type === 'userMessage') {
+      if (this.#prompted) return [{ type: 'steered' }];
+      this.#prompted = true;
+      return [{ type: 'session', session: this.#threadId }];
+    }
+    if (item.type === 'agentMessage') {
+      this.text = item.text || this.text;
+      return wasStreamed ? [] : [{ type: 'text', delta: item.text }];
+    }
+    if (item.type === 'contextCompaction') return [{ type: 'notice', text: 'Codex has compacted the conversation.' }];
+    const call = asToolCall(item);
+    if (!call) return [];
+    const failed = 'status' in item && item.status !== 'completed';
+    const end: EngineEvent = { type: 'tool-end', callId: item.id, output: call.output, failed };
+    const unseen = item.type === 'commandExecution' && !wasStreamed && item.aggregatedOutput;
+    return unseen ? [{ type: 'tool-output', callId: item.id, delta: unseen }, end] : [end];
+  }
+
+  /** Codex repeats the last call's figures when it loads a thread, and when only the account's limits have changed. */
+  #count({ total, last }: { total: Tokens; last: Tokens }): EngineEvent[] {
+    const isNew = this.#started && total.totalTokens !== this.#tokensSoFar;
+    this.#tokensSoFar = total.totalTokens;
+    const { inputTokens, cachedInputTokens, outputTokens } = last;
+    const usage = {
+      inputTokens: inputTokens - cachedInputTokens,
+      outputTokens,
+      totalTokens: inputTokens + outputTokens,
+    };
+    return isNew ? [{ type: 'usage', usage: { ...usage, cost: null } }] : [];
+  }
+}

@@ -1,0 +1,146 @@
+import { type Failure, toFailure, ZswError } from '../../contract/index.ts';
+import { unlessAborted } from '../../system/abort.ts';
+import { endRunProcesses } from '../../system/processes.ts';
+import { resolveDirectory } from '../../system/project.ts';
+import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
+import { EventBatch } from '../event-batch.ts';
+import { redact, secretsIn } from '../model-errors.ts';
+import type { Lease } from '../process-pool.ts';
+import { withTerminal } from '../terminal-view.ts';
+import type { AppServer } from './app-server.ts';
+import { type Catalog, catalogOf, effortFor } from './catalog.ts';
+import { failureOf, resetTime } from './failures.ts';
+import { HOST_SHELL } from './host-shell.ts';
+import type { OpenedThread } from './protocol.ts';
+import { answer, type RequestContext } from './requests.ts';
+import { strictForm } from './strict-schema.ts';
+import { Thread } from './thread.ts';
+import { threadSettings } from './thread-settings.ts';
+import { type Toolset, toolsetOf } from './tools.ts';
+import { Translator } from './translate.ts';
+
+const BLIND = 'Codex reads files through its shell, so under these tool limits the agent cannot read any.';
+
+function load(server: AppServer, { session, fork }: Turn, settings: object, { shell }: Toolset): Promise<OpenedThread> {
+  // A thread keeps the host's tools that it was started with.
+  if (!session) return server.call('thread/start', { ...settings, dynamicTools: shell === 'none' ? [] : [HOST_SHELL] });
+  return server.call(fork ? 'thread/fork' : 'thread/resume', { ...settings, threadId: session, excludeTurns: true });
+}
+
+/** One turn on a shared app-server. It keeps the port's promises whatever becomes of that server. */
+export class CodexTurn implements RunningTurn {
+  readonly outcome: Promise<TurnOutcome>;
+  readonly #turn: Turn;
+  readonly #events: EventBatch;
+  readonly #thread = Promise.withResolvers<Thread | null>();
+  readonly #over = new AbortController();
+  #translator: Translator | undefined;
+  #secrets: string[];
+  #ranCommands = false;
+
+  constructor(turn: Turn, lease: () => Lease<AppServer>) {
+    const emit = withTerminal(turn.emit, 'commands');
+    this.#turn = turn;
+    this.#secrets = secretsIn(turn.env);
+    this.#events = new EventBatch((events) => events.forEach(emit));
+    this.outcome = this.#supervise(lease);
+  }
+
+  async steer(text: string): Promise<boolean> {
+    const thread = await this.#thread.promise;
+    return !!thread && !this.#over.signal.aborted && thread.steer(text);
+  }
+
+  resize(): void {}
+
+  async #supervise(takeLease: () => Lease<AppServer>): Promise<TurnOutcome> {
+    const { signal, cwd, runId } = this.#turn;
+    let lease: Lease<AppServer> | undefined;
+    try {
+      signal.throwIfAborted();
+      resolveDirectory(cwd);
+      lease = takeLease();
+      return await this.#run(lease.worker);
+    } catch (error) {
+      return this.#endedBy(toFailure(error));
+    } finally {
+      this.#over.abort();
+      this.#thread.resolve(null);
+      await (await this.#thread.promise)?.unload();
+      if (this.#ranCommands) await endRunProcesses(runId);
+      await lease?.release();
+      this.#events.flush();
+    }
+  }
+
+  async #run(server: AppServer): Promise<TurnOutcome> {
+    const { prompt, model, thinking, schema, env, signal } = this.#turn;
+    const catalog = await unlessAborted(catalogOf(server), signal);
+    this.#secrets.push(...catalog.secretVariables.flatMap((name) => env[name] ?? []));
+    const thread = await this.#open(server, catalog);
+    const form = schema && strictForm(schema);
+    const options = { effort: thinking && effortFor(thinking, model, catalog), outputSchema: form?.schema };
+    const error = await thread.run(prompt, options, signal);
+    if (!error) {
+      const text = this.#translator?.text ?? '';
+      return { text, failure: null, ...(form && { structured: form.read(text) }) };
+    }
+    const outcome = this.#endedBy(failureOf(error, model, catalog));
+    return outcome.failure?.code === 'rate_limited' ? { ...outcome, retryAt: resetTime(server.rateLimits) } : outcome;
+  }
+
+  async #open(server: AppServer, catalog: Catalog): Promise<Thread> {
+    const turn = this.#turn;
+    const toolset = toolsetOf(turn.tools);
+    if (toolset.shell === 'none' && toolset.policy.permits('read')) this.#emit({ type: 'notice', text: BLIND });
+    const settings = await unlessAborted(threadSettings(server, turn, toolset, catalog), turn.signal);
+    // A stop does not wait for a thread to load, which takes as long as its MCP servers do.
+    const loading = load(server, turn, settings, toolset).then(({ thread: { id }, activePermissionProfile }) => {
+      const thread = this.#attach(server, id, toolset);
+      if (this.#over.signal.aborted) void thread.unload();
+      this.#thread.resolve(thread);
+      if (activePermissionProfile?.id === settings.permissions) return thread;
+      throw new ZswError(
+        'access_denied',
+        "Codex did not take the run's sandbox rules.",
+        "Try again. If it keeps happening, your organisation's requirements for Codex forbid other permission profiles.",
+      );
+    });
+    return unlessAborted(loading, turn.signal);
+  }
+
+  #attach(server: AppServer, threadId: string, toolset: Toolset): Thread {
+    const { guard, cwd } = this.#turn;
+    const signal = AbortSignal.any([this.#turn.signal, this.#over.signal]);
+    const emit = (event: EngineEvent): void => this.#emit(event);
+    const keep = (line: string): void => emit({ type: 'raw', line: redact(line, this.#secrets) });
+    const context: RequestContext = { guard, cwd, signal, emit, toolset, patches: new Map() };
+    const translator = new Translator(threadId);
+    this.#translator = translator;
+    return new Thread(server, threadId, {
+      notify(notification, line) {
+        const { method, params } = notification;
+        if (!/delta$/i.test(method)) keep(line);
+        if (method === 'item/started' && params.item.type === 'fileChange')
+          context.patches.set(params.item.id, params.item.changes);
+        for (const event of translator.translate(notification)) emit(event);
+      },
+      answer(request, line) {
+        keep(line);
+        return answer(request, context);
+      },
+    });
+  }
+
+  #emit(event: EngineEvent): void {
+    if (event.type === 'tool-start' && event.name === 'bash') this.#ranCommands = true;
+    if (this.#over.signal.aborted) return;
+    this.#events.add(event.type === 'retry' ? { ...event, reason: redact(event.reason, this.#secrets) } : event);
+  }
+
+  #endedBy(failure: Failure): TurnOutcome {
+    const text = this.#translator?.text ?? '';
+    if (this.#turn.signal.aborted) return { text, failure: null };
+    return { text, failure: { ...failure, message: redact(failure.message, this.#secrets) } };
+  }
+}
