@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cancel } from './cases/cancel.ts';
+import { engineCases } from './cases/engines.ts';
 import { fanOut } from './cases/fan-out.ts';
 import { firstRequest } from './cases/first-request.ts';
 import { history } from './cases/history.ts';
@@ -17,6 +18,7 @@ const CASES: Record<string, Case> = {
   replay,
   scaling,
   worktrees,
+  ...engineCases,
 };
 
 const USAGE = `Usage: npm run bench -- [CASE...|all] [--rounds N] [--scale FRACTION]

@@ -3,7 +3,7 @@
 import * as pi from '@earendil-works/pi-coding-agent';
 import PQueue from 'p-queue';
 import { timed } from './case.ts';
-import { AT_ONCE } from './reading.ts';
+import { AT_ONCE, brief } from './reading.ts';
 
 const cwd = process.cwd();
 const agentDir = pi.getAgentDir();
@@ -18,7 +18,7 @@ async function ask(task: string): Promise<unknown> {
   await session.prompt(task);
   const answer = session.getLastAssistantText() ?? '';
   session.dispose();
-  return [answer.split(' ')[0], answer.length];
+  return brief(answer);
 }
 
 process.on('message', async (tasks: string[]) => {

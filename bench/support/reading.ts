@@ -43,6 +43,9 @@ export function readingModel({ messages, tools }: ModelRequest): Part[] {
   return [tools.includes('Read') ? { tool: 'Read', input: { file_path: path } } : { tool: 'read', input: { path } }];
 }
 
+/** What the script keeps of an answer. */
+export const brief = (answer: string): unknown => [answer.split(' ')[0], answer.length];
+
 /** `result` is what the script returns: each answer's first word and its length. */
 export function checkAnswers(result: unknown, agents: number): void {
   assert.deepEqual(

@@ -19,3 +19,11 @@ export function runOnClaudeCode(
 ): Promise<{ ms: number; result: unknown; logs: string[] }>;
 
 export function sleeper(): { command: string; count(): number };
+
+export interface EngineSetup {
+  id: string;
+  settings: { path: string };
+}
+
+export const pi: EngineSetup;
+export const claude: EngineSetup;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import type { Access, CallInput, RunDetail } from '@zsw/core/contract';
+import type { EngineSetup } from '@zsw/e2e/support/engine.ts';
 import { createWorld } from '@zsw/e2e/support/world.ts';
 import type { Script } from '@zsw/scripted-model';
 import { timed } from './case.ts';
@@ -11,7 +12,9 @@ type WorkflowOptions = Pick<CallInput<'workflows.start'>, 'args' | 'limits'>;
  * A headless host on default settings in a throwaway home, whose engine has served one agent.
  * The model is served by this process, and so shares no thread with anything that is measured.
  */
-export async function warmHost(options: { files?: Record<string, string>; script?: Script } = {}) {
+export async function warmHost(
+  options: { files?: Record<string, string>; script?: Script; engine?: EngineSetup } = {},
+) {
   const world = await createWorld(options);
   // The host is detached, so Ctrl+C alone would leave it working.
   const interrupt = (): void => void world.dispose().finally(() => process.exit(1));

@@ -32,11 +32,21 @@ function startCli(args, { cwd, env, input = '' }) {
   return Object.assign(done, { child, output });
 }
 
-/** A user's machine in small: a home, a repository, and pi set up with a scripted model. */
-export async function createWorld({ files, script, withModel = true } = {}) {
+/** A user's machine in small: a home, a repository, and pi or another default `engine` set up with a scripted model. */
+export async function createWorld({ files, script, withModel = true, engine } = {}) {
   const home = createHome();
   const model = await startTestModel(script);
   if (withModel) home.usePiModel(model);
+  if (engine) {
+    Object.assign(home.env, engine.setUp(home, model));
+    home.write({
+      '.zsw/config.json': {
+        defaultEngine: engine.id,
+        engineRouting: { strict: true },
+        engines: { [engine.id]: engine.settings },
+      },
+    });
+  }
   const repo = home.createRepo(files);
   const clients = [];
 

@@ -1,0 +1,71 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { claude } from '@zsw/e2e/engines/setups/claude.ts';
+import { pi } from '@zsw/e2e/engines/setups/pi.ts';
+import type { EngineSetup } from '@zsw/e2e/support/engine.ts';
+import { type Bench, type Case, figure } from '../support/case.ts';
+import { peakMemory } from '../support/memory.ts';
+import {
+  AT_ONCE,
+  checkAnswers,
+  READING_FILES,
+  READING_SCRIPT,
+  readingModel,
+  readingTasks,
+} from '../support/reading.ts';
+import { warmHost } from '../support/warm-host.ts';
+
+interface Contestant {
+  setup: EngineSetup;
+  /** The engine's own one-shot command, which takes the task last and prints only the answer. */
+  oneShot: string[];
+  /** How many times as fast as that zsw must be. */
+  lead?: number;
+}
+
+const PI = join(import.meta.dirname, '../../node_modules/.bin/pi');
+
+const CONTESTANTS: Contestant[] = [
+  { setup: pi, oneShot: [process.execPath, PI, '--print'] },
+  { setup: claude, oneShot: [claude.settings.path, '--print'], lead: 1.8 },
+];
+
+async function race({ setup, oneShot, lead }: Contestant, { scaled, compare, target }: Bench): Promise<void> {
+  await using host = await warmHost({ files: READING_FILES, script: readingModel, engine: setup });
+  const { home, repo } = host;
+  const agents = scaled(200);
+  const tasks = readingTasks(repo, agents);
+  const commands = tasks.map((task) => [...oneShot, task]);
+  using launcher = fork(join(import.meta.dirname, '../support/process-per-agent.ts'), { cwd: repo, env: home.env });
+
+  async function onZsw(watch?: (pid: number) => void): Promise<number> {
+    watch?.(host.client.host.pid);
+    const { ms, run } = await host.runWorkflow(READING_SCRIPT, { args: { tasks } });
+    checkAnswers(run.structured, agents);
+    return ms;
+  }
+
+  async function onProcesses(watch?: (pid: number) => void): Promise<number> {
+    watch?.(launcher.pid as number);
+    launcher.send(commands);
+    const [{ ms, result }] = await once(launcher, 'message');
+    checkAnswers(result, agents);
+    return ms;
+  }
+
+  const contenders = { zsw: onZsw, 'A process per agent': onProcesses };
+  const times = await compare(`${setup.id}: ${agents} agents, ${AT_ONCE} at once`, contenders);
+  if (process.platform === 'linux') {
+    const sampled = Object.entries(contenders).map(([name, run]) => [name, () => peakMemory(run)]);
+    await compare(`${setup.id}: peak memory`, Object.fromEntries(sampled), { unit: 'MiB', rounds: 1 });
+  }
+  const found = times['A process per agent'] / times.zsw;
+  if (lead)
+    target(`${setup.id} is ${figure(found)}× as fast as a process per agent; the target is ${lead}×`, found >= lead);
+}
+
+/** A case for each engine, so that one can be measured alone. */
+export const engineCases: Record<string, Case> = Object.fromEntries(
+  CONTESTANTS.map((contestant) => [`engine-${contestant.setup.id}`, (bench) => race(contestant, bench)]),
+);
