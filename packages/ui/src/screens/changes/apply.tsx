@@ -7,11 +7,13 @@ import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
 import { applyPatch, describeRejection, redoPatch } from './actions.ts';
 import { t } from './messages.ts';
+import { useCheckoutRevision } from './use-checkout-revision.ts';
 
 type Preview = Loading<ApplyPreview>;
 
-export function usePreview({ id, patch, status, endedAt }: Run): Preview {
-  return useQuery('patches.preview', patch && !isLive(status) ? { id } : null, `${endedAt} ${patch?.state}`);
+export function usePreview({ id, project, patch, status, endedAt }: Run): Preview {
+  const revision = `${endedAt} ${patch?.state} ${useCheckoutRevision(project)}`;
+  return useQuery('patches.preview', patch && !isLive(status) ? { id } : null, revision);
 }
 
 export function PatchSize({ files, added, removed }: Pick<PatchSummary, 'files' | 'added' | 'removed'>) {

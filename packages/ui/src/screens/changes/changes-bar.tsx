@@ -1,6 +1,6 @@
 import type { ChangedFile, Changes, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
-import { Ellipsis } from 'lucide-react';
+import { Ellipsis, GitBranch } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
@@ -66,8 +66,8 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
                 {t('checks')}
               </Button>
               <ActionButton action={() => discardPatch(run)}>{t('discard')}</ActionButton>
-              <Button disabled={!tick} onClick={() => setCommitting(true)}>
-                {t('commit')}
+              <Button icon={GitBranch} label={t('commit')} disabled={!tick} onClick={() => setCommitting(true)}>
+                <span className="@max-xl:hidden">{t('commit')}</span>
               </Button>
               {canRedo(run, obstacle) ? (
                 <RedoButton run={run} variant="primary" />

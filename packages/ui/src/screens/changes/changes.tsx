@@ -18,8 +18,6 @@ import { useKeys } from './use-keys.ts';
 import { useLastLook } from './use-last-look.ts';
 
 const LIST_WIDTHS = { min: 160, initial: 260, max: 520 };
-const STACKED_WHEN_NARROW =
-  '@max-xl:max-h-36 @max-xl:w-auto @max-xl:max-w-none @max-xl:border-r-0 @max-xl:border-b @max-xl:[&>hr]:hidden';
 
 /** Shows a run's changes once there are any. */
 export function WithChanges({ run, children }: { run: Run; children(changes: Changes): ReactNode }) {
@@ -71,8 +69,8 @@ function Review({ run, changes }: { run: Run; changes: Changes }) {
   return (
     <div className="@container flex min-h-0 flex-1 flex-col">
       <ChangesBar run={run} changes={changes} />
-      <div className="flex min-h-0 flex-1 @max-xl:flex-col">
-        <Pane name="files" side="left" widths={LIST_WIDTHS} className={`@max-3xl:max-w-1/3 ${STACKED_WHEN_NARROW}`}>
+      <div className="flex min-h-0 flex-1">
+        <Pane name="files" side="left" widths={LIST_WIDTHS} className="@max-xl:hidden @max-3xl:max-w-1/3">
           <FileList id={id} files={files} canTick={canTick} />
         </Pane>
         <div className="flex min-h-0 min-w-0 flex-1 flex-col">

@@ -7,6 +7,7 @@ import { Button, CopyButton } from '../../components/button.tsx';
 import { formatCount } from '../../i18n/format.ts';
 import { revealHidden } from '../../runs/reveal-hidden.ts';
 import { LINE_HEIGHT } from './blocks.tsx';
+import { FileTick } from './file-list.tsx';
 import { t } from './messages.ts';
 import { isFolded, markCurrent, toggleFold, useReview } from './review.ts';
 import { type DiffOptions, TextDiff } from './text-diff.tsx';
@@ -52,6 +53,12 @@ export const FileCard = memo(function FileCard(props: FileProps) {
         className={clsx('card overflow-clip', isCurrent && 'border-dim/50')}
       >
         <div className="sticky top-0 z-1 flex h-9 items-center gap-2 bg-panel pr-1 shadow-[0_1px_var(--color-line)]">
+          {/* A narrow pane has no file list to tick it in. */}
+          {props.canTick && (
+            <span className="@xl:hidden pl-3">
+              <FileTick id={id} file={file} />
+            </span>
+          )}
           <button
             type="button"
             title={name}

@@ -40,14 +40,7 @@ export function FileList({ id, files, canTick }: { id: string; files: ChangedFil
             const file = files[index] as ChangedFile;
             return (
               <div aria-current={index === current} className="choice">
-                {canTick && (
-                  <Checkbox
-                    label={t('tickFile', { path: file.path })}
-                    state={file.applied || fileTick(ticks, file.path)}
-                    disabled={file.applied}
-                    onToggle={() => tickFiles(id, [file])}
-                  />
-                )}
+                {canTick && <FileTick id={id} file={file} />}
                 <FileButton file={file} onClick={() => jumpTo(id, file)} />
               </div>
             );
@@ -55,6 +48,18 @@ export function FileList({ id, files, canTick }: { id: string; files: ChangedFil
         </VirtualRows>
       </div>
     </>
+  );
+}
+
+export function FileTick({ id, file }: { id: string; file: ChangedFile }) {
+  const state = useReview(id, ({ ticks }) => file.applied || fileTick(ticks, file.path));
+  return (
+    <Checkbox
+      label={t('tickFile', { path: file.path })}
+      state={state}
+      disabled={file.applied}
+      onToggle={() => tickFiles(id, [file])}
+    />
   );
 }
 

@@ -32,7 +32,7 @@ function Hint({ project, runs }: { project: string; runs: Run[] }) {
     if (!landing) forgetLanding(project);
     navigate({ name: 'land', project });
   }
-  const collisions = useCollisions(runs).data;
+  const collisions = useCollisions(project, runs).data;
   const note = landing ? describeLanding(landing) : collisions && describeCollisions(collisions);
   return (
     <div className="flex items-center gap-2 rounded-lg border border-dashed px-3 py-2">

@@ -41,6 +41,7 @@ export const t = defineMessages('land', {
     stale_other: '{{count}} do not fit your checkout',
     changedSince: 'The agent has worked on it since',
     takenOut: 'Taken back out',
+    unfit: 'Conflicts with an earlier patch or your checkout in {{files}}',
   },
   'zh-CN': {
     title: '合入',
@@ -77,5 +78,6 @@ export const t = defineMessages('land', {
     stale: '{{count}} 个与你的检出冲突',
     changedSince: '智能体此后又修改过它',
     takenOut: '已撤销',
+    unfit: '与前面的补丁或你的检出在 {{files}} 冲突',
   },
 });

@@ -7,7 +7,7 @@ import { refreshQueries } from '../../host/use-query.ts';
 import { RunRequests } from '../../runs/request.tsx';
 import { StateWord, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
-import { describeRejection } from '../changes/actions.ts';
+import { describeRejection, nameSome } from '../changes/actions.ts';
 import { canRedo, Finding, RedoButton } from '../changes/apply.tsx';
 import { CheckOutput, Working } from '../changes/checks.tsx';
 import { forgetLanding, type Landing } from '../changes/landings.ts';
@@ -26,6 +26,8 @@ const hasGoneOn = ({ status, endedAt }: Run, { startedAt }: Landing): boolean =>
 function Status({ run, landing, rejection }: { run: Run; landing: Landing; rejection: Rejection | undefined }) {
   if (isLive(run.status)) return <StateWord state={stateOf(run)} />;
   if (hasGoneOn(run, landing)) return t('changedSince');
+  if (rejection?.reason === 'conflict' && !landing.result)
+    return <Finding isGood={false} text={t('unfit', { files: nameSome(rejection.files) })} />;
   if (rejection) return <Finding isGood={false} text={describeRejection(rejection)} />;
   if (!landing.result) return t(landing.progress?.checking.includes(run.id) ? 'inCheck' : 'waiting');
   return run.patch?.state === 'applied' ? <Finding isGood text={t('landed')} /> : t('takenOut');

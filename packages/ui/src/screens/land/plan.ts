@@ -1,6 +1,7 @@
 import type { Collisions, Run } from '@zsw/core/contract';
 import { create } from 'zustand';
 import { type Loading, useQuery } from '../../host/use-query.ts';
+import { useCheckoutRevision } from '../changes/use-checkout-revision.ts';
 
 interface Plan {
   order: string[];
@@ -28,7 +29,8 @@ export function usePlan(project: string, pending: Run[]) {
   };
 }
 
-export function useCollisions(runs: Run[]): Loading<Collisions> {
+export function useCollisions(project: string, runs: Run[]): Loading<Collisions> {
   const ids = runs.map(({ id }) => id);
-  return useQuery('patches.collisions', ids.length > 0 ? { ids } : null, runs.map(({ endedAt }) => endedAt).join());
+  const revision = `${runs.map(({ endedAt }) => endedAt)} ${useCheckoutRevision(project)}`;
+  return useQuery('patches.collisions', ids.length > 0 ? { ids } : null, revision);
 }

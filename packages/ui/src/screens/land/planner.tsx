@@ -58,7 +58,7 @@ interface PlannerProps {
 
 export function Planner({ project, pending, failure }: PlannerProps) {
   const { runs, chosen, toggle, move } = usePlan(project, pending);
-  const collisions = useCollisions(pending);
+  const collisions = useCollisions(project, pending);
   const preview = usePreview(pending[0]);
   const check = useCheckCommand(project, preview.data);
   // Until the preview is in, a blank field may hide the project's own check.
