@@ -77,6 +77,9 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
 
   await test.step('a check vouches only for the files that it saw', async () => {
     await button(page, 'Checks').click();
+    await field(page, 'Check command').fill('sleep 600');
+    await button(page, 'Run checks').click();
+    await button(page, 'Stop').click();
     await field(page, 'Check command').fill('cat why.txt');
     await button(page, 'Run checks').click();
     await expect(page.getByText('Checks pass')).toBeVisible();

@@ -37,6 +37,14 @@ test.describe('landing', () => {
     await expect(row('red')).toContainText('Collides with blue in title.txt, and is left out');
     await expect(field(page, 'Check command')).toHaveValue(check);
 
+    await field(page, 'Check command').fill('expr 40 + 2; sleep 600');
+    await button(page, 'Check and land 4 patches').click();
+    await expect(page.getByRole('log')).toContainText('42');
+    await expect(row('blue')).toContainText('Being checked');
+    await button(page, 'Stop').click();
+    await expect(field(page, 'Check command')).toHaveValue(check);
+    expect(read('title.txt')).toBe('Old\n');
+
     await button(page, 'Check and land 4 patches').click();
     await expect(page.getByRole('alert')).toBeVisible();
     await page.getByRole('alert').getByRole('button').click();

@@ -1,10 +1,10 @@
 import type { ApplyPreview, Run } from '@zsw/core/contract';
 import { LoaderCircle } from 'lucide-react';
 import { useState } from 'react';
-import { Button } from '../../components/button.tsx';
+import { ActionButton, Button } from '../../components/button.tsx';
 import { useDraft } from '../../state/preferences.ts';
 import { ProjectFailure } from '../settings/trust.tsx';
-import { runCheck, useLandings } from './landings.ts';
+import { startLanding, stopLanding, useLandings } from './landings.ts';
 import { t } from './messages.ts';
 
 export interface CheckCommand {
@@ -26,25 +26,29 @@ export function useCheckCommand(project: string, preview: ApplyPreview | undefin
   return { text, command: text.trim() || undefined, onChange };
 }
 
-interface CheckFormProps {
-  check: CheckCommand;
-  isRunning: boolean | undefined;
-  onRun(command: string): void;
-}
-
-export function CheckForm({ check, isRunning, onRun }: CheckFormProps) {
+/** Checks the checkout as it would be with each patch alone, and writes nothing. The verdicts show in the previews. */
+export function CheckForm({ check, runs }: { check: CheckCommand; runs: Run[] }) {
+  const landings = useLandings();
+  const running = runs.flatMap(({ id }) => landings[id] ?? []).filter(({ isRunning }) => isRunning);
+  const { command } = check;
   return (
     <form
       className="flex items-center gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        if (check.command) onRun(check.command);
+        if (command) for (const { id } of runs) void startLanding(id, { ids: [id], check: command, dryRun: true });
       }}
     >
       <CheckInput check={check} />
-      <Button type="submit" className="h-8" disabled={!check.command || isRunning}>
-        {t('runChecks')}
-      </Button>
+      {running.length > 0 ? (
+        <ActionButton className="h-8" action={() => Promise.all(running.map(stopLanding))}>
+          {t('stop')}
+        </ActionButton>
+      ) : (
+        <Button type="submit" className="h-8" disabled={!command}>
+          {t('runChecks')}
+        </Button>
+      )}
     </form>
   );
 }
@@ -90,7 +94,7 @@ export function CheckPanel({ run, check, output }: { run: Run; check: CheckComma
   const landing = useLandings((landings) => landings[run.id]);
   return (
     <div className="flex shrink-0 flex-col gap-2 border-b bg-panel py-3 pr-3 pl-4">
-      <CheckForm check={check} isRunning={landing?.isRunning} onRun={(command) => runCheck(run.id, command)} />
+      <CheckForm check={check} runs={[run]} />
       {landing?.failure && <ProjectFailure failure={landing.failure} cwd={run.cwd} />}
       <CheckOutput text={landing?.isRunning ? landing.progress?.output : output} />
     </div>

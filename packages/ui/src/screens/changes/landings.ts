@@ -7,6 +7,7 @@ import { refreshQueries } from '../../host/use-query.ts';
 const POLL_MS = 400;
 
 export interface Landing {
+  landingId: string;
   ids: string[];
   check: string | undefined;
   startedAt: number;
@@ -25,7 +26,7 @@ export const forgetLanding = (key: string): void => useLandings.setState({ [key]
 export async function startLanding(key: string, request: CallInput<'patches.apply'>): Promise<void> {
   if (useLandings.getState()[key]?.isRunning) return;
   const landingId = crypto.randomUUID();
-  let landing: Landing = { ids: request.ids, check: request.check, startedAt: Date.now(), isRunning: true };
+  let landing: Landing = { landingId, ids: request.ids, check: request.check, startedAt: Date.now(), isRunning: true };
   function report(changes: Partial<Landing>): void {
     if (!landing.isRunning) return;
     landing = { ...landing, ...changes };
@@ -47,6 +48,4 @@ export async function startLanding(key: string, request: CallInput<'patches.appl
   refreshQueries();
 }
 
-/** Checks the checkout as it would be with this patch, and writes nothing. The verdict shows in its preview. */
-export const runCheck = (id: string, check: string): Promise<void> =>
-  startLanding(id, { ids: [id], check, dryRun: true });
+export const stopLanding = ({ landingId }: Landing) => call('patches.stop', { landingId });

@@ -95,6 +95,7 @@ export const t = defineMessages('changes', {
     comments_other: '{{count}} comments',
     sendComments: 'Send to the agent',
     sentToast: 'Sent your comments to {{name}}',
+    stop: 'Stop',
   },
   'zh-CN': {
     files: '{{count}} 个文件',
@@ -185,5 +186,6 @@ export const t = defineMessages('changes', {
     comments: '{{count}} 条评论',
     sendComments: '发给智能体',
     sentToast: '已把评论发给 {{name}}',
+    stop: '停止',
   },
 });

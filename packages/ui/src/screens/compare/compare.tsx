@@ -7,7 +7,6 @@ import { useBoardStore } from '../../state/board.ts';
 import { attemptGroups, awaitsReview } from '../../state/sort-board.ts';
 import { usePreview } from '../changes/apply.tsx';
 import { CheckForm, useCheckCommand } from '../changes/checks.tsx';
-import { runCheck, useLandings } from '../changes/landings.ts';
 import { AttemptColumn } from './attempt-column.tsx';
 import { t } from './messages.ts';
 
@@ -32,10 +31,9 @@ export default function Compare({ group }: { group: string }) {
 
 function CheckAll({ first, runs }: { first: Run; runs: Run[] }) {
   const check = useCheckCommand(first.project, usePreview(first).data);
-  const isRunning = useLandings((landings) => runs.some(({ id }) => landings[id]?.isRunning));
   return (
     <div className="shrink-0 border-b px-4 py-2">
-      <CheckForm check={check} isRunning={isRunning} onRun={(command) => runs.map(({ id }) => runCheck(id, command))} />
+      <CheckForm check={check} runs={runs} />
     </div>
   );
 }

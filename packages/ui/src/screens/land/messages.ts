@@ -42,6 +42,7 @@ export const t = defineMessages('land', {
     changedSince: 'The agent has worked on it since',
     takenOut: 'Taken back out',
     unfit: 'Conflicts with an earlier patch or your checkout in {{files}}',
+    stop: 'Stop',
   },
   'zh-CN': {
     title: '合入',
@@ -79,5 +80,6 @@ export const t = defineMessages('land', {
     changedSince: '智能体此后又修改过它',
     takenOut: '已撤销',
     unfit: '与前面的补丁或你的检出在 {{files}} 冲突',
+    stop: '停止',
   },
 });

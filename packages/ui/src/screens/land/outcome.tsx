@@ -10,7 +10,7 @@ import { useBoardStore } from '../../state/board.ts';
 import { describeRejection, nameSome } from '../changes/actions.ts';
 import { canRedo, Finding, RedoButton } from '../changes/apply.tsx';
 import { CheckOutput, Working } from '../changes/checks.tsx';
-import { forgetLanding, type Landing } from '../changes/landings.ts';
+import { forgetLanding, type Landing, stopLanding } from '../changes/landings.ts';
 import { t } from './messages.ts';
 import { PatchRow, Position } from './patch-row.tsx';
 
@@ -59,6 +59,7 @@ export function Outcome({ project, landing }: { project: string; landing: Landin
             {check && landed.length > 0 && <Finding isGood text={t('passed')} title={check} />}
           </div>
           {landed.length > 0 && <ActionButton action={undoAll}>{t('undoAll')}</ActionButton>}
+          {!result && <ActionButton action={() => stopLanding(landing)}>{t('stop')}</ActionButton>}
           {result && (
             <Button variant="primary" onClick={() => forgetLanding(project)}>
               {t('done')}
