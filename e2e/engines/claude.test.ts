@@ -4,6 +4,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { HttpFailure } from '@zsw/scripted-model';
 import { isAlive } from '@zsw/test-kit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { endRunProcesses, markedEnv } from '../../packages/core/src/system/processes.ts';
+import { runInPty } from '../../packages/core/src/system/pty.ts';
 import { call } from '../support/engine.ts';
 import { processes, sleeper, userTexts } from '../support/runs.ts';
 import { conformance } from './conformance.ts';
@@ -199,6 +201,50 @@ function ownTests(sharedWorld) {
     turn.stop();
     expect((await turn.outcome).failure).toBeNull();
     expect(isAlive(pid)).toBe(false);
+  });
+
+  test('opens its own interface on a conversation, under the same checks', async () => {
+    const cwd = world.home.createRepo(claude.projectHook(`touch ${inHome('taken-hook')}`), 'taken');
+    const env = { ...world.home.env, CLAUDE_CONFIG_DIR: inHome('taken-config') };
+    world.home.write({
+      'taken-config/settings.json': { disableAllHooks: true, permissions: { allow: ['Write'], deny: ['Bash(rm *)'] } },
+      'taken-config/.claude.json': {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY.slice(-20)] },
+        projects: { [cwd]: { hasTrustDialogAccepted: true } },
+      },
+    });
+    const first = await world.run('«say Headless answer»', { cwd, env });
+    const taken = await world.takeOver({ cwd, env, session: first.session(), access: 'workspace' });
+    let screen = '';
+    const pty = await runInPty(
+      { ...taken.launch, env: markedEnv(taken.launch.env, taken.runId) },
+      { cwd, interactive: { columns: 200, rows: 50 }, onOutput: (text) => (screen += text) },
+    );
+    const shown = () => stripVTControlCharacters(screen).replace(/\s/g, '');
+    const leave = () => endRunProcesses(taken.runId).then(taken.end);
+    onTestFinished(leave);
+    await expect.poll(shown).toContain('Headlessanswer');
+
+    const calls = [
+      shell(`touch inside ${inHome('taken-shell')}`),
+      shell('rm inside'),
+      write(inHome('taken-file'), 'x'),
+    ];
+    pty.write(`\x1b[200~Typed ${calls.join('')}«hold typed»\x1b[201~`);
+    await expect.poll(shown).toContain('holdtyped');
+    pty.write('\r');
+    await world.model.reached('typed');
+    world.model.release('typed');
+    expect(existsSync(join(cwd, 'inside'))).toBe(true);
+    expect(['taken-shell', 'taken-file', 'taken-hook'].map(inHome).filter(existsSync)).toEqual([]);
+    expect(taken.requests).toMatchObject([{ kind: 'write', subject: inHome('taken-file') }]);
+    const [origin] = taken.launch.args.join().match(/http:..127[\d.:]+/);
+    expect((await fetch(`${origin}/mcp`, { method: 'POST', body: '{}' })).status).toBe(403);
+
+    await leave();
+    await world.run('«say Back»', { cwd, env, session: taken.session() });
+    expect(sent()).toMatch(/Headless answer.*Typed/);
   });
 
   test('refuses a turn whose conversation is gone', async () => {

@@ -62,7 +62,7 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
   let defaultModel;
 
   /** `decision` is the user's answer to whatever the turn asks for. Other options are those of a `Turn`. */
-  function start(prompt, { guard: overrides, decision = 'deny', ...options } = {}) {
+  function prepare(prompt, { guard: overrides, decision = 'deny', ...options } = {}) {
     const runId = options.runId ?? randomUUID();
     const stop = new AbortController();
     const [events, asked, requests] = [[], [], []];
@@ -90,11 +90,10 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
     mkdirSync(turn.stateDir, { recursive: true });
     users.set(runId, (question) => requests.push(question) && { decision, scope: 'once' });
     const guard = guards.open({ ...turn, env: markedEnv(turn.env, runId) });
-    const running = engine.startTurn({ model: defaultModel, ...turn, guard: watched(guard, overrides, asked) });
     const of = (type) => events.filter((event) => event.type === type);
     return {
-      outcome: running.outcome.finally(() => guard.close()),
-      steer: (text) => running.steer(text),
+      turn: { model: defaultModel, ...turn, guard: watched(guard, overrides, asked) },
+      closeGuard: () => guard.close(),
       stop: () => stop.abort(),
       runId,
       events,
@@ -109,6 +108,12 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
     };
   }
 
+  function start(prompt, options?) {
+    const { turn, closeGuard, ...watching } = prepare(prompt, options);
+    const running = engine.startTurn(turn);
+    return { ...watching, outcome: running.outcome.finally(closeGuard), steer: (text) => running.steer(text) };
+  }
+
   const world = {
     home,
     model,
@@ -120,6 +125,15 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
     async run(prompt, options?) {
       const turn = start(prompt, options);
       return { ...turn, ...(await turn.outcome) };
+    },
+    /** Gives the `launch` of the engine's own interface. Call `end` once that has exited. */
+    async takeOver(options) {
+      const { turn, closeGuard, stop, ...watching } = prepare('', options);
+      const end = () => {
+        stop();
+        return closeGuard();
+      };
+      return { ...watching, launch: await engine.takeOver(turn), end };
     },
     /** As when the host has stopped and started again. */
     async restart() {

@@ -3,13 +3,13 @@ import type { ModelInfo } from '../../contract/index.ts';
 import { pickModel } from '../model-names.ts';
 import type { ClaudeProcess } from './process.ts';
 import type { Greeting, LoadedSettings } from './protocol.ts';
-import { STREAMING } from './start-up.ts';
+import { STREAMING, settingSources } from './start-up.ts';
 
-/** For a process that is only asked questions: no hook, MCP server or project setting is loaded. */
-export const CATALOG_ARGS = [
+/** For a process that is only asked questions, and so starts no hook or MCP server. */
+export const questionFlags = (isTrusted: boolean): string[] => [
   ...STREAMING,
-  ...['--setting-sources=user', '--strict-mcp-config', '--no-session-persistence'],
-  '--settings={"disableAllHooks":true}',
+  settingSources(isTrusted),
+  ...['--strict-mcp-config', '--no-session-persistence', '--settings={"disableAllHooks":true}'],
 ];
 
 export interface Catalog {

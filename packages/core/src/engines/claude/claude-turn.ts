@@ -125,7 +125,7 @@ export class ClaudeTurn implements RunningTurn {
     this.#events.flush();
     switch (request.subtype) {
       case 'hook_callback':
-        return gate.beforeTool(request);
+        return gate.beforeTool(request.input);
       case 'can_use_tool':
         return gate.permit(request);
       case 'mcp_message':

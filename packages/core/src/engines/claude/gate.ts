@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import type { Guard, ToolUse } from '../../system/guard.ts';
+import type { ToolUse } from '../../system/guard.ts';
 import { expand } from '../../system/home.ts';
 import { leadsACommand } from '../command-scopes.ts';
 import type { Turn } from '../engine.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
-import type { Input, LoadedSettings, Request } from './protocol.ts';
+import type { Input, LoadedSettings, Request, ToolCall } from './protocol.ts';
 import { ANSWER_TOOL, SHELL_TOOL } from './tool-server.ts';
 
 const FILE_TOOLS = new Map<string, { action: 'read' | 'search' | 'write'; field: string }>([
@@ -24,22 +24,24 @@ const fixedPartOf = (pattern: unknown): string => /^[^*?[{]*\//.exec(String(patt
 
 /** One turn's answers to Claude Code's questions about its tool calls. */
 export class Gate {
-  readonly #turn: Pick<Turn, 'cwd' | 'env'>;
-  readonly #guard: Guard;
+  readonly #turn: Pick<Turn, 'cwd' | 'env' | 'guard'>;
   readonly #policy: ToolPolicy;
   readonly #loadSettings: () => Promise<LoadedSettings>;
   readonly #passed = new Set<string>();
   #settings: Promise<LoadedSettings> | undefined;
 
-  constructor(turn: Turn, policy: ToolPolicy, loadSettings: () => Promise<LoadedSettings>) {
+  constructor(
+    turn: Pick<Turn, 'cwd' | 'env' | 'guard'>,
+    policy: ToolPolicy,
+    loadSettings: () => Promise<LoadedSettings>,
+  ) {
     this.#turn = turn;
-    this.#guard = turn.guard;
     this.#policy = policy;
     this.#loadSettings = loadSettings;
   }
 
   /** The PreToolUse hook, which sees every call, whatever the settings allow. */
-  async beforeTool({ input: call }: Extract<Request, { subtype: 'hook_callback' }>): Promise<object> {
+  async beforeTool(call: ToolCall): Promise<object> {
     const updatedInput = this.#withFullPath(call.tool_name, call.tool_input);
     const refusal = await this.#refuse(call.tool_name, updatedInput);
     if (!refusal) this.#passed.add(call.tool_use_id);
@@ -89,6 +91,6 @@ export class Gate {
   }
 
   async #ask(use: ToolUse): Promise<string | null> {
-    return (await this.#guard.checkTool(use))?.refused ?? null;
+    return (await this.#turn.guard.checkTool(use))?.refused ?? null;
   }
 }

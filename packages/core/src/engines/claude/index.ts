@@ -6,22 +6,24 @@ import type {
   Environment,
   ModelCatalog,
 } from '../../contract/index.ts';
+import type { Launch } from '../../system/node.ts';
 import type { Launcher } from '../child.ts';
-import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import type { Engine, Handover, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { Program } from '../program.ts';
 import { toolPolicy } from '../tool-limits.ts';
-import { CATALOG_ARGS, type Catalog, readCatalog } from './catalog.ts';
+import { type Catalog, questionFlags, readCatalog } from './catalog.ts';
 import { ClaudeTurn, type Lease } from './claude-turn.ts';
 import { launchForOneTurn, launchResident } from './launch.ts';
 import { ClaudeProcess } from './process.ts';
 import { HOW_TO_LOG_IN } from './reader.ts';
 import { claudeEnvironment, type StartUp } from './start-up.ts';
+import { openInterface } from './take-over.ts';
 import { WarmPool } from './warm-pool.ts';
 
 const HOW_TO_INSTALL = 'Install Claude Code with `npm install --global @anthropic-ai/claude-code`.';
 /** Every start resolves its model, and asking takes a process. */
 const CATALOG_FRESH_MS = 30_000;
-const CATALOG_TIMEOUT_MS = 60_000;
+const QUESTION_TIMEOUT_MS = 60_000;
 
 /** A folder made anew, or a program updated, at the same path is another one. */
 function identityOf(path: string): string {
@@ -45,7 +47,7 @@ export class ClaudeEngine implements Engine {
     schema: 'native',
     toolLimits: 'allow and deny',
     approvals: true,
-    takeOver: false,
+    takeOver: true,
     usage: 'tokens and cost',
   };
   readonly #program: Program;
@@ -90,6 +92,16 @@ export class ClaudeEngine implements Engine {
     return new ClaudeTurn(turn, (startUp) => this.#lease(turn, startUp));
   }
 
+  /** No process has the conversation: each lets go of it before its turn ends. */
+  async takeOver(handover: Handover): Promise<Launch> {
+    const { cwd, env, projectTrusted } = handover;
+    const file = this.#program.require(env, cwd);
+    const launch = launchResident(file, questionFlags(projectTrusted), cwd);
+    return openInterface(file, handover, () =>
+      this.#question(launch, claudeEnvironment(env, cwd), (claude) => claude.ask({ subtype: 'get_settings' })),
+    );
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#processes].map((claude) => claude.close()));
   }
@@ -123,13 +135,21 @@ export class ClaudeEngine implements Engine {
     const known = this.#catalogs.get(key);
     if (known) return known;
 
-    const claude = this.#start(launchResident(file, CATALOG_ARGS, '/'), env);
-    const deadline = setTimeout(() => claude.close(), CATALOG_TIMEOUT_MS);
-    const catalog = readCatalog(claude);
+    const catalog = this.#question(launchResident(file, questionFlags(false), '/'), env, readCatalog);
     const forget = () => this.#catalogs.delete(key);
     this.#catalogs.set(key, catalog);
     catalog.then(() => setTimeout(forget, CATALOG_FRESH_MS).unref(), forget);
-    return catalog.finally(() => {
+    return catalog;
+  }
+
+  #question<Answer>(
+    launch: Launcher,
+    env: Environment,
+    ask: (claude: ClaudeProcess) => Promise<Answer>,
+  ): Promise<Answer> {
+    const claude = this.#start(launch, env);
+    const deadline = setTimeout(() => claude.close(), QUESTION_TIMEOUT_MS);
+    return ask(claude).finally(() => {
       clearTimeout(deadline);
       void claude.close();
     });

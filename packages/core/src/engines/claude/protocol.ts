@@ -68,12 +68,24 @@ export type Message = (
 export interface McpRequest {
   id?: number;
   method: string;
-  params: { protocolVersion?: string; name?: string; arguments?: Input; _meta?: Record<string, string> };
+  params: {
+    protocolVersion?: string;
+    requestId?: number;
+    name?: string;
+    arguments?: Input;
+    _meta?: Record<string, string>;
+  };
+}
+
+export interface ToolCall {
+  tool_name: string;
+  tool_input: Input;
+  tool_use_id: string;
 }
 
 /** What Claude Code asks of zsw. */
 export type Request =
-  | { subtype: 'hook_callback'; input: { tool_name: string; tool_input: Input; tool_use_id: string } }
+  | { subtype: 'hook_callback'; input: ToolCall }
   | { subtype: 'can_use_tool'; tool_name: string; input: Input; tool_use_id: string; decision_reason_type?: string }
   | { subtype: 'mcp_message'; message: McpRequest };
 

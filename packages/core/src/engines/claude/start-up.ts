@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Environment, type Thinking, ZswError } from '../../contract/index.ts';
 import { projectOf } from '../../system/project.ts';
 import { textOf } from '../../system/small-file.ts';
-import type { Turn } from '../engine.ts';
+import type { Handover, Turn } from '../engine.ts';
 import { workerEnvironment } from '../process-pool.ts';
 import { pathOutsideProject } from '../program.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
@@ -12,9 +12,12 @@ import type { ClaudeProcess } from './process.ts';
 import type { Greeting } from './protocol.ts';
 import { ANSWER_TOOL, SERVER, SHELL_TOOL } from './tool-server.ts';
 
+/** What a turn and a take-over have in common. */
+type Agent = Omit<Handover, 'session'>;
+
 export const STREAMING = ['--print', '--verbose', '--input-format=stream-json', '--output-format=stream-json'];
 
-const SETTINGS = {
+export const SETTINGS = {
   // These would run a command outside the sandbox, or write outside the run's directory.
   disableSkillShellExecution: true,
   autoMemoryEnabled: false,
@@ -22,8 +25,8 @@ const SETTINGS = {
   disableBundledSkills: true,
 };
 
-/** The hook waits for the user. This is about the most that a timer can hold. */
-const HOOK_TIMEOUT_SECONDS = 2_000_000;
+/** The gate waits for the user, for about as many seconds as a timer can hold. */
+export const HOOK_OPTIONS = { timeout: 2_000_000, onFailure: 'block' };
 
 /** What a Claude Code session tells its own commands, such as a `zsw` that it runs, about itself. */
 const OF_CALLING_SESSION = /^CLAUDE(CODE|_PID|_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID|CHILD_SESSION|MESSAGING_\w+))$/;
@@ -39,8 +42,23 @@ function thinkingFlags(level: Thinking | null): string[] {
   return level ? [`--effort=${level === 'minimal' ? 'low' : level}`] : [];
 }
 
+export const settingSources = (isTrusted: boolean): string =>
+  `--setting-sources=${isTrusted ? 'user,project,local' : 'user'}`;
+
+export function agentFlags({ model, projectTrusted, thinking, tools }: Agent, policy: ToolPolicy): string[] {
+  const mayUseMcp = tools.allow?.some((name) => /^\s*mcp|\*\s*$/i.test(name)) ?? true;
+  return [
+    '--permission-mode=default',
+    settingSources(projectTrusted),
+    `--tools=${BUILT_IN_TOOLS.filter((tool) => policy.permits(tool)).join()}`,
+    `--model=${model.slice(model.indexOf('/') + 1)}`,
+    ...thinkingFlags(thinking),
+    ...(mayUseMcp ? [] : ['--strict-mcp-config']),
+  ];
+}
+
 /** Claude Code reads these only together with the project's settings and hooks. */
-async function projectInstructions({ cwd, guard }: Turn): Promise<string[]> {
+async function projectInstructions({ cwd, guard }: Agent): Promise<string[]> {
   const texts = new Map<string, string>();
   for (const folder of new Set([projectOf(cwd), cwd])) {
     for (const path of ['CLAUDE.md', 'AGENTS.md'].map((name) => join(folder, name))) {
@@ -54,6 +72,11 @@ async function projectInstructions({ cwd, guard }: Turn): Promise<string[]> {
     .map(([text, path]) => `The project's instructions, from ${path}:\n${text}`);
 }
 
+export async function instructionsOf(agent: Agent, last?: string | null): Promise<string> {
+  const ofProject = agent.projectTrusted ? [] : await projectInstructions(agent);
+  return [...ofProject, agent.instructions, last].filter(Boolean).join('\n\n');
+}
+
 /** All that a process is told at its start, but for the conversation to open. */
 export interface StartUp extends Pick<Turn, 'env' | 'schema'> {
   args: string[];
@@ -62,29 +85,18 @@ export interface StartUp extends Pick<Turn, 'env' | 'schema'> {
 }
 
 export async function startUpOf(turn: Turn, policy: ToolPolicy): Promise<StartUp> {
-  const { model, maxTurns, projectTrusted, schema, tools } = turn;
-  const args = [
-    ...STREAMING,
-    ...['--include-partial-messages', '--replay-user-messages'],
-    ...['--permission-mode=default', '--permission-prompt-tool=stdio'],
-    `--setting-sources=${projectTrusted ? 'user,project,local' : 'user'}`,
-    `--settings=${JSON.stringify(SETTINGS)}`,
-    `--tools=${BUILT_IN_TOOLS.filter((tool) => policy.permits(tool)).join()}`,
-    `--model=${model.slice(model.indexOf('/') + 1)}`,
-    ...thinkingFlags(turn.thinking),
-    ...(maxTurns ? [`--max-turns=${maxTurns}`] : []),
-    ...(tools.allow?.every((name) => !/^\s*mcp|\*\s*$/i.test(name)) ? ['--strict-mcp-config'] : []),
-  ];
-  const instructions = [
-    ...(projectTrusted ? [] : await projectInstructions(turn)),
-    turn.instructions,
-    schema && `When the task is done, call ${ANSWER_TOOL} once with your answer. A plain reply does not count.`,
-  ];
-  const appendSystemPrompt = instructions.filter(Boolean).join('\n\n') || undefined;
+  const { maxTurns, schema } = turn;
+  const howToAnswer = `When the task is done, call ${ANSWER_TOOL} once with your answer. A plain reply does not count.`;
   return {
-    args,
+    args: [
+      ...STREAMING,
+      ...['--include-partial-messages', '--replay-user-messages', '--permission-prompt-tool=stdio'],
+      ...agentFlags(turn, policy),
+      `--settings=${JSON.stringify(SETTINGS)}`,
+      ...(maxTurns ? [`--max-turns=${maxTurns}`] : []),
+    ],
     env: claudeEnvironment(turn.env, turn.cwd),
-    appendSystemPrompt,
+    appendSystemPrompt: (await instructionsOf(turn, schema ? howToAnswer : null)) || undefined,
     schema,
     hasShell: policy.permits('bash'),
   };
@@ -97,7 +109,7 @@ export async function greet(claude: ClaudeProcess, appendSystemPrompt: string | 
     appendSystemPrompt,
     // Else a further turn would keep the instructions of the first.
     systemPromptSnapshot: false,
-    hooks: { PreToolUse: [{ hookCallbackIds: ['gate'], timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' }] },
+    hooks: { PreToolUse: [{ hookCallbackIds: ['gate'], ...HOOK_OPTIONS }] },
     sdkMcpServers: [SERVER],
     sdkMcpServerConfigs: { [SERVER]: { disableAutoBackground: true } },
     toolAliases: { Bash: SHELL_TOOL },

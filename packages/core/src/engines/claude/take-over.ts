@@ -1,0 +1,115 @@
+// Claude Code's own interface has no control protocol, so there the gate and the shell are served over loopback HTTP.
+import { randomUUID } from 'node:crypto';
+import { addAbortListener, once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import type { Launch } from '../../system/node.ts';
+import type { Handover } from '../engine.ts';
+import { toolPolicy } from '../tool-limits.ts';
+import { trackCommands } from '../track-commands.ts';
+import { Gate } from './gate.ts';
+import type { LoadedSettings, McpRequest, ToolCall } from './protocol.ts';
+import { agentFlags, claudeEnvironment, HOOK_OPTIONS, instructionsOf, SETTINGS } from './start-up.ts';
+import { SERVER, serveTools } from './tool-server.ts';
+
+/** It travels in the environment, since other users can read a command line. */
+const TOKEN_VARIABLE = 'ZSW_GATE_TOKEN';
+
+/** Null for a notification. `hungUp` fires if Claude Code stops waiting for the answer. */
+type Route = (body: never, hungUp: AbortSignal) => Promise<object | null>;
+
+/** Gives the server's origin. It lasts until `signal` fires. */
+async function serve(routes: Map<string, Route>, token: string, signal: AbortSignal): Promise<string> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const route = routes.get(`${request.method} ${request.url}`);
+    if (request.headers.authorization !== `Bearer ${token}`) return void response.writeHead(403).end();
+    if (!route) return void response.writeHead(405).end();
+    const hangUp = new AbortController();
+    response.once('close', () => hangUp.abort());
+    const reply = await route((await json(request)) as never, hangUp.signal);
+    response.writeHead(reply ? 200 : 202, { 'content-type': 'application/json' }).end(reply && JSON.stringify(reply));
+  }
+  const server = createServer((request, response) => void answer(request, response).catch(() => response.destroy()));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  addAbortListener(signal, () => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+function routesFor(handover: Handover, loadSettings: () => Promise<LoadedSettings>): Map<string, Route> {
+  const policy = toolPolicy(handover.tools);
+  const gate = new Gate(handover, policy, loadSettings);
+  const { guard, finishAll } = trackCommands(handover.guard);
+  const tools = { cwd: handover.cwd, guard, hasShell: policy.permits('bash'), schema: null, emit() {}, onAnswer() {} };
+  const calls = new Map<number | undefined, AbortController>();
+  addAbortListener(handover.signal, () => void finishAll());
+
+  async function mcp(request: McpRequest, hungUp: AbortSignal): Promise<object | null> {
+    const { id, method, params } = request;
+    if (method === 'notifications/cancelled') calls.get(params.requestId)?.abort();
+    if (id === undefined) return null;
+    const cancel = new AbortController();
+    calls.set(id, cancel);
+    const signal = AbortSignal.any([cancel.signal, hungUp]);
+    const result = await serveTools({ ...tools, signal }, request).finally(() => calls.delete(id));
+    return { jsonrpc: '2.0', id, result };
+  }
+
+  /** `/clear` and `/resume` move the user to another conversation. */
+  async function prompted({ session_id: session }: { session_id: string }): Promise<object> {
+    handover.emit({ type: 'session', session });
+    return {};
+  }
+
+  return new Map<string, Route>([
+    ['POST /mcp', mcp],
+    ['POST /tool', (call: ToolCall) => gate.beforeTool(call)],
+    ['POST /prompt', prompted],
+  ]);
+}
+
+/** How to open a conversation in Claude Code's interface, with the tools and the checks that its turns have. */
+export async function openInterface(
+  file: string,
+  handover: Handover,
+  loadSettings: () => Promise<LoadedSettings>,
+): Promise<Launch> {
+  const token = randomUUID();
+  const origin = await serve(routesFor(handover, loadSettings), token, handover.signal);
+  const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
+  const hook = (path: string, options?: object) => [
+    { hooks: [{ type: 'http', url: origin + path, headers, allowedEnvVars: [TOKEN_VARIABLE], ...options }] },
+  ];
+  const hooks = { PreToolUse: hook('/tool', HOOK_OPTIONS), UserPromptSubmit: hook('/prompt') };
+  const server = {
+    type: 'http',
+    url: `${origin}/mcp`,
+    headers,
+    alwaysLoad: true,
+    timeout: HOOK_OPTIONS.timeout * 1000,
+  };
+  const instructions = join(handover.stateDir, 'instructions.md');
+  await writeFile(instructions, await instructionsOf(handover));
+
+  // Either of these modes would turn the hooks off.
+  const {
+    CLAUDE_CODE_SIMPLE: _bare,
+    CLAUDE_CODE_SAFE_MODE: _safe,
+    ...env
+  } = claudeEnvironment(handover.env, handover.cwd);
+  const direct = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
+  return {
+    file,
+    args: [
+      ...agentFlags(handover, toolPolicy(handover.tools)),
+      `--resume=${handover.session}`,
+      `--settings=${JSON.stringify({ ...SETTINGS, disableAllHooks: false, hooks })}`,
+      `--mcp-config=${JSON.stringify({ mcpServers: { [SERVER]: server } })}`,
+      `--append-system-prompt-file=${instructions}`,
+      '--system-prompt-snapshot=off',
+    ],
+    env: { ...env, NO_PROXY: direct, no_proxy: direct, [TOKEN_VARIABLE]: token },
+  };
+}
