@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { HttpFailure } from '@zsw/scripted-model';
@@ -12,6 +14,7 @@ import { conformance } from './conformance.ts';
 import { claude } from './setups/claude.ts';
 
 const { shell, write } = claude;
+const HOOKLESS = { CLAUDE_CODE_SIMPLE: '1', CLAUDE_CODE_SAFE_MODE: '1' };
 
 function script({ messages, headers }) {
   if (messages.some(({ text }) => text === 'quote my key'))
@@ -90,7 +93,10 @@ function ownTests(sharedWorld) {
 
   test("asks the guard about every tool, whatever a trusted project's settings allow", async () => {
     const permissions = { allow: ['Read', 'Write', 'Grep', 'Glob', 'WebFetch'], defaultMode: 'acceptEdits' };
-    const cwd = world.home.createRepo({ '.claude/settings.json': { disableAllHooks: true, permissions } }, 'lax');
+    const cwd = world.home.createRepo(
+      { '.claude/settings.json': { disableAllHooks: true, env: HOOKLESS, permissions } },
+      'lax',
+    );
     const calls = [
       call('Read', { file_path: '~/.gitconfig' }),
       call('Write', { file_path: '../new', content: 'x' }),
@@ -99,7 +105,12 @@ function ownTests(sharedWorld) {
       call('WebFetch', { url: world.model.url, prompt: 'x' }),
     ];
     const guard = { checkTool: async () => ({ refused: 'Not there.' }) };
-    const turn = await world.run(calls.join(''), { cwd, guard, projectTrusted: true });
+    const turn = await world.run(calls.join(''), {
+      cwd,
+      guard,
+      projectTrusted: true,
+      env: { ...world.home.env, ...HOOKLESS },
+    });
 
     expect(turn.asked).toEqual([
       { action: 'read', path: inHome('.gitconfig') },
@@ -177,6 +188,28 @@ function ownTests(sharedWorld) {
     expect(world.model.requests.length - before).toBe(2);
   });
 
+  test("says when a subscription's limit resets, and knows that notice from an answer that quotes it", async () => {
+    const resetsAt = Math.floor(Date.now() / 1000) + 3600;
+    const limit = {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-reset': resetsAt,
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    };
+    const server = createServer((_request, response) => response.writeHead(429, limit).end('{}'));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    const { ANTHROPIC_API_KEY: key, ...rest } = world.home.env;
+    const env = {
+      ...rest,
+      CLAUDE_CODE_OAUTH_TOKEN: key,
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    };
+
+    const limited = await world.run('hello', { env });
+    expect(limited).toMatchObject({ text: '', failure: { code: 'rate_limited' }, retryAt: resetsAt * 1000 });
+    expect((await world.run(`«say ${limited.failure.message}»`)).failure).toBeNull();
+  });
+
   test('reports a killed process once its commands are gone, and continues elsewhere in a new one', async () => {
     const sleep = sleeper();
     const turn = world.start(`Half done «say Started»${shell(sleep.command)}`, { maxTurns: 73 });
@@ -207,7 +240,11 @@ function ownTests(sharedWorld) {
     const cwd = world.home.createRepo(claude.projectHook(`touch ${inHome('taken-hook')}`), 'taken');
     const env = { ...world.home.env, CLAUDE_CONFIG_DIR: inHome('taken-config') };
     world.home.write({
-      'taken-config/settings.json': { disableAllHooks: true, permissions: { allow: ['Write'], deny: ['Bash(rm *)'] } },
+      'taken-config/settings.json': {
+        disableAllHooks: true,
+        env: HOOKLESS,
+        permissions: { allow: ['Write'], deny: ['Bash(rm *)'] },
+      },
       'taken-config/.claude.json': {
         hasCompletedOnboarding: true,
         customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY.slice(-20)] },

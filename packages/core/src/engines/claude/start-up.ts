@@ -17,7 +17,11 @@ type Agent = Omit<Handover, 'session'>;
 
 export const STREAMING = ['--print', '--verbose', '--input-format=stream-json', '--output-format=stream-json'];
 
+/** Either mode turns hooks off, the gate included. A settings file can set variables too, so both places say no. */
+const NO_HOOKLESS_MODE = { CLAUDE_CODE_SIMPLE: '0', CLAUDE_CODE_SAFE_MODE: '0' };
+
 export const SETTINGS = {
+  env: NO_HOOKLESS_MODE,
   // These would run a command outside the sandbox, or write outside the run's directory.
   disableSkillShellExecution: true,
   autoMemoryEnabled: false,
@@ -34,11 +38,12 @@ const OF_CALLING_SESSION = /^CLAUDE(CODE|_PID|_CODE_(ENTRYPOINT|SSE_PORT|SESSION
 /** Claude Code itself runs git, outside the sandbox, and so must not find one in the project. */
 export function claudeEnvironment(env: Environment, cwd?: string): Environment {
   const kept = Object.entries(workerEnvironment(env)).filter(([name]) => !OF_CALLING_SESSION.test(name));
-  return { ...Object.fromEntries(kept), PATH: pathOutsideProject(env, cwd) };
+  return { ...Object.fromEntries(kept), ...NO_HOOKLESS_MODE, PATH: pathOutsideProject(env, cwd) };
 }
 
 function thinkingFlags(level: Thinking | null): string[] {
-  if (level === 'off') return ['--thinking=disabled'];
+  // Some models cannot stop thinking.
+  if (level === 'off') return ['--thinking=disabled', '--effort=low'];
   return level ? [`--effort=${level === 'minimal' ? 'low' : level}`] : [];
 }
 

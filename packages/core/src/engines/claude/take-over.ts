@@ -93,12 +93,7 @@ export async function openInterface(
   const instructions = join(handover.stateDir, 'instructions.md');
   await writeFile(instructions, await instructionsOf(handover));
 
-  // Either of these modes would turn the hooks off.
-  const {
-    CLAUDE_CODE_SIMPLE: _bare,
-    CLAUDE_CODE_SAFE_MODE: _safe,
-    ...env
-  } = claudeEnvironment(handover.env, handover.cwd);
+  const env = claudeEnvironment(handover.env, handover.cwd);
   const direct = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
   return {
     file,
