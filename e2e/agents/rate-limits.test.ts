@@ -2,6 +2,7 @@ import { setTimeout as think } from 'node:timers/promises';
 import { HttpFailure } from '@zsw/scripted-model';
 import { expect, test } from 'vitest';
 import { hostedWorld } from '../support/runs.ts';
+import { workflowWorld } from '../workflows/support.ts';
 
 /** pi's own retries only delay what is tested here. */
 const NO_RETRIES = { '.pi/agent/settings.json': { retry: { enabled: false } } };
@@ -70,4 +71,21 @@ test("an engine's concurrency setting holds its agents in the queue", async () =
   expect((await call('runs.get', { id: second })).status).toBe('created');
   model.release('first');
   expect((await wait(second)).status).toBe('closed');
+});
+
+test('a waiting command says once for a whole workflow when it goes on', async () => {
+  let limited = true;
+  function* script() {
+    if (limited) throw new HttpFailure(429);
+    yield { text: 'Done' };
+  }
+  const { home, zsw, launch, recordWhere } = await workflowWorld({ script });
+  home.write(NO_RETRIES);
+  const id = await launch(`await parallel([1, 2, 3].map((n) => () => agent('task ' + n)))`);
+  const waiting = zsw(['wait', '--id', id]);
+  const held = await recordWhere(id, (run) => run.id === id && run.waitingFor === 'rate-limit');
+  expect(held.resumesAt).toBeGreaterThan(held.startedAt);
+  await expect.poll(() => waiting.output.stderr).toMatch(`${id} is waiting out a rate limit, and goes on at `);
+  limited = false;
+  expect(await waiting).toMatchObject({ code: 0, stderr: expect.not.stringContaining('sa-') });
 });

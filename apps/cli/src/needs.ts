@@ -20,12 +20,22 @@ export interface Need {
   text: string;
 }
 
+function clockTime(time: number): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : date.toLocaleString();
+}
+
 function describeRequest({ id }: Run, { id: requestId, kind, subject, reason }: ApprovalRequest): string {
   // The line names its request, so that typing it late cannot allow another.
   const line = (answer: string): string => `\n  zsw answer --id ${id} ${answer} --request ${requestId}`;
   // The margin keeps an agent's own lines from passing for ours.
   const asked = [`${id} ${ASKS[kind]} ${subject}`, ...(reason ? [reason] : [])].join('\n').replaceAll('\n', '\n  | ');
   return asked + (kind === 'question' ? line('--text "…"') : line('--allow') + line('--deny'));
+}
+
+function describeRateLimit({ id, resumesAt }: Run): string {
+  const when = resumesAt && resumesAt > Date.now() ? `at ${clockTime(resumesAt)}` : 'as other agents finish';
+  return `${id} is waiting out a rate limit, and goes on ${when}.`;
 }
 
 function describeHalt(run: Run): string | null {
@@ -36,7 +46,8 @@ function describeHalt(run: Run): string | null {
     const limit = run.limits[run.limitReached] ?? 0;
     return `${run.id} has reached its budget, ${flag} ${limit}. To raise it:\n  ${resume} ${flag} ${limit * 2}`;
   }
-  if (run.waitingFor === 'rate-limit') return `${run.id} is waiting out a rate limit.`;
+  if (run.waitingFor === 'take-over') return `${run.id} is taken over, and goes on when that terminal is left.`;
+  if (run.waitingFor === 'rate-limit' || run.resumesAt) return describeRateLimit(run);
   if (run.kind === 'agent' && run.quietSince !== null) {
     return `${run.id} has shown no activity for a long time.\n  zsw logs --id ${run.id}`;
   }

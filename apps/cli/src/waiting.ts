@@ -58,6 +58,8 @@ export async function waitFor(
       const before = scene.runs.get(run.id);
       const told = new Set(before && needsOf(before).map(({ key }) => key));
       scene.runs.set(run.id, run);
+      // Their workflow says it once for all of them.
+      if (run.waitingFor === 'rate-limit' && distinctIds.includes(run.parentId ?? '')) continue;
       for (const { key, text } of needsOf(run)) if (!told.has(key)) progress.say(text);
     }
     for (const [id, lines] of Object.entries(activity)) scene.activity.set(id, lines);

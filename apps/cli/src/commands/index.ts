@@ -8,6 +8,8 @@ import { closeCommand } from './close.ts';
 import { deleteCommand } from './delete.ts';
 import { diffCommand } from './diff.ts';
 import { discardCommand } from './discard.ts';
+import { doctorCommand } from './doctor.ts';
+import { enginesCommand } from './engines.ts';
 import { exportCommand } from './export.ts';
 import { hostCommand } from './host.ts';
 import { importCommand } from './import.ts';
@@ -22,9 +24,11 @@ import { redoCommand } from './redo.ts';
 import { resumeCommand } from './resume.ts';
 import { runCommand } from './run.ts';
 import { searchCommand } from './search.ts';
+import { shellCommand } from './shell.ts';
 import { skillsCommand } from './skills.ts';
 import { startCommand } from './start.ts';
 import { statusCommand } from './status.ts';
+import { takeOverCommand } from './take-over.ts';
 import { trustCommand } from './trust.ts';
 import { undoCommand } from './undo.ts';
 import { waitCommand } from './wait.ts';
@@ -32,7 +36,17 @@ import { workflowCommand } from './workflow.ts';
 
 /** In the order of `zsw --help`. */
 export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
-  Agents: [startCommand, waitCommand, logsCommand, messageCommand, answerCommand, cancelCommand, closeCommand],
+  Agents: [
+    startCommand,
+    waitCommand,
+    logsCommand,
+    messageCommand,
+    answerCommand,
+    takeOverCommand,
+    shellCommand,
+    cancelCommand,
+    closeCommand,
+  ],
 
   Workflows: [runCommand, pauseCommand, resumeCommand, workflowCommand],
 
@@ -40,5 +54,15 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
 
   History: [listCommand, statusCommand, searchCommand, deleteCommand, cleanCommand, exportCommand, importCommand],
 
-  'Set-up': [agentsCommand, skillsCommand, modelsCommand, loginCommand, trustCommand, hostCommand, openCommand],
+  'Set-up': [
+    doctorCommand,
+    enginesCommand,
+    agentsCommand,
+    skillsCommand,
+    modelsCommand,
+    loginCommand,
+    trustCommand,
+    hostCommand,
+    openCommand,
+  ],
 };

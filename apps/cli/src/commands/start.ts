@@ -36,7 +36,7 @@ export const startCommand = command('start', 'Start an agent on a task', [
   .option('--wait', 'wait for the result, as `zsw wait` does')
   .option('--worktree', 'work in a copy of the repository and leave a patch')
   .option('--conversation', 'stay idle after each answer, until closed')
-  .option('--attempts <n>', 'try it several times, each in a worktree; --model may then be a list', wholeNumber)
+  .option('--attempts <n>', 'try it several times, each in a worktree; --engine and --model may be lists', wholeNumber)
   .option('--fork <id>', "start from a copy of another agent's conversation")
   .option('--schema <file|json|words>', 'the JSON Schema that the answer must match')
   .addOption(cwdOption())
@@ -62,6 +62,8 @@ export const startCommand = command('start', 'Start an agent on a task', [
         : await call('agents.attempt', {
             ...request,
             attempts,
+            engine: undefined,
+            engines: commaList(options.engine ?? ''),
             model: undefined,
             models: commaList(options.model ?? ''),
           });

@@ -22,6 +22,7 @@ const WAITING_LABELS: Record<WaitingFor, string> = {
   'rate-limit': 'rate limit',
   budget: 'at budget',
   resume: 'paused',
+  'take-over': 'taken over',
 };
 
 export function statusCell(run: Run): { text: string; style: Style } {
@@ -71,16 +72,17 @@ function answerOf({ kind, status, output, outputFile }: RunDetail): Block[] {
   return kind === 'workflow' ? ['', ...readableReport(output, outputFile)] : ['', output.trimEnd(), ''];
 }
 
-/** How a run ended, and what it answered. */
-export function outcome(run: RunDetail): Block[] {
+function headline(run: Run): Block {
   const { text, style } = statusCell(run);
   const facts = [timeTaken(run), spending(run.usage)].filter(Boolean).map((fact) => styled('dim', fact));
-  return [
-    joined('  ', [styled('bold', run.id), styled(style, text), run.slug, ...facts]),
-    ...answerOf(run),
-    ...nextSteps(run),
-  ];
+  return joined('  ', [styled('bold', run.id), styled(style, text), run.slug, ...facts]);
 }
+
+/** How a run ended, and what it answered. */
+export const outcome = (run: RunDetail): Block[] => [headline(run), ...answerOf(run), ...nextSteps(run)];
+
+/** Where a run stands, and what can be done with it. */
+export const standing = (run: Run): Block[] => [headline(run), ...nextSteps(run)];
 
 export function record(run: RunDetail): Block[] {
   const particulars =
@@ -88,6 +90,7 @@ export function record(run: RunDetail): Block[] {
       ? { Agent: run.agent, Engine: `${run.engine} (${run.runnerKind})`, Fallback: run.engineFallback }
       : {
           Workflow: run.workflow,
+          Engine: run.engine,
           Phases: run.phases.map(({ title, done, total }) => `${title} ${done}/${total}`).join('\n'),
           Agents: `${run.agents.done} of ${run.agents.total} done, ${run.agents.failed} failed: zsw list --parent ${run.id}`,
         };

@@ -20,6 +20,8 @@ export interface AgentDependencies {
 export interface Parent {
   id: string;
   phase: string | null;
+  /** The default engine when the workflow started. */
+  defaultEngine: string;
   /** The workflow's own slots. */
   queue: PQueue;
   /** Runs inside the transaction that creates the agent. */

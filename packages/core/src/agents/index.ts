@@ -1,4 +1,5 @@
 import {
+  type AgentAttempts,
   type AgentRun,
   type AgentStart,
   type Delivery,
@@ -17,7 +18,9 @@ import { Scheduler } from './scheduler.ts';
 import { specOf } from './spec.ts';
 
 export { answerCheck } from './answer-schema.ts';
+export { Consoles } from './consoles/index.ts';
 export type { Parent } from './dependencies.ts';
+export { route } from './routing.ts';
 export type { AgentSpec, Session } from './spec.ts';
 
 const MAX_WAITING_MESSAGES = 1000;
@@ -27,6 +30,8 @@ export class Agents {
   readonly #dependencies: AgentDependencies;
   readonly #scheduler: Scheduler;
   readonly #live = new Map<string, LiveAgent>();
+  /** Each settles when the user hands the conversation back. */
+  readonly #takenOver = new Map<string, Promise<void>>();
   #shuttingDown = false;
 
   constructor(dependencies: AgentDependencies) {
@@ -39,10 +44,11 @@ export class Agents {
     return this.#create(await planAgent(this.#dependencies, request, env, parent), env, parent);
   }
 
-  /** One task several times, each in its own worktree, taking `models` in turn. Either all start or none. */
-  async attempt(request: AgentStart, count: number, models: string[], env: Environment): Promise<AgentRun[]> {
-    const requests = Array.from({ length: count }, (_, index) => ({
+  /** One task several times, each in its own worktree, taking `engines` and `models` in turn. Either all start or none. */
+  async attempt({ attempts, engines, models, ...request }: AgentAttempts, env: Environment): Promise<AgentRun[]> {
+    const requests = Array.from({ length: attempts }, (_, index) => ({
       ...request,
+      engine: engines[index % engines.length] ?? request.engine,
       model: models[index % models.length] ?? request.model,
       worktree: true,
     }));
@@ -62,7 +68,10 @@ export class Agents {
       throw new ZswError('limit_exceeded', message, 'Let it catch up, or cancel it.');
     }
     const live = this.#live.get(id);
-    if (!live) return { run: this.#reopen(id, env, undefined, () => inbox.add(id, text)), delivery: 'new-turn' };
+    if (!live) {
+      const run = this.#reopen(id, env, undefined, () => inbox.add(id, text));
+      return { run, delivery: this.#takenOver.has(id) ? 'queued' : 'new-turn' };
+    }
     const delivery = await live.offer(inbox.add(id, text));
     return { run: runs.get(id, 'agent'), delivery };
   }
@@ -71,6 +80,22 @@ export class Agents {
   resume(id: string, env: Environment, parent?: Parent): AgentRun {
     const run = this.#dependencies.store.runs.get(id, 'agent');
     return endedEarly(run.status) ? this.#reopen(id, env, parent) : run;
+  }
+
+  /**
+   * Gives the conversation to `user` as its only writer. An agent that was working, or is given work meanwhile,
+   * goes on afterwards.
+   */
+  async takeOver(id: string, user: () => Promise<void>): Promise<void> {
+    const { promise: over, resolve } = Promise.withResolvers<void>();
+    this.#takenOver.set(id, over);
+    try {
+      await this.#live.get(id)?.makeWay(over);
+      await user();
+    } finally {
+      this.#takenOver.delete(id);
+      resolve();
+    }
   }
 
   /** Settles once the agent's processes are gone and its work is captured. Does nothing to one that is not live. */
@@ -138,6 +163,8 @@ export class Agents {
   #launch(run: AgentRun, env: Environment, parent?: Parent): AgentRun {
     const agent = new LiveAgent(this.#dependencies, this.#scheduler, run, env);
     this.#live.set(run.id, agent);
+    const takeOver = this.#takenOver.get(run.id);
+    if (takeOver) void agent.makeWay(takeOver);
     void agent.live(parent, () => this.#live.delete(run.id));
     return run;
   }

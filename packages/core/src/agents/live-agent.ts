@@ -9,6 +9,7 @@ import {
 import type { TurnOutcome } from '../engines/engine.ts';
 import type { InboxMessage } from '../store/inbox.ts';
 import type { RunLog } from '../store/run-log.ts';
+import { unlessAborted } from '../system/abort.ts';
 import { replaceFile } from '../system/files.ts';
 import { markedEnv } from '../system/processes.ts';
 import { resolveDirectory } from '../system/project.ts';
@@ -28,6 +29,11 @@ export interface EarlyEnding {
   failure: Failure | null;
 }
 
+interface TakeOver {
+  standingBy(): void;
+  over: Promise<void>;
+}
+
 const timedOut = (ms: number): EarlyEnding => ({
   status: 'timeout',
   failure: {
@@ -45,6 +51,9 @@ export class LiveAgent {
   readonly #env: Environment;
   readonly #stop = new AbortController();
   #early: EarlyEnding | null = null;
+  /** Stops the work in hand, but not the agent. */
+  #pause = new AbortController();
+  #takeOver: TakeOver | null = null;
   #conversation: Conversation | null = null;
   /** Turns in a row that a rate limit ended. */
   #refusals = 0;
@@ -60,25 +69,38 @@ export class LiveAgent {
   async live(parent: Parent | undefined, beforeEnd: () => void): Promise<void> {
     const { runs } = this.#dependencies.store;
     const { id } = this.#run;
-    const { signal } = this.#stop;
     let release: Release | undefined;
-    try {
-      do {
+    do {
+      try {
+        while (this.#takeOver) {
+          release?.();
+          release = undefined;
+          await this.#standBy(this.#takeOver);
+        }
         if (!release || this.#refusals > 0) {
           release?.();
-          release = await this.#scheduler.admit(this.#run, parent, signal);
-          signal.throwIfAborted();
+          release = await this.#scheduler.admit(this.#run, parent, this.#signal);
+          this.#signal.throwIfAborted();
           const launchedAt = runs.get(id).launchedAt ?? Date.now();
           runs.update(id, { status: 'running', waitingFor: null, resumesAt: null, launchedAt });
         }
         await this.#round();
-      } while (this.#hasMoreToDo);
-    } catch (error) {
-      this.#fail(error);
-    }
+      } catch (error) {
+        this.#fail(error);
+      }
+    } while (this.#hasMoreToDo);
     beforeEnd();
     this.#end();
     release?.();
+    this.#takeOver?.standingBy();
+  }
+
+  /** Stops the turn, and carries on when the take-over is `over`. Settles once the conversation has no writer. */
+  makeWay(over: Promise<void>): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#takeOver = { standingBy: resolve, over };
+    this.#pause.abort();
+    return promise;
   }
 
   /** The first reason given is the one that the record keeps. */
@@ -99,12 +121,29 @@ export class LiveAgent {
     return this.#early !== null;
   }
 
+  get #signal(): AbortSignal {
+    return AbortSignal.any([this.#stop.signal, this.#pause.signal]);
+  }
+
   get #hasMoreToDo(): boolean {
-    return !this.#early && (this.#refusals > 0 || this.#dependencies.store.inbox.list(this.#run.id).length > 0);
+    if (this.#early) return false;
+    return (
+      this.#takeOver !== null || this.#refusals > 0 || this.#dependencies.store.inbox.list(this.#run.id).length > 0
+    );
   }
 
   #fail(error: unknown): void {
-    this.stop({ status: 'error', failure: toFailure(error) });
+    if (error !== this.#pause.signal.reason) this.stop({ status: 'error', failure: toFailure(error) });
+  }
+
+  async #standBy({ standingBy, over }: TakeOver): Promise<void> {
+    const { runs } = this.#dependencies.store;
+    this.#takeOver = null;
+    this.#pause = new AbortController();
+    standingBy();
+    runs.update(this.#run.id, { waitingFor: 'take-over', resumesAt: null, quietSince: null });
+    await unlessAborted(over, this.#stop.signal);
+    runs.update(this.#run.id, { waitingFor: 'slot' });
   }
 
   async #round(): Promise<void> {
@@ -133,7 +172,7 @@ export class LiveAgent {
       store.runs.setField(runId, 'answered', false);
     }
     const spec = specOf(store.runs, runId);
-    const { signal } = this.#stop;
+    const signal = this.#signal;
     const env = await engineEnv(project, this.#env);
     const guard = guards.open({ runId, cwd, access, env: markedEnv(this.#env, runId), signal });
     const recorder = new Recorder(store, runId, log);
@@ -151,7 +190,7 @@ export class LiveAgent {
       this.#conversation = conversation;
       const outcome = await conversation.next();
       const answer = spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome;
-      if (!this.#waitsOut(answer, recorder)) this.#keep(answer);
+      if (!this.#takeOver && !this.#waitsOut(answer, recorder)) this.#keep(answer);
     } finally {
       this.#conversation = null;
       clearTimeout(deadline);

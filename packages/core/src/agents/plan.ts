@@ -66,11 +66,12 @@ export async function planAgent(
   const { store, engines, worktrees } = dependencies;
   const settings = store.settings.read();
   const cwd = resolveDirectory(request.cwd);
-  const project = parent ? store.runs.get(parent.id).project : projectOf(cwd);
+  const workflow = parent && store.runs.get(parent.id);
+  const project = workflow?.project ?? projectOf(cwd);
   const source = request.fork ? forkSource(store.runs, request.fork) : null;
   const file = request.agent ? await findAgent(request.agent, libraryScope(store, cwd, env)) : null;
 
-  const choice = { explicit: source?.run.engine ?? request.engine, preferred: file?.engine };
+  const choice = { explicit: source?.run.engine ?? request.engine, preferred: file?.engine ?? parent?.defaultEngine };
   const { engine, runners, fallback } = await route(engines, choice, settings, env);
   if (request.engine && engines.get(request.engine) !== engine) {
     throw new ZswError(
@@ -93,8 +94,11 @@ export async function planAgent(
   engine.checkTools(spec.tools);
   if (spec.schema) await answerCheck(spec.schema);
 
-  // A file's model belongs to the file's engine.
-  const wanted = request.model ?? (fallback ? null : file?.model) ?? source?.run.model ?? 'inherit';
+  // The model of a file or a workflow belongs to its engine.
+  const isFilesEngine = file?.engine ? file.engine.toLowerCase() === engine.id.toLowerCase() : !fallback;
+  const filesModel = isFilesEngine && file?.model !== 'inherit' ? file?.model : null;
+  const inherited = source?.run.model ?? (workflow?.engine === engine.id ? workflow.model : null);
+  const wanted = request.model ?? filesModel ?? inherited ?? 'inherit';
   const model = await resolveModel(dependencies, engine, wanted, project, env);
 
   const isolated = request.worktree || (file?.worktree ?? false);

@@ -75,6 +75,7 @@ export class Recorder {
     this.#log.finishAll();
   }
 
+  /** Stops watching for silence. */
   close(): void {
     clearTimeout(this.#quietTimer);
   }

@@ -37,7 +37,7 @@ export async function route(
 }
 
 /** What a start asks of its engine. */
-export interface Demands extends Record<'resume' | 'fork' | 'thinking' | 'maxTurns', boolean> {
+export interface Demands extends Record<'resume' | 'fork' | 'thinking' | 'maxTurns' | 'takeOver', boolean> {
   runner: RunnerKind | undefined;
   access: EngineCapabilities['access'][number];
 }
@@ -47,6 +47,7 @@ const WORDS = {
   fork: 'fork a conversation',
   thinking: 'take a thinking level',
   maxTurns: 'limit its number of turns',
+  takeOver: 'open a conversation in its own interface',
 };
 
 export function checkCapabilities({ id, capabilities }: Engine, demands: Partial<Demands>): void {

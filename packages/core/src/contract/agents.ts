@@ -37,14 +37,20 @@ export const AgentStart = InDirectory.extend({
 });
 export type AgentStart = z.output<typeof AgentStart>;
 
+export const AgentAttempts = AgentStart.extend({
+  attempts: z.int().min(1).max(MAX_ATTEMPTS),
+  /** The attempts take each list in turn, so lists of one length make pairs. */
+  engines: z.array(Text).default([]),
+  models: z.array(Text).default([]),
+});
+export type AgentAttempts = z.output<typeof AgentAttempts>;
+
 export type Delivery = 'steered' | 'queued' | 'new-turn';
 
 export const agentCalls = {
   'agents.start': command(AgentStart).returns<AgentRun>(),
-  /** One task several times, each in its own worktree. The attempts take `models` in turn. */
-  'agents.attempt': command(
-    AgentStart.extend({ attempts: z.int().min(1).max(MAX_ATTEMPTS), models: z.array(Text).default([]) }),
-  ).returns<AgentRun[]>(),
+  /** One task several times, each in its own worktree. */
+  'agents.attempt': command(AgentAttempts).returns<AgentRun[]>(),
   'agents.message': command(ById.extend({ text: Text })).returns<{ run: AgentRun; delivery: Delivery }>(),
   /** Carries on an agent that ended early. A live or finished one is returned as it is. */
   'agents.resume': command(ById).returns<AgentRun>(),

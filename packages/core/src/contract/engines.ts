@@ -83,6 +83,8 @@ const OfEngine = z.object({ engine: Text.optional() });
 export const engineCalls = {
   /** Probes every engine, which starts their programs. */
   'engines.list': query(Nothing).returns<EngineStatus[]>(),
+  /** Starts nothing. */
+  'engines.capabilities': query(OfEngine).returns<EngineCapabilities>(),
   /** `cwd` matters only in the sample, which has a model of its own. */
   'engines.models': query(OfEngine.extend({ cwd: AbsolutePath.optional() })).returns<ModelCatalog>(),
   /** Saves a key or an endpoint in the engine's own configuration. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ById, command, query, RunId } from './common.ts';
+import { TerminalSize } from './console.ts';
 import type { Run } from './runs.ts';
 
 export type TranscriptEntry =
@@ -46,6 +47,8 @@ export interface Topics {
   run: { snapshot: RunChanges; changes: RunChanges };
   transcript: { snapshot: TranscriptPage; changes: TranscriptChange[] };
   terminal: { snapshot: string; changes: string };
+  /** What the run's console shows. It is never stored, and agents may not watch it. */
+  console: { snapshot: string; changes: string };
 }
 export type TopicName = keyof Topics;
 
@@ -54,7 +57,7 @@ export type TopicEvent<Name extends TopicName> =
 
 export const Topic = z.discriminatedUnion('name', [
   z.object({ name: z.literal('board') }),
-  z.object({ name: z.enum(['run', 'transcript', 'terminal']), id: RunId }),
+  z.object({ name: z.enum(['run', 'transcript', 'terminal', 'console']), id: RunId }),
 ]);
 export type Topic = z.output<typeof Topic>;
 
@@ -67,7 +70,5 @@ export const feedCalls = {
   /** The last page, or the one that ends at a page's `earlier`. */
   'transcript.read': query(ById.extend({ before: z.int().nonnegative().optional() })).returns<TranscriptPage>(),
   /** Does nothing unless the run has a live pty. */
-  'terminal.resize': command(
-    ById.extend({ columns: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),
-  ).returns<void>(),
+  'terminal.resize': command(ById.extend(TerminalSize.shape)).returns<void>(),
 };

@@ -15,6 +15,15 @@ export interface ProjectInfo {
   branch: string | null;
 }
 
+/** One thing that `zsw doctor` looks at. */
+export interface Check {
+  name: string;
+  /** `failed` only if zsw cannot work at all; `absent` is an engine that nothing relies on. */
+  state: 'ok' | 'absent' | 'warning' | 'failed';
+  message: string;
+  remedy: string | null;
+}
+
 export const hostCalls = {
   /**
    * The first call on a connection; `env` becomes the environment of the runs that it starts.
@@ -24,6 +33,8 @@ export const hostCalls = {
   /** Live runs become `lost` and can be continued. With `ifIdle`, a host that has any stays. */
   'host.stop': command(z.object({ ifIdle: z.boolean().default(false) })).returns<{ stopping: boolean }>(),
   'host.status': query(Nothing).returns<HostStatus>(),
+  /** Looks at all that zsw depends on, which starts the engines' programs. */
+  'host.check': query(Nothing).returns<Check[]>(),
   'projects.inspect': query(InDirectory).returns<ProjectInfo>(),
   /** Where runs were last started, newest first. */
   'projects.recent': query(Nothing).returns<string[]>(),

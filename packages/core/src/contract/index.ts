@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { accessCalls } from './access.ts';
 import { agentCalls } from './agents.ts';
 import type { CallDefinition } from './common.ts';
+import { consoleCalls } from './console.ts';
 import { engineCalls } from './engines.ts';
 import { feedCalls } from './feed.ts';
 import { hostCalls } from './host.ts';
@@ -15,6 +16,7 @@ export * from './access.ts';
 export * from './agents.ts';
 export * from './common.ts';
 export * from './connection.ts';
+export * from './console.ts';
 export * from './engines.ts';
 export * from './errors.ts';
 export * from './feed.ts';
@@ -40,6 +42,7 @@ export const calls = {
   ...libraryCalls,
   ...settingsCalls,
   ...feedCalls,
+  ...consoleCalls,
 };
 
 export type CallName = keyof typeof calls;

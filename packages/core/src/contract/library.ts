@@ -20,6 +20,7 @@ export interface AgentListing extends Listing {
   tools: string[] | null;
   disallowedTools: string[];
   model: string | null;
+  engine: string | null;
   warnings: string[];
 }
 

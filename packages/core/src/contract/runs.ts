@@ -13,6 +13,7 @@ import {
   Text,
   type Thinking,
 } from './common.ts';
+import type { ConsoleKind } from './console.ts';
 import type { Failure } from './errors.ts';
 import type { PatchSummary } from './patches.ts';
 import { STATUSES, type Status } from './status.ts';
@@ -27,7 +28,7 @@ export interface Usage {
   cost: number | null;
 }
 
-export type WaitingFor = 'slot' | 'answer' | 'rate-limit' | 'budget' | 'resume';
+export type WaitingFor = 'slot' | 'answer' | 'rate-limit' | 'budget' | 'resume' | 'take-over';
 
 /** What lists and cards show. It stays small: long texts are in {@link RunDetail}. Times are epoch milliseconds. */
 interface RunBase {
@@ -57,6 +58,8 @@ interface RunBase {
   failure: Failure | null;
   /** The user has seen its failure, so it no longer needs them. */
   dismissed: boolean;
+  /** Set while the user has a console open on it. */
+  console?: ConsoleKind;
 }
 
 export interface AgentRun extends RunBase, WorkflowAgentMarks {
@@ -102,6 +105,8 @@ export type RunDetail = Run & {
   /** What the engine calls an agent's conversation. */
   sessionId: string | null;
   schema: JsonSchema | null;
+  /** An agent's tool limits, its agent file's included. A null `allow` is unrestricted. */
+  tools: { allow: string[] | null; deny: string[] } | null;
 };
 
 export interface Snippet {

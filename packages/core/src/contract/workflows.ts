@@ -45,6 +45,8 @@ export interface WorkflowProgress {
   limitReached: Exclude<keyof WorkflowLimits, 'maxConcurrent'> | null;
   /** Set once the run has outgrown the size guideline. */
   sizeWarning: string | null;
+  /** While a rate limit holds some of its agents: when they go on. */
+  resumesAt?: number | null;
   from: string | null;
   dryRun: boolean;
 }

@@ -1,11 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { type Duplex, PassThrough } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import type { Environment } from '../contract/index.ts';
+import { listenOnce } from '../system/listen-once.ts';
 import type { Launch } from '../system/node.ts';
 import { sendSignal } from '../system/processes.ts';
 import { type PtyOptions, runInPty } from '../system/pty.ts';
@@ -39,17 +36,12 @@ export async function onPipes(
   };
 }
 
-/** A pty passes no extra pipe, so the channel is a socket in a private folder that exists until the child has connected. */
 export const launchInPty =
   (launchFor: (address: string, env: Environment) => Launch, { cwd, onOutput: show }: PtyOptions): Launcher =>
   async (env, onOutput) => {
-    const folder = await mkdtemp(join(tmpdir(), 'zsw-'));
-    const address = join(folder, 'channel');
-    const server = createServer();
-    const stopListening = () => rm(folder, { recursive: true, force: true }).finally(() => server.close());
+    const gone = Promise.withResolvers<unknown>();
+    const { address, channel } = await listenOnce(gone.promise);
     try {
-      await once(server.listen(address), 'listening');
-      const connected = once(server, 'connection').then(([socket]) => socket as Duplex);
       const pty = await runInPty(launchFor(address, env), {
         cwd,
         onOutput(text) {
@@ -57,14 +49,16 @@ export const launchInPty =
           onOutput(text);
         },
       });
+      gone.resolve(pty.exitCode);
       return {
-        channel: Promise.race([connected, pty.exitCode.then(() => new PassThrough().destroy())]).finally(stopListening),
+        channel,
         exited: pty.exitCode.then((code) => `exit code ${code}`),
         kill: () => sendSignal(-pty.pid, 'SIGKILL'),
         resize: pty.resize,
       };
     } catch (error) {
-      await stopListening();
+      gone.resolve(null);
+      await channel;
       throw error;
     }
   };

@@ -90,13 +90,17 @@ export interface RunningTurn {
   resize(columns: number, rows: number): void;
 }
 
+/** `typed` is a message of the user's. */
+export type HandoverEvent = EngineEvent | { type: 'typed'; text: string };
+
 /**
  * A saved conversation that the user wants to have in the engine's own interface. No turn of it is running.
  * `guard` serves until `signal` fires, which is when the interface has ended. `emit` is for an engine that can tell
  * what was said there, or that the user moved to another `session`.
  */
-export type Handover = Omit<Turn, 'runner' | 'prompt' | 'session' | 'fork' | 'maxTurns' | 'schema'> & {
+export type Handover = Omit<Turn, 'runner' | 'prompt' | 'session' | 'fork' | 'maxTurns' | 'schema' | 'emit'> & {
   session: string;
+  emit(event: HandoverEvent): void;
 };
 
 export type Probe = Pick<EngineStatus, 'version' | 'runners' | 'problem'>;

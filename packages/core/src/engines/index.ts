@@ -11,6 +11,7 @@ import { type Adapter, BUILT_IN, customAdapter } from './adapters.ts';
 import type { Engine, Probe } from './engine.ts';
 
 const NO_SETTINGS = EngineSettings.parse({});
+const LOGIN_UNKNOWN = { loggedIn: null, remedy: null };
 
 /** The built-in engines and those in the settings. None starts a process before it is used. */
 export class Engines {
@@ -54,17 +55,22 @@ export class Engines {
   }
 
   /** Probes afresh, so that asking is also how a user has a mended engine noticed. */
-  async status(id: string, env: Environment): Promise<EngineStatus> {
-    const engine = this.get(id);
-    this.#probes.delete(this.#probeKey(engine, env));
-    const probe = await this.probe(engine, env);
-    const login = probe.problem ? { loggedIn: null, remedy: null } : await engine.login(env);
-    return { id, program: engine.locate(env), capabilities: engine.capabilities, ...probe, login };
+  list(env: Environment): Promise<EngineStatus[]> {
+    return Promise.all(this.ids.map((id) => this.#status(id, env)));
   }
 
   async close(): Promise<void> {
     const engines = [...this.#created.values()].flatMap((created) => [...created.values()]);
     await Promise.all(engines.map((engine) => engine.close()));
+  }
+
+  async #status(id: string, env: Environment): Promise<EngineStatus> {
+    const engine = this.get(id);
+    this.#probes.delete(this.#probeKey(engine, env));
+    const probe = await this.probe(engine, env);
+    // One engine that cannot say must not hide the others.
+    const login = probe.problem ? LOGIN_UNKNOWN : await engine.login(env).catch(() => LOGIN_UNKNOWN);
+    return { id, program: engine.locate(env), capabilities: engine.capabilities, ...probe, login };
   }
 
   #settingsOf(id: string): EngineSettings {

@@ -10,9 +10,8 @@ import {
   toFailure,
   ZswError,
 } from '../contract/index.ts';
-import type { Store } from '../store/index.ts';
 import { openRpc } from '../system/rpc.ts';
-import { Viewer } from './feed/viewer.ts';
+import { Viewer, type Watchable } from './feed/viewer.ts';
 import type { Caller, Handlers } from './services.ts';
 
 const COMMAND_GRACE_MS = 10_000;
@@ -33,12 +32,12 @@ export class ClientConnection {
   readonly #commands = new Set<Promise<unknown>>();
   #env: Environment | null = null;
 
-  constructor(socket: Socket, handlers: Handlers<typeof calls>, store: Store) {
+  constructor(socket: Socket, handlers: Handlers<typeof calls>, watchable: Watchable) {
     this.#socket = socket;
     this.#handlers = handlers;
     const call = (name: string, input: unknown): Promise<unknown> => this.#call(name, input);
     const peer = openRpc<{ feed(event: FeedEvent): void }>(socket, { call }, STOPPING);
-    this.#viewer = new Viewer(store, socket, (event) => void peer.feed.asEvent(event));
+    this.#viewer = new Viewer(watchable, socket, (event) => void peer.feed.asEvent(event));
     socket.once('close', () => {
       this.#leaving.abort();
       this.#viewer.close();

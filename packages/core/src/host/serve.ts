@@ -32,7 +32,7 @@ export async function serve({ kind, env }: HostOptions, paths: DataPaths, releas
   });
 
   const server = createServer((socket) => {
-    const client = new ClientConnection(socket, handlers, services.store);
+    const client = new ClientConnection(socket, handlers, services);
     clients.add(client);
     socket.once('close', () => {
       clients.delete(client);

@@ -1,5 +1,5 @@
 import { Approvals, Guards, Trust } from '../access/index.ts';
-import { Agents } from '../agents/index.ts';
+import { Agents, Consoles } from '../agents/index.ts';
 import type { CallName, CallOutput, CheckedInput, Environment, HostStatus } from '../contract/index.ts';
 import { Engines } from '../engines/index.ts';
 import { Patches } from '../patches/index.ts';
@@ -42,6 +42,7 @@ export interface Services {
   patches: Patches;
   sample: Sample;
   agents: Agents;
+  consoles: Consoles;
   workflows: Workflows;
 }
 
@@ -54,23 +55,39 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
   const engines = new Engines(() => store.settings.read());
   const patches = new Patches({ store, trust, guards });
   const sample = new Sample(paths);
-  const agents = new Agents({
+  const forAgents = {
     store,
     engines,
     guards,
     approvals,
     trust,
     worktrees: patches.worktrees,
-    engineEnv: (project, env) => sample.engineEnv(project, env),
-  });
+    engineEnv: (project: string, env: Environment) => sample.engineEnv(project, env),
+  };
+  const agents = new Agents(forAgents);
+  const consoles = new Consoles(forAgents, agents);
   const workflows = new Workflows({ store, agents, engines, patches, guards, approvals, trust });
-  return { host, store, reaper: startReaper(), approvals, trust, guards, engines, patches, sample, agents, workflows };
+  return {
+    host,
+    store,
+    reaper: startReaper(),
+    approvals,
+    trust,
+    guards,
+    engines,
+    patches,
+    sample,
+    agents,
+    consoles,
+    workflows,
+  };
 }
 
 /** From the top down, so that nothing is closed while something above still uses it. */
 export async function closeServices(services: Services): Promise<void> {
   await services.workflows.interruptAll();
   await services.agents.interruptAll();
+  await services.consoles.closeAll();
   await services.patches.close();
   await Promise.all([services.engines.close(), services.guards.close(), services.sample.close()]);
   await services.reaper.stop();

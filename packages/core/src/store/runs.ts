@@ -158,7 +158,7 @@ export class Runs extends EventEmitter<RunEvents> {
     return this.#select('parent_id = ? ORDER BY started_at, seq', id);
   }
 
-  /** All live runs, and runs without a parent that still need the user. */
+  /** All runs that are live or have a console, and runs without a parent that still need the user. */
   unfinished(): Run[] {
     return this.#select('on_board ORDER BY started_at');
   }

@@ -11,6 +11,7 @@ const runTables = `
     started_at INTEGER AS (record ->> 'startedAt') STORED,
     on_board INTEGER AS (
       status IN ('created', 'running')
+      OR record ->> 'console' IS NOT NULL
       OR parent_id IS NULL AND (
         record ->> '$.patch.state' IS 'pending'
         OR NOT record ->> 'dismissed' AND (status = 'idle' OR record ->> 'failure' IS NOT NULL)

@@ -3,6 +3,10 @@ import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { type Environment, ZswError } from '../contract/index.ts';
 
+/** The first with `merge-tree --write-tree`. */
+export const OLDEST_GIT = '2.38';
+export const INSTALL_GIT = `Install git ${OLDEST_GIT} or later, and put it on your PATH.`;
+
 const MAX_OUTPUT_BYTES = 1024 ** 3;
 const ERROR_LENGTH = 2000;
 
@@ -63,7 +67,7 @@ function failure(command: string | undefined, cwd: string, stderr: string): ZswE
 
 const cannotStart = (cwd: string): ZswError =>
   existsSync(cwd)
-    ? new ZswError('git_failed', 'git was not found.', 'Install git 2.38 or later, and put it on your PATH.')
+    ? new ZswError('git_failed', 'git was not found.', INSTALL_GIT)
     : new ZswError('directory_not_found', `There is no directory at ${cwd}.`, 'Put it back, then try again.');
 
 /** The one way that zsw runs git. */

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { route } from '../agents/index.ts';
 import {
   type Environment,
   type FrozenScript,
@@ -21,6 +22,7 @@ export interface Frozen extends FrozenScript {
   /** Checked against the script's inputs, with their defaults. */
   args: unknown;
   phases: string[];
+  defaultEngine: string;
   /** The project that must be trusted for a module to run. */
   trustedProject: string | null;
 }
@@ -84,12 +86,13 @@ export async function planWorkflow(
     dialect,
     args,
     phases: meta.phases.map(({ title }) => title),
+    defaultEngine: settings.defaultEngine,
     trustedProject: dialect === 'module' && inProject ? homeOfModule(file) : null,
   };
   requireTrust(dependencies, frozen);
   if (request.from) checkSource(store.runs, request.from);
 
-  const engine = engines.get(request.engine ?? settings.defaultEngine);
+  const { engine } = await route(engines, { explicit: request.engine }, settings, env);
   // A script may name its own models, or call none, so only a model that the user named has to exist.
   const model = await agents.resolveModel(engine, request.model ?? 'inherit', project, env).catch((error) => {
     if (request.model) throw error;

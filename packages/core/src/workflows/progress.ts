@@ -32,6 +32,9 @@ export class Progress {
   readonly #phases = new Map<string, PhaseProgress>();
   /** Agents that wait for the user. */
   readonly #asking = new Set<string>();
+  /** Agents that wait out a rate limit, and until when. */
+  readonly #limited = new Map<string, number>();
+  readonly #working = new Set<string>();
   #usage: Usage;
   #reused = 0;
   #sizeWarning: string | null;
@@ -82,8 +85,11 @@ export class Progress {
       logs.note(this.#id, 'warning', explainLimit({ id: this.#id, usage: this.#usage }, limitReached, limits));
     }
     const isAsking = before.requests.length > 0 || this.#asking.size > 0;
-    const waitingFor = paused ? 'resume' : limitReached ? 'budget' : isAsking ? 'answer' : null;
-    return runs.update(this.#id, { ...figures, limitReached, waitingFor }) as WorkflowRun;
+    const latest = this.#limited.values().reduce((a, b) => Math.max(a, b), 0);
+    const resumesAt = latest > Date.now() ? latest : null;
+    const otherwise = resumesAt && this.#working.size === 0 ? 'rate-limit' : null;
+    const waitingFor = paused ? 'resume' : limitReached ? 'budget' : isAsking ? 'answer' : otherwise;
+    return runs.update(this.#id, { ...figures, limitReached, waitingFor, resumesAt }) as WorkflowRun;
   }
 
   /** Gives the figures for the run's ending. */
@@ -91,7 +97,7 @@ export class Progress {
     this.#store.runs.off('changed', this.#follow);
     this.gate.removeAllListeners();
     clearTimeout(this.#timer);
-    return { ...this.#figures(), limitReached: null };
+    return { ...this.#figures(), limitReached: null, resumesAt: null };
   }
 
   #figures(): RunUpdate {
@@ -129,6 +135,10 @@ export class Progress {
     this.#usage = addUsage(this.#usage, usageAdded(run, before ?? { usage: NO_USAGE }));
     if (run.requests.length > 0) this.#asking.add(run.id);
     else this.#asking.delete(run.id);
+    if (run.waitingFor === 'rate-limit') this.#limited.set(run.id, run.resumesAt ?? 0);
+    else this.#limited.delete(run.id);
+    if (run.status === 'running' && !run.waitingFor) this.#working.add(run.id);
+    else this.#working.delete(run.id);
     this.#publishSoon();
   };
 

@@ -37,13 +37,19 @@ export const formatDateTime = (time: number): string =>
 export const formatTime = (time: number): string =>
   new Date(time).toLocaleTimeString(currentLanguage(), { hourCycle: 'h23' });
 
+const isToday = (time: number): boolean => new Date(time).toDateString() === new Date().toDateString();
+
 /** The time of day for today, and the date for any other. */
 export function formatWhen(time: number): string {
-  const date = new Date(time);
-  const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString(currentLanguage(), isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
+  return new Date(time).toLocaleString(
+    currentLanguage(),
+    isToday(time) ? { timeStyle: 'short' } : { dateStyle: 'medium' },
+  );
 }
 
 export const joinFacts = (...facts: (string | false | null | undefined)[]): string => facts.filter(Boolean).join(' · ');
 
 export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+/** To the second, and with the date unless it is today. */
+export const formatMoment = (time: number): string => (isToday(time) ? formatTime(time) : formatDateTime(time));

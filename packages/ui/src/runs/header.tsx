@@ -3,11 +3,12 @@ import { isLive } from '@zsw/core/contract/status';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Note } from '../components/states.tsx';
-import { formatTime, formatUsage, formatWhen } from '../i18n/format.ts';
+import { formatUsage, formatWhen } from '../i18n/format.ts';
 import { RunAgainButton } from '../screens/new-run/run-again.tsx';
 import { ProjectFailure } from '../screens/settings/trust.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
 import { t } from './messages.ts';
+import { RateLimitNote } from './rate-limit.tsx';
 import { RunRequests } from './request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from './status.tsx';
 
@@ -28,7 +29,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
       <div className={clsx('flex items-center gap-2.5 px-5', isNested ? 'h-12' : 'h-13 border-b')}>
         <StateIcon state={state} />
         <Heading className={clsx('truncate font-semibold', !isNested && 'text-[15px]')}>{run.slug}</Heading>
-        {!isNested && <KindBadge run={run} />}
+        <KindBadge run={run} />
         {!isNested && <ScriptedBadge project={run.project} />}
         <StateWord state={state} />
         <Elapsed run={run} />
@@ -41,8 +42,9 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         {run.kind === 'agent' && state === 'running' && run.quietSince && (
           <Note level="warning" title={t('quiet', { time: formatWhen(run.quietSince) })} />
         )}
-        {run.kind === 'agent' && state === 'rate-limited' && run.resumesAt && (
-          <Note level="warning" title={t('resumesAt', { time: formatTime(run.resumesAt) })} />
+        <RateLimitNote run={run} />
+        {run.kind === 'agent' && run.engineFallback && (
+          <Note level="info" title={t('fallback', { engine: run.engine })} hint={run.engineFallback} />
         )}
         <RunRequests run={run} />
       </div>

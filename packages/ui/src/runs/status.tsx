@@ -14,6 +14,7 @@ import {
   Contrast,
   Gauge,
   Hourglass,
+  Keyboard,
   Unplug,
 } from 'lucide-react';
 import { formatDuration } from '../i18n/format.ts';
@@ -28,6 +29,7 @@ const LOOKS = {
   paused: [CirclePause, 'text-dim'],
   budget: [Gauge, 'text-attention'],
   'rate-limited': [Hourglass, 'text-attention'],
+  'taken-over': [Keyboard, 'text-accent'],
   idle: [CircleEllipsis, 'text-good'],
   done: [CircleCheck, 'text-good'],
   partial: [CircleAlert, 'text-attention'],
@@ -57,10 +59,12 @@ const STATE_OF_WAIT: Record<WaitingFor, State> = {
   'rate-limit': 'rate-limited',
   budget: 'budget',
   resume: 'paused',
+  'take-over': 'taken-over',
 };
 
 export function stateOf(run: Run): State {
   if (run.requests.length > 0) return 'asking';
+  if (run.console === 'engine') return 'taken-over';
   if (isLive(run.status) && run.waitingFor) return STATE_OF_WAIT[run.waitingFor];
   return run.status === 'closed' && hasFailedAgents(run) ? 'partial' : STATE_OF_STATUS[run.status];
 }

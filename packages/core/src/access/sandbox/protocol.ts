@@ -41,3 +41,5 @@ export const openThreadRpc = <Remote extends object, Local extends object>(port:
     post: (message) => port.postMessage(message),
     on: (receive) => void port.on('message', receive),
   });
+
+export type Unavailable = { unavailable: string };

@@ -6,11 +6,11 @@ import type { Launch } from '../../system/node.ts';
 import type { Boundary } from '../boundary.ts';
 import { withGitConfig } from '../environment.ts';
 import type { GitLayout } from '../git-layout.ts';
-import { findProgram } from '../programs.ts';
+import { findSandboxPrograms } from '../programs.ts';
 import { folder } from '../protection.ts';
 import { entryAt, isWithin, realPath } from '../real-path.ts';
 import { sandboxGitSettings } from './git-settings.ts';
-import type { SandboxPrograms, SandboxRules } from './protocol.ts';
+import type { SandboxRules, Unavailable } from './protocol.ts';
 import type { Runtime, Sandboxes } from './sandboxes.ts';
 
 export interface SessionOptions {
@@ -21,7 +21,6 @@ export interface SessionOptions {
 }
 
 type EnginePaths = Pick<EngineNeeds, 'state' | 'settings'>;
-type Unavailable = { unavailable: string };
 
 /**
  * The command travels in a variable, so that one wrapping serves all of a run's commands. The other
@@ -145,7 +144,7 @@ export class SandboxSession {
   }
 
   async #confine(command: string, env: Environment, engine: EnginePaths | null): Promise<Launch | Unavailable> {
-    const programs = this.#findPrograms(env);
+    const programs = findSandboxPrograms(env, this.#options.canWrite ? [this.#options.boundary.cwd] : []);
     if ('unavailable' in programs) return programs;
     const [unavailable, git] = await Promise.all([this.#sandboxes.probe(programs), this.#options.boundary.git]);
     if (unavailable) return { unavailable };
@@ -172,16 +171,6 @@ export class SandboxSession {
   #environment(env: Environment, gitSettings: [string, string][]): Environment {
     const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
     return { ...withGitConfig(env, gitSettings), ...caches, TMPDIR: this.temp };
-  }
-
-  #findPrograms(env: Environment): SandboxPrograms | Unavailable {
-    const { boundary, canWrite } = this.#options;
-    const [shell, bwrap, socat] = ['bash', 'bwrap', 'socat'].map((name) =>
-      findProgram(name, env, canWrite ? [boundary.cwd] : []),
-    );
-    if (process.platform === 'darwin') return { shell: shell ?? '/bin/bash' };
-    if (process.platform !== 'linux') return { unavailable: 'There is none for this system.' };
-    return shell && bwrap && socat ? { shell, bwrap, socat } : { unavailable: 'Install bubblewrap, socat and bash.' };
   }
 
   async #openGateway(): Promise<Runtime> {

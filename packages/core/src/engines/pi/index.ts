@@ -7,10 +7,12 @@ import {
   type ModelCatalog,
   toFailure,
 } from '../../contract/index.ts';
+import type { Launch } from '../../system/node.ts';
 import type { Peer } from '../../system/rpc.ts';
-import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import type { Engine, Handover, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { type Lease, ProcessPool, workerEnvironment } from '../process-pool.ts';
 import { toolPolicy } from '../tool-limits.ts';
+import { handOver } from './hand-over.ts';
 import { launchForOneTurn, launchResident } from './launch.ts';
 import type { WorkerCalls } from './protocol.ts';
 import { superviseTurn } from './supervise-turn.ts';
@@ -33,7 +35,7 @@ export class PiEngine implements Engine {
     toolLimits: 'allow and deny',
     approvals: true,
     usage: 'tokens and cost',
-    takeOver: false,
+    takeOver: true,
   };
   readonly #pool = new ProcessPool((env) => new WorkerHandle(launchResident, env));
   readonly #spawned = new Set<WorkerHandle>();
@@ -72,6 +74,10 @@ export class PiEngine implements Engine {
 
   startTurn(turn: Turn): RunningTurn {
     return superviseTurn(turn, turn.runner === 'spawn' ? this.#spawn(turn) : this.#pool.lease(turn.env));
+  }
+
+  takeOver(handover: Handover): Promise<Launch> {
+    return handOver(handover);
   }
 
   async close(): Promise<void> {

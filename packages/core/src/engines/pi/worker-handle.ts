@@ -5,14 +5,14 @@ import type { Guard } from '../../system/guard.ts';
 import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
 import { openRpc, type Peer } from '../../system/rpc.ts';
 import type { Child, Launcher } from '../child.ts';
-import type { EngineEvent } from '../engine.ts';
+import type { HandoverEvent } from '../engine.ts';
 import { redact, secretsIn } from '../model-errors.ts';
 import type { HostCalls, WorkerCalls } from './protocol.ts';
 
 /** The host's side of one running turn. */
 export interface TurnListener {
   guard: Guard;
-  emit(event: EngineEvent): void;
+  emit(event: HandoverEvent): void;
 }
 
 const KEPT_OUTPUT = 2000;

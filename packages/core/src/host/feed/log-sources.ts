@@ -1,3 +1,4 @@
+import type { Consoles } from '../../agents/index.ts';
 import type { TranscriptChange } from '../../contract/index.ts';
 import type { RunLogs } from '../../store/run-logs.ts';
 import type { Source } from './source.ts';
@@ -33,24 +34,47 @@ export function transcriptSource(logs: RunLogs, id: string, onChange: () => void
   };
 }
 
-export function terminalSource(logs: RunLogs, id: string, onChange: () => void): Source<'terminal'> {
+type TextListener = (runId: string, text: string) => void;
+
+/** Output that only grows. `subscribe` gives the function that stops listening. */
+function textSource(
+  id: string,
+  subscribe: (listener: TextListener) => () => void,
+  tail: () => string,
+  onChange: () => void,
+): Source<'terminal'> & Source<'console'> {
   let backlog = '';
   const listen = (runId: string, text: string): void => {
     if (runId !== id || backlog.length > MAX_BACKLOG_LENGTH) return;
     backlog += text;
     onChange();
   };
-  logs.on('terminal', listen);
   return {
     snapshot() {
       backlog = '';
-      return logs.terminalTail(id);
+      return tail();
     },
     takeChanges() {
       const taken = backlog;
       backlog = '';
       return taken.length > MAX_BACKLOG_LENGTH ? null : taken;
     },
-    close: () => logs.off('terminal', listen),
+    close: subscribe(listen),
   };
+}
+
+export function terminalSource(logs: RunLogs, id: string, onChange: () => void): Source<'terminal'> {
+  const subscribe = (listener: TextListener) => {
+    logs.on('terminal', listener);
+    return () => logs.off('terminal', listener);
+  };
+  return textSource(id, subscribe, () => logs.terminalTail(id), onChange);
+}
+
+export function consoleSource(consoles: Consoles, id: string, onChange: () => void): Source<'console'> {
+  const subscribe = (listener: TextListener) => {
+    consoles.on('output', listener);
+    return () => consoles.off('output', listener);
+  };
+  return textSource(id, subscribe, () => consoles.output(id), onChange);
 }

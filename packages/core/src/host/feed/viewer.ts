@@ -1,31 +1,38 @@
 import type { Writable } from 'node:stream';
+import type { Consoles } from '../../agents/index.ts';
 import type { FeedEvent, Topic } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
-import { terminalSource, transcriptSource } from './log-sources.ts';
+import { consoleSource, terminalSource, transcriptSource } from './log-sources.ts';
 import { boardSource, familySource } from './run-sources.ts';
 import type { Source } from './source.ts';
 
 /** About two frames: quick enough to look live, and it bounds what a storm of events can cost. */
 const BATCH_MS = 30;
 
-function sourceOf(store: Store, topic: Topic, onChange: () => void): Source {
+export interface Watchable {
+  store: Store;
+  consoles: Consoles;
+}
+
+function sourceOf({ store, consoles }: Watchable, topic: Topic, onChange: () => void): Source {
   if (topic.name === 'board') return boardSource(store, onChange);
   const { id } = store.runs.get(topic.id);
   if (topic.name === 'run') return familySource(store, id, onChange);
+  if (topic.name === 'console') return consoleSource(consoles, id, onChange);
   return (topic.name === 'transcript' ? transcriptSource : terminalSource)(store.logs, id, onChange);
 }
 
 /** Sends one client what it watches, in batches and only as fast as it reads, so it can never hold up a run. */
 export class Viewer {
-  readonly #store: Store;
+  readonly #watchable: Watchable;
   readonly #line: Writable;
   readonly #send: (event: FeedEvent) => void;
   readonly #sources = new Map<string, Source>();
   readonly #dirty = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(store: Store, line: Writable, send: (event: FeedEvent) => void) {
-    this.#store = store;
+  constructor(watchable: Watchable, line: Writable, send: (event: FeedEvent) => void) {
+    this.#watchable = watchable;
     this.#line = line;
     this.#send = send;
     line.on('drain', () => this.#schedule());
@@ -33,9 +40,11 @@ export class Viewer {
 
   watch(watchId: string, topic: Topic): void {
     this.unwatch(watchId);
-    const source = sourceOf(this.#store, topic, () => {
+    const source = sourceOf(this.#watchable, topic, () => {
       this.#dirty.add(watchId);
-      this.#schedule();
+      // The echo of a key must not wait for a batch.
+      if (topic.name === 'console') setImmediate(() => this.#flushIfReading());
+      else this.#schedule();
     });
     this.#sources.set(watchId, source);
     this.#send({ watchId, snapshot: source.snapshot() });
@@ -65,7 +74,11 @@ export class Viewer {
     if (this.#timer || this.#dirty.size === 0) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      if (!this.#line.writableNeedDrain) this.flush();
+      this.#flushIfReading();
     }, BATCH_MS);
+  }
+
+  #flushIfReading(): void {
+    if (!this.#line.writableNeedDrain) this.flush();
   }
 }

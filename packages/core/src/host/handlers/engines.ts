@@ -17,7 +17,8 @@ export function engineHandlers({ engines, store, sample }: Services): Handlers<t
   }
 
   return {
-    'engines.list': (_, { env }) => Promise.all(engines.ids.map((id) => engines.status(id, env))),
+    'engines.list': (_, { env }) => engines.list(env),
+    'engines.capabilities': ({ engine }) => engineOf(engine).capabilities,
 
     'engines.models': async ({ engine, cwd }, { env }) =>
       catalogOf(engineOf(engine), cwd ? await sample.engineEnv(projectOf(cwd), env) : env),

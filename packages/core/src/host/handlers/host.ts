@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { hostCalls } from '../../contract/index.ts';
 import { git } from '../../system/git.ts';
 import { findRepository, resolveDirectory } from '../../system/project.ts';
+import { checkSetUp } from '../doctor.ts';
 import { startSampleRuns } from '../sample/runs.ts';
 import type { Handlers, Services } from '../services.ts';
 
@@ -10,6 +11,7 @@ export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
   return {
     'host.hello': host.status,
     'host.status': host.status,
+    'host.check': (_, { env }) => checkSetUp(services, env),
 
     'host.stop'({ ifIdle }) {
       const stopping = !ifIdle || host.status().liveRuns === 0;

@@ -2,6 +2,7 @@ import type { calls } from '../../contract/index.ts';
 import type { Handlers, Services } from '../services.ts';
 import { accessHandlers } from './access.ts';
 import { agentHandlers } from './agents.ts';
+import { consoleHandlers } from './console.ts';
 import { engineHandlers } from './engines.ts';
 import { feedHandlers } from './feed.ts';
 import { hostHandlers } from './host.ts';
@@ -22,4 +23,5 @@ export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...libraryHandlers(services),
   ...settingsHandlers(services),
   ...feedHandlers(services),
+  ...consoleHandlers(services),
 });

@@ -7,7 +7,7 @@ import { importRuns } from '../history/import.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function runHandlers(services: Services): Handlers<typeof runCalls> {
-  const { store, agents, workflows, patches } = services;
+  const { store, agents, workflows, patches, consoles } = services;
   const { runs } = store;
 
   /** Stops a live run. One that has no process but is not over, `idle` or `lost`, just takes the status. */
@@ -15,6 +15,8 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
     const run = runs.get(id);
     if (isLive(run.status)) await (run.kind === 'agent' ? agents : workflows).cancel(id);
     else if (run.status === 'idle' || run.status === 'lost') runs.end(id, { status, failure: null });
+    // Last, or the agent would go on. A shell is the user's own, and stays.
+    if (run.console === 'engine') await consoles.close(id);
     return runs.get(id);
   }
 
@@ -46,7 +48,7 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
       if (!run.isolated) return { run, worktreeCleaned: null, worktreeError: null };
       try {
         await patches.worktrees.release(id, env);
-        return { run: runs.get(id), worktreeCleaned: true, worktreeError: null };
+        return { run: runs.get(id), worktreeCleaned: !patches.worktrees.find(id), worktreeError: null };
       } catch (error) {
         return { run, worktreeCleaned: false, worktreeError: toFailure(error).message };
       }

@@ -27,6 +27,8 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
   const live = family.find(({ status }) => isLive(status));
   if (live)
     throw new ZswError('wrong_status', `${live.id} is still live.`, `Cancel it first: \`zsw cancel --id ${live.id}\`.`);
+  const inUse = family.find((each) => each.console);
+  if (inUse) throw new ZswError('wrong_status', `${inUse.id} has a terminal open.`, 'Leave it first.');
   if (force) return family;
   for (const { id } of family.filter(({ isolated }) => isolated)) patches.worktrees.assertAllCaptured(id);
   const unapplied = family.find(({ patch }) => patch?.state === 'pending');

@@ -7,6 +7,7 @@ export function detailOf({ store: { runs, paths }, patches }: Services, run: Run
   const { id } = run;
   const outputFile = paths.outputFile(id);
   const session = runs.field<Session>(id, 'session');
+  const spec = runs.field<AgentSpec>(id, 'spec');
   return {
     ...run,
     task: runs.field<string>(id, 'task') ?? '',
@@ -16,6 +17,7 @@ export function detailOf({ store: { runs, paths }, patches }: Services, run: Run
     runDir: paths.runDir(id),
     worktree: patches.worktrees.find(id)?.root ?? null,
     sessionId: session && !session.fork ? session.session : null,
-    schema: runs.field<AgentSpec>(id, 'spec')?.schema ?? null,
+    schema: spec?.schema ?? null,
+    tools: spec?.tools ?? null,
   };
 }

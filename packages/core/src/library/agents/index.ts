@@ -51,6 +51,7 @@ export async function listAgents(scope: LibraryScope): Promise<AgentListing[]> {
       tools: content ? content.tools.allow : [],
       disallowedTools: content?.tools.deny ?? [],
       model: content?.model ?? null,
+      engine: content?.engine ?? null,
       warnings: [...(content?.warnings ?? []), ...missing.map((name) => `The skill "${name}" was not found.`)],
     };
   });

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Environment, endedEarly, ZswError } from '../../contract/index.ts';
+import { type Environment, endedEarly, type TranscriptEntry, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
-import type { RunLog } from '../../store/run-log.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { projectOf } from '../../system/project.ts';
 import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
@@ -17,7 +16,7 @@ import { readWork, type Work } from './work.ts';
 export interface Opening {
   env: Environment;
   signal: AbortSignal;
-  log: RunLog;
+  log: { add(entry: TranscriptEntry): void; terminal(text: string): void };
 }
 
 /** Gives each isolated run a directory to work in, and turns what it does there into a patch. */
@@ -31,6 +30,7 @@ export class Worktrees {
   readonly #looks = new SharedReads<string | null>();
   /** Lets a release that comes straight after a capture skip a second look. */
   readonly #justCaptured = new Map<string, Work>();
+  readonly #holds = new Set<{ runId: string }>();
 
   constructor(store: Store, records: PatchRecords, pool: Pool, preparer: Preparer) {
     this.#store = store;
@@ -74,6 +74,13 @@ export class Worktrees {
     });
   }
 
+  /** Keeps the run's worktree from being released while the user is in it. Gives the function that lets go. */
+  hold(runId: string): () => void {
+    const hold = { runId };
+    this.#holds.add(hold);
+    return () => this.#holds.delete(hold);
+  }
+
   /** The tree of what is in the run's worktree at this moment, or null if it has none. */
   look(runId: string, env: Environment): Promise<string | null> {
     return this.#looks.read(runId, async () => {
@@ -95,13 +102,19 @@ export class Worktrees {
     });
   }
 
-  /** Call once the run's processes are dead. Throws, and keeps the worktree, unless all its work is in the patch. */
-  release(runId: string, env: Environment): Promise<void> {
-    return this.afterRelease(runId, env, async () => {});
+  /**
+   * Call once the run's processes are dead. Throws, and keeps the worktree, unless all its work is in the patch.
+   * One that is held is left for its holder to release.
+   */
+  async release(runId: string, env: Environment): Promise<void> {
+    if (!this.#isHeld(runId)) await this.afterRelease(runId, env, async () => {});
   }
 
   /** Releases the worktree, and lets no turn open another until `work` is done. */
-  afterRelease<Result>(runId: string, env: Environment, work: () => Promise<Result>): Promise<Result> {
+  async afterRelease<Result>(runId: string, env: Environment, work: () => Promise<Result>): Promise<Result> {
+    if (this.#isHeld(runId)) {
+      throw new ZswError('wrong_status', `A terminal is open in the worktree of ${runId}.`, 'Leave it first.');
+    }
     return this.#turns.take(runId, async () => {
       const worktree = this.find(runId);
       const last = worktree && (this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env)));
@@ -156,6 +169,10 @@ export class Worktrees {
       if (status && endedEarly(status)) await this.release(runId, env).catch(() => {});
     }
     return this.#pool.removeSpares();
+  }
+
+  #isHeld(runId: string): boolean {
+    return this.#holds.values().some((hold) => hold.runId === runId);
   }
 
   async #prepare(runId: string, { env, signal, log }: Opening): Promise<void> {

@@ -60,16 +60,15 @@ export class AgentSteps {
       throw new ZswError('invalid_input', "An agent works in its run's directory.", 'Leave out `cwd`.');
     }
     const role = options.agentType ? await this.#role(options.agentType) : null;
-    const engine = options.engine ?? role?.engine ?? run.engine;
-    const ownModel = [options.model, role?.model].find((model) => model && model !== 'inherit');
     const access = Access.options.find((level) => level === run.access || level === options.access);
     const request: AgentStart = {
       task: prompt,
       slug: label,
       cwd: resolve(this.#place.cwd, cwd),
       agent: role?.file,
-      engine,
-      model: ownModel ?? (engine === run.engine ? (run.model ?? undefined) : undefined),
+      // Only what the script or the user named is a choice that must not fall back.
+      engine: options.engine ?? (role?.engine ? undefined : frozen.request.engine),
+      model: options.model === 'inherit' ? undefined : options.model,
       thinking: options.effort,
       runner: frozen.request.runner,
       access,
@@ -121,7 +120,7 @@ export class AgentSteps {
   }
 
   async #launch({ key, phase }: StepCall, request: AgentStart): Promise<string> {
-    const { store, agents, journal, progress, run, env, signal } = this.#place;
+    const { store, agents, journal, progress, run, frozen, env, signal } = this.#place;
     signal.throwIfAborted();
     await this.#slots.onSizeLessThan(MAX_QUEUED);
     await nextTurn();
@@ -132,6 +131,7 @@ export class AgentSteps {
     const parent: Parent = {
       id: run.id,
       phase: progress.enter(phase),
+      defaultEngine: frozen.defaultEngine,
       queue: this.#slots,
       onCreate: ({ id }) => journal.note(key, { agentId: id }),
       async beforeLaunch(stopped) {

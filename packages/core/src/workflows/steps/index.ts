@@ -99,7 +99,10 @@ export class Steps {
 
   #settingOf(order: AgentOrder | null): string {
     const { run } = this.#place;
-    const { engine, model, access = run.access } = order?.request ?? {};
-    return hash('sha1', JSON.stringify([run.cwd, engine, model, access, order?.role]), 'base64url');
+    const { request, role } = order ?? {};
+    const engine = request && (request.engine ?? role?.engine ?? run.engine);
+    const ownModel = [request?.model, role?.model].find((model) => model && model !== 'inherit');
+    const model = ownModel ?? (engine?.toLowerCase() === run.engine.toLowerCase() ? run.model : null);
+    return hash('sha1', JSON.stringify([run.cwd, engine, model, request?.access ?? run.access, role]), 'base64url');
   }
 }

@@ -15,6 +15,12 @@ const Changes = lazy(() => import('../changes/changes.tsx'));
 export const changesTab = (run: Run): Tab | false =>
   run.isolated && { name: 'changes', label: t('changes'), count: run.patch?.files, content: <Changes run={run} /> };
 
+export const terminalTab = (run: Run): Tab => ({
+  name: 'terminal',
+  label: t('terminal'),
+  content: <Terminal run={run} />,
+});
+
 export const detailsTab = (run: Run): Tab => ({ name: 'details', label: t('details'), content: <Details run={run} /> });
 
 interface AgentViewProps {
@@ -30,7 +36,7 @@ export function AgentView({ run, tab, onTab, children }: AgentViewProps) {
     <>
       <RunHeader run={run}>{children}</RunHeader>
       <Tabs
-        selected={tab}
+        selected={tab ?? (run.console && 'terminal')}
         onSelect={onTab}
         tabs={[
           {
@@ -38,7 +44,7 @@ export function AgentView({ run, tab, onTab, children }: AgentViewProps) {
             label: t('transcript'),
             content: <Transcript id={run.id} label={t('transcript')} isLive={isLive(run.status)} />,
           },
-          { name: 'terminal', label: t('terminal'), content: <Terminal id={run.id} status={run.status} /> },
+          terminalTab(run),
           changesTab(run),
           { name: 'output', label: t('output'), content: <Output run={run} /> },
           detailsTab(run),

@@ -14,7 +14,7 @@ export function Details({ run }: { run: Run }) {
   const split = t('inAndOut', { input: formatCount(usage.inputTokens), output: formatCount(usage.outputTokens) });
   return (
     <Loaded from={useDetail(run)}>
-      {({ task, output, outputFile, runDir }) => (
+      {({ task, output, outputFile, runDir, tools }) => (
         <Page narrow>
           <Facts
             facts={[
@@ -22,11 +22,14 @@ export function Details({ run }: { run: Run }) {
               [t('directory'), code(run.cwd)],
               [t('worktree'), run.isolated && t('isolated')],
               [t('agentFile'), agent?.agent],
-              [t('engine'), joinFacts(run.engine, agent?.engineFallback)],
+              [t('engine'), run.engine],
+              [t('fallback'), agent?.engineFallback],
               [t('model'), run.model],
               [t('thinkingLevel'), agent?.thinking],
               [t('runner'), agent && tRuns(`runner-${agent.runnerKind}`)],
               [t('access'), tRuns(`access-${run.access}`)],
+              [t('allowTools'), tools?.allow && (tools.allow.join(', ') || t('noTools'))],
+              [t('denyTools'), tools?.deny.join(', ')],
               [t('timeout'), agent?.timeoutMs && formatDuration(agent.timeoutMs)],
               [t('turns'), agent?.rounds],
               [t('forkedFrom'), code(agent?.forkedFrom)],

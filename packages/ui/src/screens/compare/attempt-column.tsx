@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '../../components/badge.tsx';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Facts } from '../../components/layout.tsx';
-import { formatUsage } from '../../i18n/format.ts';
+import { formatUsage, joinFacts } from '../../i18n/format.ts';
 import { RunRequests } from '../../runs/request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { openRun } from '../../state/route.ts';
@@ -55,7 +55,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
           <StateIcon state={state} />
           <h2 className="shrink-0 font-semibold">{name}</h2>
           {state !== 'done' && <StateWord state={state} />}
-          <span className="truncate text-dim">{run.model}</span>
+          <span className="truncate text-dim">{joinFacts(run.engine, run.model)}</span>
         </div>
         <Facts
           facts={[

@@ -1,11 +1,12 @@
 import type { Run } from '@zsw/core/contract';
 import clsx from 'clsx';
-import { FlaskConical } from 'lucide-react';
+import { FlaskConical, Hourglass } from 'lucide-react';
 import { Shortcut } from '../../components/badge.tsx';
 import { useConnection } from '../../host/bridge.ts';
-import { joinFacts } from '../../i18n/format.ts';
+import { formatMoment, joinFacts } from '../../i18n/format.ts';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useBoard } from '../../state/board.ts';
+import { useIsAhead } from '../../state/clock.ts';
 import { useIsSample, useWorkspace } from '../../state/workspace.ts';
 import { runCommand } from './commands.ts';
 import { t } from './messages.ts';
@@ -13,13 +14,16 @@ import { t } from './messages.ts';
 const DOTS = { connecting: 'bg-attention', connected: 'bg-good', disconnected: 'bg-bad' };
 
 function workingAgents(run: Run): number {
-  if (run.kind === 'agent') return Number(run.status === 'running');
+  if (run.kind === 'agent')
+    return Number(run.status === 'running' && run.waitingFor !== 'rate-limit' && run.waitingFor !== 'take-over');
+  if (run.waitingFor === 'rate-limit') return 0;
   return run.phases.reduce((sum, { running }) => sum + running, 0);
 }
 
 export function StatusBar() {
   const connection = useConnection((state) => (typeof state === 'string' ? state : 'disconnected'));
-  const working = useBoard().live.reduce((sum, run) => sum + workingAgents(run), 0);
+  const { live } = useBoard();
+  const working = live.reduce((sum, run) => sum + workingAgents(run), 0);
   return (
     <footer className="flex h-6.5 shrink-0 items-center gap-4 whitespace-nowrap border-t bg-panel px-4 text-[11px] text-dim">
       <span className="flex items-center gap-1.5">
@@ -28,10 +32,26 @@ export function StatusBar() {
       </span>
       <CurrentModel />
       {working > 0 && <span>{t('working', { count: working })}</span>}
+      <RateLimit runs={live} />
       <button type="button" className="ml-auto hover:text-ink" onClick={() => runCommand({ name: 'palette' })}>
         <Shortcut keys="Mod+K" /> {t('palette')}
       </button>
     </footer>
+  );
+}
+
+/** Says when the first of the runs that a rate limit holds goes on. */
+function RateLimit({ runs }: { runs: Run[] }) {
+  const [soonest = 0] = runs
+    .flatMap(({ resumesAt }) => (resumesAt && resumesAt > Date.now() ? resumesAt : []))
+    .sort((a, b) => a - b);
+  const isAhead = useIsAhead(soonest);
+  if (!isAhead && !runs.some(({ waitingFor }) => waitingFor === 'rate-limit')) return null;
+  return (
+    <span className="flex items-center gap-1 text-attention">
+      <Hourglass className="size-3!" />
+      {isAhead ? t('limitedUntil', { time: formatMoment(soonest) }) : tRuns('state-rate-limited')}
+    </span>
   );
 }
 

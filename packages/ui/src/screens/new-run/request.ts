@@ -2,6 +2,8 @@ import type { Access, CallInput, RunnerKind, Thinking, WorkflowInput, WorkflowMe
 import { join } from 'shlex';
 import { type LimitName, typedLimits } from '../../runs/limit-fields.tsx';
 
+export type Across = 'engines' | 'models';
+
 export type FieldName =
   | 'kind'
   | 'task'
@@ -18,7 +20,12 @@ export type FieldName =
   | 'worktree'
   | 'minutes'
   | 'attempts'
-  | 'models'
+  | Across
+  | 'schema'
+  | 'allowTools'
+  | 'denyTools'
+  | 'noTools'
+  | 'conversation'
   | LimitName
   | `input ${string}`;
 
@@ -33,6 +40,9 @@ export interface Place {
 /** `args` is JSON text, as the command line takes it. */
 type WorkflowRequest = CallInput<'workflows.start'> & { args?: string };
 
+/** `schema` is text too. */
+type AgentRequest = CallInput<'agents.start'> & { schema?: string };
+
 export const inputField = (workflow: string, input: string): FieldName => `input ${workflow} ${input}`;
 
 export const takesTask = ({ inputs }: WorkflowMeta): boolean => 'task' in inputs || Object.keys(inputs).length === 0;
@@ -40,6 +50,11 @@ export const takesTask = ({ inputs }: WorkflowMeta): boolean => 'task' in inputs
 export const otherInputs = ({ inputs }: WorkflowMeta) => Object.entries(inputs).filter(([name]) => name !== 'task');
 
 const given = (text: string | undefined) => text?.trim() || undefined;
+
+const lines = (text: string | undefined) =>
+  given(text)
+    ?.split('\n')
+    .flatMap((line) => given(line) ?? []);
 
 function common(draft: Draft, place: Place) {
   const minutes = draft('minutes');
@@ -53,24 +68,32 @@ function common(draft: Draft, place: Place) {
   };
 }
 
-export function agentRequest(draft: Draft, place: Place): CallInput<'agents.start'> {
+export function agentRequest(draft: Draft, place: Place): AgentRequest {
   return {
     task: draft('task') ?? '',
     slug: given(draft('slug')),
     agent: given(draft('agent')),
     thinking: given(draft('thinking')) as Thinking | undefined,
     ...common(draft, place),
+    // An engine's models are its own.
+    ...(attemptsAcross(draft, 'engines').length > 0 && { model: undefined }),
+    schema: given(draft('schema')),
+    allowTools: draft('noTools') === 'true' ? [] : lines(draft('allowTools')),
+    denyTools: lines(draft('denyTools')),
+    conversation: draft('conversation') === 'true',
   };
 }
 
 export const attemptCount = (draft: Draft): number => (draft('kind') !== 'workflow' && Number(draft('attempts'))) || 1;
 
 /** The attempts take these in turn. */
-export const attemptModels = (draft: Draft): string[] =>
-  attemptCount(draft) > 1 ? (given(draft('models'))?.split(',') ?? []) : [];
+export function attemptsAcross(draft: Draft, of: Across): string[] {
+  if (attemptCount(draft) < 2 || (of === 'models' && draft('engines'))) return [];
+  return given(draft(of))?.split(',') ?? [];
+}
 
 function inputValue({ type }: WorkflowInput, text: string): unknown {
-  if (type === 'list') return text.split('\n').flatMap((line) => given(line) ?? []);
+  if (type === 'list') return lines(text);
   if (type === 'boolean') return text === 'true';
   return type === 'number' ? Number(text) : text;
 }
@@ -105,7 +128,9 @@ function flags(options: object): string[] {
 export function agentCommand(draft: Draft, place: Place): string {
   const request = agentRequest(draft, place);
   const attempts = attemptCount(draft);
-  const tries = attempts > 1 && { attempts, model: attemptModels(draft).join(',') || request.model };
+  const engine = attemptsAcross(draft, 'engines').join(',') || request.engine;
+  const model = attemptsAcross(draft, 'models').join(',') || request.model;
+  const tries = attempts > 1 && { attempts, engine, model };
   return join(['zsw', 'start', ...flags({ ...request, ...tries })]);
 }
 

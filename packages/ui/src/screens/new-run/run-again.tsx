@@ -10,9 +10,11 @@ type Fields = Partial<Record<FieldName, unknown>>;
 
 const minutesOf = (milliseconds?: number | null) => milliseconds && Math.ceil(milliseconds / 60_000);
 
-async function agentFields({ id, slug, agent, thinking, runnerKind, timeoutMs }: AgentRun): Promise<Fields> {
-  const { task } = await call('runs.get', { id });
-  return { task, slug, agent, thinking, runner: runnerKind, minutes: minutesOf(timeoutMs) };
+async function agentFields(run: AgentRun): Promise<Fields> {
+  const { id, slug, agent, thinking, runnerKind, timeoutMs, conversation } = run;
+  const { task, schema, tools } = await call('runs.get', { id });
+  const limits = { allowTools: tools?.allow, noTools: tools?.allow?.length === 0, denyTools: tools?.deny, schema };
+  return { task, slug, agent, thinking, runner: runnerKind, minutes: minutesOf(timeoutMs), conversation, ...limits };
 }
 
 async function workflowFields({ id, cwd }: Run): Promise<Fields> {

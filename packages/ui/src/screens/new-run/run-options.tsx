@@ -1,14 +1,15 @@
 import type { Access } from '@zsw/core/contract';
-import { MAX_ATTEMPTS, RUNNER_KINDS } from '@zsw/core/contract/choices';
+import { MAX_ATTEMPTS } from '@zsw/core/contract/choices';
 import { type Option, SelectField, TextField } from '../../components/fields.tsx';
 import { useQuery } from '../../host/use-query.ts';
 import { AccessField } from '../../runs/access-field.tsx';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useWorkspace } from '../../state/workspace.ts';
-import { AttemptModels } from './attempt-models.tsx';
+import { AgentLimits } from './agent-limits.tsx';
+import { AttemptChoices } from './attempt-choices.tsx';
 import type { Form } from './draft.ts';
 import { t } from './messages.ts';
-import { attemptCount, attemptModels } from './request.ts';
+import { attemptCount, attemptsAcross } from './request.ts';
 
 interface RunOptionsProps {
   form: Form;
@@ -29,10 +30,15 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
   const ownCatalog = useWorkspace(({ catalog }) => catalog);
   const engines = useQuery('engines.list', {}).data?.filter(({ problem }) => !problem) ?? [];
   const engine = draft('engine') || undefined;
-  const hasOtherModels = isSample || engine !== undefined;
-  const otherCatalog = useQuery('engines.models', hasOtherModels ? { engine, cwd: cwd ?? undefined } : null);
+  const defaultEngine = agent?.engine ?? ownCatalog.data?.engine;
+  const wanted = engine ?? agent?.engine ?? undefined;
+  const can = useQuery('engines.capabilities', { engine: wanted }).data;
+  const hasOtherModels = isSample || wanted !== undefined;
+  const otherCatalog = useQuery('engines.models', hasOtherModels ? { engine: wanted, cwd: cwd ?? undefined } : null);
+  const acrossEngines = attemptsAcross(draft, 'engines');
+  const mixed = Math.max(acrossEngines.length, attemptsAcross(draft, 'models').length);
   const models = (hasOtherModels ? otherCatalog : ownCatalog).data?.models ?? [];
-  const runners = engines.find(({ id }) => id === (engine ?? ownCatalog.data?.engine))?.runners ?? RUNNER_KINDS;
+  const runners = engines.find(({ id }) => id === (engine ?? defaultEngine))?.runners ?? can?.runners ?? [];
   const defaultModel = agent?.model ?? models.find(({ isDefault }) => isDefault)?.name;
   const thinkingLevels = models.find(({ name }) => name === (draft('model') || defaultModel))?.thinkingLevels ?? [];
 
@@ -48,8 +54,9 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
       )}
       <SelectField
         label={t('engine')}
-        options={[['', defaultLabel(ownCatalog.data?.engine)], ...engines.map(({ id }) => named(id))]}
+        options={[['', defaultLabel(defaultEngine)], ...engines.map(({ id }) => named(id))]}
         value={engine ?? ''}
+        disabled={acrossEngines.length > 0}
         onChange={(id) => {
           field('engine').onChange(id);
           for (const name of ['model', 'models', 'thinking', 'runner'] as const) field(name).onChange('');
@@ -58,13 +65,13 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
       <SelectField
         label={t('model')}
         options={[['', defaultLabel(defaultModel)], ...models.map(({ name }) => named(name))]}
-        disabled={attemptModels(draft).length > 0}
+        disabled={mixed > 0}
         {...field('model')}
       />
       {isAgent && (
         <SelectField
           label={t('thinking')}
-          disabled={thinkingLevels.length === 0 && !draft('thinking')}
+          disabled={(thinkingLevels.length === 0 || !can?.thinking) && !draft('thinking')}
           options={[['', t('default')], ...thinkingLevels.map(named)]}
           {...field('thinking')}
         />
@@ -78,6 +85,7 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
       <div className="col-span-2">
         <AccessField
           label={t('access')}
+          levels={can?.access}
           {...field('access')}
           value={(draft('access') as Access | undefined) ?? defaultAccess}
         />
@@ -87,14 +95,20 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
           label={t('attempts')}
           hint={t('attemptsHint')}
           type="number"
-          min={Math.max(1, attemptModels(draft).length)}
+          min={Math.max(1, mixed)}
           max={MAX_ATTEMPTS}
           placeholder="1"
           className="col-start-1"
           {...field('attempts')}
         />
       )}
-      {attemptCount(draft) > 1 && <AttemptModels form={form} names={models.map(({ name }) => name)} />}
+      {attemptCount(draft) > 1 && (engines.length > 1 || acrossEngines.length > 0) && (
+        <AttemptChoices form={form} of="engines" names={engines.map(({ id }) => id)} />
+      )}
+      {attemptCount(draft) > 1 && acrossEngines.length === 0 && (
+        <AttemptChoices form={form} of="models" names={models.map(({ name }) => name)} />
+      )}
+      {isAgent && <AgentLimits form={form} can={can} />}
     </div>
   );
 }

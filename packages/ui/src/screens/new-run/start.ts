@@ -2,7 +2,7 @@ import type { Run, WorkflowMeta } from '@zsw/core/contract';
 import { ZswError } from '@zsw/core/contract/errors';
 import { call } from '../../host/bridge.ts';
 import { t } from './messages.ts';
-import { agentRequest, attemptCount, attemptModels, type Draft, workflowRequest } from './request.ts';
+import { agentRequest, attemptCount, attemptsAcross, type Draft, workflowRequest } from './request.ts';
 
 export const wantsWorktree = (draft: Draft, isRepository: boolean): boolean =>
   attemptCount(draft) > 1 || (draft('worktree') ?? String(isRepository)) === 'true';
@@ -10,11 +10,11 @@ export const wantsWorktree = (draft: Draft, isRepository: boolean): boolean =>
 const missing = (what: 'noTask' | 'noDirectory' | 'noWorkflow') =>
   new ZswError('invalid_input', t(what), t(`${what}Remedy`));
 
-function parseArgs(text: string | undefined): unknown {
+function parseJson(text: string | undefined, whenBad: 'badArgs' | 'badSchema') {
   try {
     return text && JSON.parse(text);
   } catch (error) {
-    throw new ZswError('invalid_input', t('badArgs'), (error as Error).message);
+    throw new ZswError('invalid_input', t(whenBad), (error as Error).message);
   }
 }
 
@@ -26,12 +26,15 @@ export async function startRun(draft: Draft, cwd: string, workflow: WorkflowMeta
 
   if (draft('kind') !== 'workflow') {
     if (!draft('task')?.trim()) throw missing('noTask');
-    const request = agentRequest(draft, place);
+    const { schema, ...fields } = agentRequest(draft, place);
+    // As on the command line, anything but JSON is a description in words.
+    const request = { ...fields, schema: /^[{[]/.test(schema ?? '') ? parseJson(schema, 'badSchema') : schema };
     const attempts = attemptCount(draft);
     if (attempts === 1) return call('agents.start', request);
-    return (await call('agents.attempt', { ...request, attempts, models: attemptModels(draft) }))[0] as Run;
+    const across = { engines: attemptsAcross(draft, 'engines'), models: attemptsAcross(draft, 'models') };
+    return (await call('agents.attempt', { ...request, attempts, ...across }))[0] as Run;
   }
   if (!workflow) throw missing('noWorkflow');
   const request = workflowRequest(draft, place, workflow);
-  return call('workflows.start', { ...request, args: parseArgs(request.args) });
+  return call('workflows.start', { ...request, args: parseJson(request.args, 'badArgs') });
 }

@@ -3,6 +3,7 @@ import { Badge } from '../../components/badge.tsx';
 import { SelectField } from '../../components/fields.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { useQuery } from '../../host/use-query.ts';
+import { joinFacts } from '../../i18n/format.ts';
 import { loadCatalog } from '../../state/workspace.ts';
 import { saveSettings } from './host-settings.tsx';
 import { t } from './messages.ts';
@@ -36,17 +37,19 @@ export function Engines({ defaultEngine }: { defaultEngine: string }) {
   );
 }
 
-function EngineRow({ id, version, problem, login }: EngineStatus) {
-  const state = problem ? 'unavailable' : login.loggedIn === false ? 'loggedOut' : 'ready';
-  const tone = ({ unavailable: 'dim', loggedOut: 'attention', ready: 'good' } as const)[state];
+const LOGIN_STATES = { true: 'ready', false: 'loggedOut', null: 'installed' } as const;
+
+function EngineRow({ id, version, program, problem, login }: EngineStatus) {
+  const state = problem ? 'unavailable' : LOGIN_STATES[`${login.loggedIn}`];
+  const tone = ({ unavailable: 'dim', loggedOut: 'attention', ready: 'good', installed: 'good' } as const)[state];
   return (
     <li>
       <p className="flex items-center gap-2">
         <span className="font-medium">{id}</span>
-        <span className="flex-1 truncate text-dim">{version}</span>
+        <span className="flex-1 truncate text-dim">{joinFacts(version, program ?? (!problem && t('bundled')))}</span>
         <Badge tone={tone}>{t(state)}</Badge>
       </p>
-      {state !== 'ready' && (
+      {(problem || state === 'loggedOut') && (
         <p className="wrap-anywhere text-dim text-xs/5">
           {problem ? `${problem.message} ${problem.remedy}` : login.remedy}
         </p>

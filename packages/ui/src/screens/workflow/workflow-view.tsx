@@ -7,7 +7,7 @@ import { RunControls } from '../../runs/controls.tsx';
 import { RunHeader } from '../../runs/header.tsx';
 import { navigate, type RunRoute } from '../../state/route.ts';
 import type { RunSet } from '../../state/run-set.ts';
-import { changesTab, detailsTab } from '../agent/agent-view.tsx';
+import { changesTab, detailsTab, terminalTab } from '../agent/agent-view.tsx';
 import { Output } from '../agent/output.tsx';
 import { Transcript } from '../agent/transcript.tsx';
 import { AgentPane } from './agent-pane.tsx';
@@ -69,6 +69,7 @@ export function WorkflowView({ run, family, route }: { run: WorkflowRun; family:
             label: t('log'),
             content: <Transcript id={run.id} label={t('log')} isLive={isLive(run.status)} />,
           },
+          terminalTab(run),
           { name: 'artifacts', label: t('artifacts'), content: <Artifacts run={run} /> },
           { name: 'script', label: t('script'), content: <Script id={run.id} /> },
           changesTab(run),

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import type {
   AgentSession,
   BeforeAgentStartEvent,
+  CreateAgentSessionRuntimeResult,
   Extension,
   MessageEndEvent,
   SessionManager,
@@ -12,7 +13,7 @@ import { ZswError } from '../../../contract/errors.ts';
 import type { Guard } from '../../../system/guard.ts';
 import type { EngineEvent } from '../../engine.ts';
 import { toolPolicy } from '../../tool-limits.ts';
-import type { TurnRequest } from '../protocol.ts';
+import type { SessionRequest } from '../protocol.ts';
 import { createBashTool } from './bash-tool.ts';
 import { checkModelFiles } from './catalog.ts';
 import { howToLogIn, withoutKeys } from './failures.ts';
@@ -20,7 +21,7 @@ import { agentDir, loadResources } from './resources.ts';
 import { type Model, pi } from './sdk.ts';
 import { createAnswerTool, createGate, toolsToOffer } from './tools.ts';
 
-function openConversation({ session, fork, cwd, stateDir }: TurnRequest): SessionManager {
+export function openConversation({ session, fork, cwd, stateDir }: SessionRequest): SessionManager {
   if (!session) return pi.SessionManager.create(cwd, stateDir);
   // pi would start an empty conversation in its place.
   if (!existsSync(session)) {
@@ -56,12 +57,13 @@ function extensionOf(hooks: Record<string, (event: never) => unknown>): Extensio
   };
 }
 
-/** A session for one turn, with that turn's model, instructions, tools and guard. */
-export async function openSession(
-  request: TurnRequest,
+/** A session with the request's model, instructions, tools and guard. Its extensions are not yet bound. */
+export async function createSession(
+  request: SessionRequest,
+  sessionManager: SessionManager,
   guard: Guard,
   emit: (event: EngineEvent) => void,
-): Promise<{ session: AgentSession; model: Model }> {
+): Promise<CreateAgentSessionRuntimeResult & { model: Model }> {
   const { cwd, tools, schema, instructions } = request;
   const { modelRuntime, settingsManager, loader, extensions } = await loadResources(cwd, request.projectTrusted);
   const [provider = '', ...id] = request.model.split('/');
@@ -103,7 +105,7 @@ export async function openSession(
   loader.getAgentsFiles = () => ({ agentsFiles });
 
   const bash = { ...createBashTool(cwd, settingsManager.getShellCommandPrefix(), guard, emit), defaultActive: false };
-  const { session } = await pi.createAgentSession({
+  const created = await pi.createAgentSession({
     cwd,
     agentDir,
     model,
@@ -111,16 +113,27 @@ export async function openSession(
     modelRuntime,
     settingsManager,
     resourceLoader: loader,
-    sessionManager: openConversation(request),
+    sessionManager,
     // The tools are chosen afresh for each turn, rather than restored from the conversation.
     noTools: 'builtin',
     // A second shell, which would run outside the sandbox.
     excludeTools: ['powershell'],
     customTools: schema ? [bash, createAnswerTool(schema)] : [bash],
   });
+  const { session } = created;
+  const services = { cwd, agentDir, modelRuntime, settingsManager, resourceLoader: loader, diagnostics: [] };
+  return { ...created, services, diagnostics: [], model };
+}
 
+/** A session for one turn. */
+export async function openSession(
+  request: SessionRequest,
+  guard: Guard,
+  emit: (event: EngineEvent) => void,
+): Promise<{ session: AgentSession; model: Model }> {
+  const { session, model, extensionsResult } = await createSession(request, openConversation(request), guard, emit);
   const report = (path: string, error: string) => emit({ type: 'notice', text: `pi extension ${path}: ${error}` });
-  for (const { path, error } of extensions.errors) report(path, error);
+  for (const { path, error } of extensionsResult.errors) report(path, error);
   await session.bindExtensions({ mode: 'print', onError: ({ extensionPath, error }) => report(extensionPath, error) });
   return { session, model };
 }

@@ -9,6 +9,7 @@ import { TerminalView } from '../../terminal-view.ts';
 import type { HostCalls, TurnRequest, WorkerCalls } from '../protocol.ts';
 import { catalog, resolveModel } from './catalog.ts';
 import { connect } from './connect.ts';
+import { converse } from './converse.ts';
 import { agentDir, sharedModelRuntime } from './resources.ts';
 import { http, pi } from './sdk.ts';
 import { SessionTurn } from './session-turn.ts';
@@ -33,6 +34,13 @@ async function leave(): Promise<void> {
 export function serve(channel: Duplex, terminal: Writable | null): void {
   const turns = new Map<number, { turn: SessionTurn; stop: AbortController }>();
 
+  /** `ask` makes each call to the host. */
+  const guardOf = (id: number, ask: <Answer>(question: () => Promise<Answer>) => Promise<Answer>): Guard => ({
+    checkTool: (use) => ask(() => host.checkTool(id, use)),
+    prepareCommand: (command, reason) => ask(() => host.prepareCommand(id, command, reason ?? null)),
+    finishCommand: (...result) => ask(() => host.finishCommand(id, ...result)),
+  });
+
   async function runTurn(id: number, request: TurnRequest): Promise<TurnOutcome> {
     const stop = new AbortController();
     const view = new TerminalView('everything');
@@ -45,12 +53,7 @@ export function serve(channel: Duplex, terminal: Writable | null): void {
       batch.flush();
       return unlessAborted(question(), stop.signal);
     };
-    const guard: Guard = {
-      checkTool: (use) => ask(() => host.checkTool(id, use)),
-      prepareCommand: (command, reason) => ask(() => host.prepareCommand(id, command, reason ?? null)),
-      finishCommand: (...result) => ask(() => host.finishCommand(id, ...result)),
-    };
-    const turn = new SessionTurn(request, guard, (event) => batch.add(event));
+    const turn = new SessionTurn(request, guardOf(id, ask), (event) => batch.add(event));
     turns.set(id, { turn, stop });
     terminal?.write(view.line('dim', `pi ${pi.VERSION} · ${request.model} · ${request.cwd}`));
     try {
@@ -70,6 +73,10 @@ export function serve(channel: Duplex, terminal: Writable | null): void {
     resolveModel,
     connect,
     runTurn,
+    converse(id, request) {
+      const guard = guardOf(id, (question) => question());
+      return converse(request, guard, (event) => void host.emit.asEvent(id, [event]));
+    },
     steer: (id, text) => turns.get(id)?.turn.steer(text) ?? false,
     abort(id) {
       turns.get(id)?.turn.abort();

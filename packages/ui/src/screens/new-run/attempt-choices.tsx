@@ -1,18 +1,19 @@
 import { Checkbox } from '../../components/checkbox.tsx';
 import type { Form } from './draft.ts';
 import { t } from './messages.ts';
-import { attemptCount, attemptModels } from './request.ts';
+import { type Across, attemptCount, attemptsAcross } from './request.ts';
 
-export function AttemptModels({ form: { draft, field }, names }: { form: Form; names: string[] }) {
-  const chosen = attemptModels(draft);
+/** The engines, or the models, that the attempts take in turn. */
+export function AttemptChoices({ form: { draft, field }, of, names }: { form: Form; of: Across; names: string[] }) {
+  const chosen = attemptsAcross(draft, of);
   function toggle(name: string) {
     const next = new Set(chosen).symmetricDifference(new Set([name]));
-    field('models').onChange([...next].join(','));
+    field(of).onChange([...next].join(','));
     if (next.size > attemptCount(draft)) field('attempts').onChange(String(next.size));
   }
   return (
-    <fieldset className="col-span-2 min-w-0">
-      <legend className="pb-1 font-medium">{t('acrossModels')}</legend>
+    <fieldset className="col-span-2 col-start-2 min-w-0">
+      <legend className="pb-1 font-medium">{t(`across-${of}`)}</legend>
       <div className="card grid max-h-36 grid-cols-2 gap-x-4 overflow-y-auto px-3 py-1.5">
         {[...new Set([...names, ...chosen])].map((name) => (
           // biome-ignore lint/a11y/noLabelWithoutControl: Checkbox draws an input.
@@ -22,7 +23,7 @@ export function AttemptModels({ form: { draft, field }, names }: { form: Form; n
           </label>
         ))}
       </div>
-      <p className="pt-1 text-dim text-xs/4.5">{t('acrossModelsHint')}</p>
+      <p className="pt-1 text-dim text-xs/4.5">{t(`acrossHint-${of}`)}</p>
     </fieldset>
   );
 }

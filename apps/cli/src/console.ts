@@ -1,0 +1,73 @@
+import type { ConsoleKind, Run } from '@zsw/core/contract';
+import { watch } from '@zsw/core/contract/connection';
+import { ZswError } from '@zsw/core/contract/errors';
+import { host } from './host.ts';
+import { inert } from './inert.ts';
+import { needsOf } from './needs.ts';
+import { print } from './output.ts';
+import { listRow } from './records.ts';
+
+const MAX_SIZE = 1000;
+/** What a program that was ended from outside may have left on: keyboard protocols, mouse, pasting, a hidden cursor. */
+const RESET_MODES = '\x1b[<u\x1b[>4;0m\x1b[?1000;1002;1003;1004;1006;2004l\x1b[?1047l\x1b[?25h\x1b[0m';
+
+const { stdin, stdout } = process;
+
+const size = () => ({
+  columns: Math.min(Math.max(stdout.columns || 80, 2), MAX_SIZE),
+  rows: Math.min(stdout.rows || 24, MAX_SIZE),
+});
+
+/** The interface knows nothing of zsw's approvals, and would only seem to hang. */
+function requestAnnouncer(id: string): (runs: Run[]) => void {
+  const told = new Set<string>();
+  return (runs) => {
+    const run = runs.find((each) => each.id === id);
+    for (const { key, text } of run ? needsOf(run).slice(0, run.requests.length) : []) {
+      if (told.has(key)) continue;
+      told.add(key);
+      stdout.write(`\x07\n${inert(text)}\nAnswer in another terminal, or in the app.\n`.replaceAll('\n', '\r\n'));
+    }
+  };
+}
+
+/** Lends this terminal to a run's console until that ends. */
+export async function useConsole(typedId: string, kind: ConsoleKind): Promise<void> {
+  if (!stdin.isTTY || !stdout.isTTY) {
+    throw new ZswError('invalid_input', 'This command needs a terminal.', 'Run it in one, without pipes.');
+  }
+  const client = await host();
+  const id = typedId.trim().toLowerCase();
+  const announce = requestAnnouncer(id);
+  // Held back until the console is known to be ours, and not one that was open already.
+  let held: string | null = '';
+  const watches = [
+    watch(client, { name: 'console', id }, (event) => {
+      const text = 'snapshot' in event ? event.snapshot : event.changes;
+      if (held === null) stdout.write(text);
+      else held += text;
+    }),
+  ];
+  await watches[0]?.started;
+  await client.call('console.open', { id, kind, ...size() });
+
+  // If the host has gone, the wait below says so.
+  const type = (keys: string): void => void client.call('console.write', { id, keys }).catch(() => {});
+  const resize = (): void => void client.call('console.resize', { id, ...size() }).catch(() => {});
+  stdin.setRawMode(true).setEncoding('utf8').on('data', type);
+  stdout.on('resize', resize).write(held);
+  held = null;
+  if (kind === 'engine') {
+    watches.push(
+      watch(client, { name: 'run', id }, (event) =>
+        announce(('snapshot' in event ? event.snapshot : event.changes).runs),
+      ),
+    );
+  }
+  const [run] = await Promise.all([client.call('console.wait', { id }), watches[1]?.started]).finally(() => {
+    for (const { stop } of watches) stop();
+    stdin.setRawMode(false).off('data', type).pause();
+    stdout.off('resize', resize).write(RESET_MODES);
+  });
+  await print(listRow(run), ({ standing }) => standing(run));
+}

@@ -1,0 +1,141 @@
+import { addAbortListener, EventEmitter } from 'node:events';
+import {
+  type ConsoleKind,
+  type Environment,
+  isLive,
+  type Run,
+  type TerminalSize,
+  type TranscriptEntry,
+  toFailure,
+  ZswError,
+} from '../../contract/index.ts';
+import { endRunProcesses } from '../../system/processes.ts';
+import { resolveDirectory } from '../../system/project.ts';
+import type { AgentDependencies } from '../dependencies.ts';
+import type { Agents } from '../index.ts';
+import { checkTakeOver, runInterface } from './engine-interface.ts';
+import { Screen } from './screen.ts';
+import { runShell, shellMark } from './shell.ts';
+
+/** Ctrl+Z, plain and in the kitty protocol. An interface that suspended itself would have no shell to wake it. */
+const SUSPEND_KEYS = new Set(['\x1a', '\x1b[122;5u']);
+
+const ALREADY_OPEN = { engine: 'is taken over already', shell: 'has a shell open' };
+
+interface Opened {
+  kind: ConsoleKind;
+  screen: Screen;
+  /** Never rejects. */
+  ended: Promise<void>;
+}
+
+/** The terminals that the user types in: "take over" and "shell here". */
+export class Consoles extends EventEmitter<{ output: [runId: string, text: string] }> {
+  readonly #dependencies: AgentDependencies;
+  readonly #agents: Agents;
+  readonly #opened = new Map<string, Opened>();
+
+  constructor(dependencies: AgentDependencies, agents: Agents) {
+    super();
+    this.#dependencies = dependencies;
+    this.#agents = agents;
+    // Every watch listens.
+    this.setMaxListeners(0);
+  }
+
+  /** Settles once the program has started, or rejects with why it did not. `hangUp` closes it. */
+  async open(id: string, kind: ConsoleKind, size: TerminalSize, env: Environment, hangUp: AbortSignal): Promise<void> {
+    const { runs, logs } = this.#dependencies.store;
+    const run = runs.get(id);
+    const other = this.#opened.get(id);
+    if (other) throw new ZswError('wrong_status', `${id} ${ALREADY_OPEN[other.kind]}.`, 'Leave that terminal first.');
+    if (kind === 'engine') checkTakeOver(this.#dependencies, id);
+    runs.update(id, { console: kind });
+
+    const screen = new Screen(size, (text) => this.emit('output', id, text));
+    const listener = addAbortListener(hangUp, () => screen.close());
+    const serving = this.#serve(run, kind, screen, env).finally(() => {
+      listener[Symbol.dispose]();
+      this.#opened.delete(id);
+      runs.update(id, { console: undefined });
+    });
+    const ended = serving.catch((error) => {
+      if (error !== screen.signal.reason) logs.note(id, 'warning', toFailure(error).message);
+    });
+    this.#opened.set(id, { kind, screen, ended: ended.catch(console.error) });
+    await Promise.race([screen.started, serving]).catch((error) => {
+      if (!screen.signal.aborted) throw error;
+    });
+  }
+
+  output(id: string): string {
+    return this.#opened.get(id)?.screen.output ?? '';
+  }
+
+  write(id: string, keys: string): void {
+    const opened = this.#opened.get(id);
+    if (opened?.kind === 'shell' || !SUSPEND_KEYS.has(keys)) opened?.screen.write(keys);
+  }
+
+  resize(id: string, size: TerminalSize): void {
+    this.#opened.get(id)?.screen.resize(size);
+  }
+
+  async ended(id: string): Promise<void> {
+    await this.#opened.get(id)?.ended;
+  }
+
+  close(id: string): Promise<void> {
+    this.#opened.get(id)?.screen.close();
+    return this.ended(id);
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#opened.keys()].map((id) => this.close(id)));
+  }
+
+  /** Ends a console that a dead host left open, and keeps the work that was done in it. */
+  async recover(run: Run, env: Environment): Promise<void> {
+    const { store, worktrees } = this.#dependencies;
+    await endRunProcesses(run.console === 'shell' ? shellMark(run.id) : run.id);
+    const owner = this.#worktreeOwner(run);
+    const report = (error: unknown): void => store.logs.note(run.id, 'warning', toFailure(error).message);
+    if (owner) await worktrees.capture(owner, env).catch(report);
+    store.runs.update(run.id, { console: undefined });
+  }
+
+  #serve(run: Run, kind: ConsoleKind, screen: Screen, env: Environment): Promise<void> {
+    if (run.kind === 'workflow' || kind === 'shell') {
+      return this.#inDirectory(run, screen, env, (cwd) => runShell(run.id, screen, cwd, env));
+    }
+    return this.#agents.takeOver(run.id, () =>
+      this.#inDirectory(run, screen, env, (cwd) => runInterface(this.#dependencies, run, screen, cwd, env)),
+    );
+  }
+
+  /** An agent without a worktree of its own works in its workflow's, if that has one. */
+  #worktreeOwner({ id, isolated, parentId }: Run): string | null {
+    if (isolated) return id;
+    return parentId && this.#dependencies.store.runs.get(parentId).isolated ? parentId : null;
+  }
+
+  /** Brings back the worktree of a run that has given it up, and captures it afterwards. */
+  async #inDirectory(run: Run, screen: Screen, env: Environment, work: (cwd: string) => Promise<void>): Promise<void> {
+    const { store, worktrees } = this.#dependencies;
+    const owner = this.#worktreeOwner(run);
+    if (!owner) return work(resolveDirectory(run.cwd));
+    const log = {
+      add: ({ text }: TranscriptEntry) => store.logs.note(run.id, 'warning', text),
+      terminal: (text: string) => screen.show(text.replace(/\r?\n/g, '\r\n')),
+    };
+    const letGo = worktrees.hold(owner);
+    try {
+      const directory = await worktrees.open(owner, { env, signal: screen.signal, log });
+      await work(run.isolated ? directory : resolveDirectory(run.cwd));
+    } finally {
+      await worktrees.capture(owner, env).finally(letGo);
+      const { status } = store.runs.get(owner);
+      if (!isLive(status) && status !== 'idle') await worktrees.release(owner, env);
+    }
+  }
+}
