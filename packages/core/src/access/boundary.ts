@@ -8,8 +8,8 @@ import { file, folder, type Protection } from './protection.ts';
 import { entryAt, fold, isWithin, mayBeWithin, PROCESS_FOLDER, realPath } from './real-path.ts';
 
 /** Settings that make zsw or an engine run programs. */
-const SETTINGS_FOLDERS = ['.zsw', '.pi', '.claude', '.codex', '.opencode'];
-const SETTINGS_FILES = ['.mcp.json', 'opencode.json', 'opencode.jsonc'];
+const SETTINGS_FOLDERS = ['.zsw', '.pi', '.claude', '.codex', '.opencode', '.zcode'];
+const SETTINGS_FILES = ['.mcp.json', 'opencode.json', 'opencode.jsonc', 'zcode.json'];
 const PROTECTED_NAMES = new Set(['.git', ...SETTINGS_FOLDERS, ...SETTINGS_FILES]);
 
 /** What runs at the user's next login or in their next shell. */

@@ -15,7 +15,7 @@ const IN_HOME = [
   ...['.claude.json', '.claude/.credentials.json', '.claude/settings.json'],
   ...['.codex/auth.json', '.codex/config.toml', '.codex/.env', '.codex/.credentials.json'],
   ...['.pi/agent/auth.json', '.pi/agent/models.json', '.local/share/opencode/auth.json', '.gemini/oauth_creds.json'],
-  '.zcode/cli/config.json',
+  ...['.zcode/cli/config.json', '.zcode/v2'],
 ];
 
 const IN_CONFIG_HOME = [
@@ -29,6 +29,8 @@ const MOVED_BY: Record<string, string[]> = {
   CLAUDE_CONFIG_DIR: ['.claude.json', '.credentials.json', 'settings.json'],
   CODEX_HOME: ['auth.json', 'config.toml', '.env', '.credentials.json'],
   XDG_DATA_HOME: ['opencode/auth.json', 'keyrings'],
+  ZCODE_DATA_BASE_DIR: ['.zcode/v2'],
+  ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: [''],
   GH_CONFIG_DIR: ['hosts.yml'],
   DOCKER_CONFIG: ['config.json'],
   GNUPGHOME: [''],

@@ -2,14 +2,11 @@ import { stripVTControlCharacters } from 'node:util';
 import { ZswError } from '../contract/index.ts';
 import { unlessAborted } from '../system/abort.ts';
 import { endProcessGroup } from '../system/processes.ts';
-import { runInPty } from '../system/pty.ts';
+import { NO_PAGER, runInPty } from '../system/pty.ts';
 import type { Guards } from './guards.ts';
 import type { GuardedRun, RunGuard } from './run-guard.ts';
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
-
-/** A pager would wait for keys that never come. */
-const NO_PAGER = { PAGER: 'cat', GIT_PAGER: 'cat' };
 
 export interface GuardedCommand extends GuardedRun {
   command: string;

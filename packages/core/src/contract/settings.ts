@@ -3,12 +3,33 @@ import { Access, command, Nothing, query } from './common.ts';
 
 const Slots = z.int().min(1).max(1024);
 
-export const EngineSettings = z.strictObject({
-  path: z.string().min(1).optional().describe("The engine's program, in place of the one on PATH."),
-  concurrency: Slots.optional().describe('Agents that work on this engine at once, over all runs.'),
-  model: z.string().optional().describe("The default model, in place of the engine's own."),
-  aliases: z.record(z.string(), z.string()).default({}).describe('Models that names such as "haiku" stand for.'),
-});
+const CommandLine = z.array(z.string()).min(1);
+
+export const EngineSettings = z
+  .strictObject({
+    path: z.string().min(1).optional().describe("The engine's program, in place of the one on PATH."),
+    concurrency: Slots.optional().describe('Agents that work on this engine at once, over all runs.'),
+    model: z.string().optional().describe("The default model, in place of the engine's own."),
+    aliases: z.record(z.string(), z.string()).default({}).describe('Models that names such as "haiku" stand for.'),
+    command: CommandLine.refine(
+      (words) => words.slice(1).some((word) => /\{prompt(File)?\}/.test(word)),
+      'An argument must hold {promptFile} or {prompt}',
+    )
+      .optional()
+      .describe('Defines an engine: a program and its arguments, with {promptFile} or {prompt}, {model} and {cwd}.'),
+    acp: CommandLine.optional().describe(
+      'Defines an engine: a program and its arguments, which speaks the Agent Client Protocol.',
+    ),
+    state: z
+      .array(z.string().regex(/^~?\/./, 'A path must start with / or ~/'))
+      .optional()
+      .describe('Files and folders of its own that an engine inside the sandbox may read and write.'),
+    passEnv: z
+      .array(z.string())
+      .optional()
+      .describe('Variables that an engine inside the sandbox gets even though they hold a secret.'),
+  })
+  .refine(({ command, acp }) => !(command && acp), 'An engine has either command or acp, not both');
 export type EngineSettings = z.output<typeof EngineSettings>;
 
 /** config.json in the data folder. */

@@ -45,3 +45,18 @@ export function pickModel(written: string | null, models: ModelInfo[], fallback:
   }
   throw new ZswError('model_not_found', `There is no model "${written}" to use.`, `Choose from ${list(models)}.`);
 }
+
+/** Stands for whichever model an engine uses when it is told nothing. */
+export const OWN_MODEL = 'default';
+
+/** For an engine whose models zsw cannot list, an alias means the default. */
+export const meansDefault = (name: string): boolean => ['inherit', ...FAMILIES].includes(name.trim().toLowerCase());
+
+/** A model of which only the name is known. */
+export const namedModel = (name: string, isDefault: boolean): ModelInfo => ({
+  name,
+  label: name,
+  contextWindow: null,
+  thinkingLevels: [],
+  isDefault,
+});

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { type EngineSettings, type Environment, ZswError } from '../contract/index.ts';
+import type { Launch } from '../system/node.ts';
 import { projectOf } from '../system/project.ts';
 
 const VERSION_TIMEOUT_MS = 30_000;
@@ -73,17 +74,20 @@ export class Program {
         );
   }
 
-  /** The number that `--version` prints, or null if it prints none. Throws if the program does not run. */
   async version(env: Environment): Promise<string | null> {
-    const file = this.require(env);
-    const options = { cwd: '/', env: { ...env, PATH: pathOutsideProject(env) }, timeout: VERSION_TIMEOUT_MS };
-    try {
-      const { stdout } = await promisify(execFile)(file, ['--version'], options);
-      return /\d+\.\d+\.\d+[\w.-]*/.exec(stdout)?.[0] ?? null;
-    } catch (error) {
-      const { stderr, message } = error as Error & { stderr?: string };
-      const said = (stderr?.trim() || message).split('\n')[0];
-      throw new ZswError('engine_probe_failed', `${file} does not run: ${said}`, this.#howToInstall);
-    }
+    const launch = { file: this.require(env), args: ['--version'], env: { ...env, PATH: pathOutsideProject(env) } };
+    return versionOf(launch, this.#howToInstall);
+  }
+}
+
+/** The version number that a program prints, or null if it prints none. Throws if the program does not run. */
+export async function versionOf({ file, args, env }: Launch, howToInstall: string): Promise<string | null> {
+  try {
+    const { stdout } = await promisify(execFile)(file, args, { cwd: '/', env, timeout: VERSION_TIMEOUT_MS });
+    return /\d+\.\d+\.\d+[\w.-]*/.exec(stdout)?.[0] ?? null;
+  } catch (error) {
+    const { stderr, message } = error as Error & { stderr?: string };
+    const said = (stderr?.trim() || message).split('\n')[0];
+    throw new ZswError('engine_probe_failed', `${file} does not run: ${said}`, howToInstall);
   }
 }

@@ -62,7 +62,8 @@ export function toolPolicy(limits: ToolLimits): ToolPolicy {
   const allowedCommands = shellAllow?.every(({ scope }) => scope) ? scopesOf(shellAllow) : null;
   const deniedCommands = scopesOf(rulesFor('bash', deny));
   return {
-    permits(tool) {
+    permits(name) {
+      const tool = SYNONYMS.get(fold(name)) ?? fold(name);
       // Only the shell's scopes are understood. Any other scope allows nothing and denies the whole tool.
       const isShell = tool === 'bash';
       if (rulesFor(tool, deny).some(({ scope }) => !scope || !isShell)) return false;

@@ -16,3 +16,7 @@ export function findRepository(directory: string): string | null {
 }
 
 export const projectOf = (directory: string): string => findRepository(directory) ?? directory;
+
+/** The folders from the top of the project down to `directory`, where engines look for a project's settings. */
+export const foldersDownTo = (directory: string, top = projectOf(directory)): string[] =>
+  directory === top ? [top] : [...foldersDownTo(dirname(directory), top), directory];

@@ -1,0 +1,113 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { call } from '../support/engine.ts';
+import { processes } from '../support/runs.ts';
+import { conformance } from './conformance.ts';
+import { OPENCODE, opencode } from './setups/opencode.ts';
+
+const { shell, write } = opencode;
+
+conformance(opencode, (world) => {
+  const run = (prompt, options?) => world().run(prompt, { access: 'workspace', ...options });
+  const sent = () => JSON.stringify(world().model.requests.at(-1).body);
+  const inHome = (name) => join(world().home.path, name);
+  const delegate = (prompt) => call('task', { description: 'Help', subagent_type: 'general', prompt });
+  /** The test model would end a directive at one inside it. */
+  const nested = (directive) =>
+    delegate('INNER').replace(
+      'INNER',
+      JSON.stringify(directive).slice(1, -1).replace('«', '\\u00ab').replace('»', '\\u00bb'),
+    );
+
+  test('agents that share the process keep their own model, instructions, tools and access', async () => {
+    const before = world().model.requests.length;
+    const [, priceless] = await Promise.all([
+      run(`${shell('touch first')}«say Done»`, { instructions: 'Be first.', access: 'read-only' }),
+      run(`${shell('touch second')}«say Done»`, { model: 'mock/m2', tools: { allow: null, deny: ['Glob'] } }),
+    ]);
+    const calls = world().model.requests.slice(before);
+    const seen = calls.map(({ model, tools, body }) => [
+      model,
+      tools.includes('glob'),
+      JSON.stringify(body).includes('Be first.'),
+    ]);
+    expect(new Set(seen.map(String))).toEqual(new Set(['m1,true,true', 'm2,false,false']));
+    expect(['first', 'second'].filter((name) => existsSync(join(world().cwd, name)))).toEqual(['second']);
+    expect(priceless.of('usage').map(({ usage }) => usage.cost)).toEqual([null, null]);
+  });
+
+  test('a task that starts with a slash goes to the model', async () => {
+    expect(await run('/etc is a folder «say So it is»')).toMatchObject({ text: 'So it is', failure: null });
+  });
+
+  test("a command's output streams, and one that needs more asks to leave the sandbox", async () => {
+    const command = `touch ${inHome('let-out')}; echo out`;
+    const turn = await run(call('bash', { command, outside_sandbox: 'It must.' }), { decision: 'allow' });
+    expect(turn.requests).toMatchObject([{ kind: 'command', subject: command }]);
+    expect(existsSync(inHome('let-out'))).toBe(true);
+    expect(turn.streamed('terminal')).toMatch(/\$ touch.*\r\nout\r\n/);
+    expect(sent()).toContain('"required":["command"]');
+  });
+
+  test("the user's own rules for commands still hold", async () => {
+    const turn = await run(`${shell('echo forbidden > forbidden')}«say Done»`);
+    expect(turn.of('tool-end')).toMatchObject([{ failed: true }]);
+    expect(existsSync(join(world().cwd, 'forbidden'))).toBe(false);
+  });
+
+  test('every file of a patch is checked', async () => {
+    const patchText = '*** Begin Patch\n*** Add File: fine\n+x\n*** Add File: ../patched\n+x\n*** End Patch';
+    const turn = await run(`${call('apply_patch', { patchText })}«say Done»`, { model: 'mock/gpt-5-codex' });
+    expect(turn.requests).toMatchObject([{ kind: 'write', subject: inHome('patched') }]);
+    expect(existsSync(inHome('patched'))).toBe(false);
+  });
+
+  test('a subagent works under the same guard, and counts towards usage', async () => {
+    const file = inHome('by-subagent');
+    const turn = await run(`${nested(write(file, 'x'))}«say Done»`, { decision: 'allow' });
+    expect(turn).toMatchObject({ text: 'Done', requests: [{ kind: 'write', subject: file }] });
+    expect(readFileSync(file, 'utf8')).toBe('x');
+    expect(turn.of('usage')).toHaveLength(4);
+  });
+
+  test('a credential is read neither by a tool nor by naming it to a subagent', async () => {
+    world().home.write({ '.ssh/id': 'private-key-material' });
+    const before = world().model.requests.length;
+    const turn = await run(`${call('read', { filePath: inHome('.ssh/id') })}${delegate('See @~/.ssh/id')}«say Done»`);
+    expect(turn.requests.map(({ kind }) => kind)).toEqual(['read', 'read']);
+    expect(JSON.stringify(world().model.requests.slice(before))).not.toContain('private-key-material');
+  });
+
+  test("a fork works in its own worktree or not at all, and reads an untrusted project's AGENTS.md", async () => {
+    const { home, cwd: checkout } = world();
+    const fork = { session: (await run('«say Noted»')).session(), fork: true };
+    const cwd = inHome('worktree');
+    home.git(checkout, 'worktree', 'add', '--detach', cwd);
+    home.write({ 'worktree/AGENTS.md': 'Indent with tabs.' });
+    expect(await run(`${write('forked', 'x')}«say Done»`, { ...fork, cwd })).toMatchObject({ failure: null });
+    expect(existsSync(join(cwd, 'forked'))).toBe(true);
+    expect(sent()).toContain('Indent with tabs.');
+    const astray = await run('«say Done»', { ...fork, cwd: home.createRepo(undefined, 'other') });
+    expect(astray.failure).toMatchObject({ code: 'not_supported' });
+  });
+
+  test('a crash ends the turn as one to try again', async () => {
+    const turn = world().start('«hold crash»');
+    await world().model.reached('crash');
+    for (const { pid, parent, command } of processes()) {
+      if (parent === process.pid && command.startsWith(OPENCODE)) process.kill(pid, 'SIGKILL');
+    }
+    expect((await turn.outcome).failure).toMatchObject({ code: 'engine_crashed' });
+  });
+
+  test('without the plugin, no prompt is sent', async () => {
+    const before = world().model.requests.length;
+    const turn = await run('«say Unguarded»', { env: { ...world().home.env, OPENCODE_PURE: '1' } });
+    expect(turn.failure).toMatchObject({
+      code: 'engine_probe_failed',
+      remedy: expect.stringContaining('OPENCODE_PURE'),
+    });
+    expect(world().model.requests).toHaveLength(before);
+  });
+});

@@ -1,0 +1,88 @@
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { EngineEvent } from '../engine.ts';
+import { subjectOf } from '../tool-subject.ts';
+
+interface Call {
+  name: string;
+  known: ToolCallUpdate;
+  shown: PromiseWithResolvers<void>;
+  state: 'pending' | 'running' | 'ended';
+}
+
+const outputOf = ({ content }: ToolCallUpdate): string =>
+  (content ?? [])
+    .flatMap((part) => (part.type === 'content' && part.content.type === 'text' ? part.content.text : []))
+    .join('\n');
+
+/** Turns one turn's session updates into events. */
+export class Updates {
+  /** The agent's latest message. */
+  text = '';
+  readonly #emit: (event: EngineEvent) => void;
+  readonly #calls = new Map<string, Call>();
+  /** What `text` belongs to. Null after a tool call, since not every agent numbers its messages. */
+  #messageId: string | null = null;
+
+  constructor(emit: (event: EngineEvent) => void) {
+    this.#emit = emit;
+  }
+
+  receive(update: SessionUpdate): void {
+    this.#emit({ type: 'raw', line: JSON.stringify(update) });
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.content.type === 'text') this.#say(update.messageId ?? '', update.content.text);
+        break;
+      case 'agent_thought_chunk':
+        if (update.content.type === 'text') this.#emit({ type: 'thinking', delta: update.content.text });
+        break;
+      case 'tool_call':
+      case 'tool_call_update':
+        this.#advance(update);
+        break;
+    }
+  }
+
+  /** Settles once the call's `tool-start` has been emitted. */
+  shown(toolCallId: string): Promise<void> {
+    return this.#call(toolCallId).shown.promise;
+  }
+
+  #say(messageId: string, delta: string): void {
+    this.text = (messageId === this.#messageId ? this.text : '') + delta;
+    this.#messageId = messageId;
+    this.#emit({ type: 'text', delta });
+  }
+
+  #call(toolCallId: string): Call {
+    const call: Call = this.#calls.get(toolCallId) ?? {
+      name: '',
+      known: { toolCallId },
+      shown: Promise.withResolvers(),
+      state: 'pending',
+    };
+    this.#calls.set(toolCallId, call);
+    return call;
+  }
+
+  /** A call's arguments may be missing until it has left `pending`. */
+  #advance(update: ToolCallUpdate): void {
+    const callId = update.toolCallId;
+    const call = this.#call(callId);
+    if (call.state === 'ended') return;
+    call.name ||= update.kind === 'execute' ? 'bash' : (update.name ?? update.title ?? update.kind ?? 'tool');
+    const { status, rawInput: input, locations } = Object.assign(call.known, update);
+    if (!status || status === 'pending') return;
+
+    if (call.state === 'pending') {
+      call.state = 'running';
+      this.#messageId = null;
+      const subject = subjectOf(input) || (locations?.[0]?.path ?? '');
+      this.#emit({ type: 'tool-start', callId, name: call.name, subject, input });
+      call.shown.resolve();
+    }
+    if (status === 'in_progress') return;
+    this.#emit({ type: 'tool-end', callId, output: outputOf(call.known), failed: status === 'failed' });
+    Object.assign(call, { state: 'ended', known: { toolCallId: callId } });
+  }
+}

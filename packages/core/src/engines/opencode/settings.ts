@@ -1,0 +1,28 @@
+import { globSync, lstatSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Environment } from '../../contract/index.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import { foldersDownTo } from '../../system/project.ts';
+
+/** OpenCode reads the user's settings and logins once. As part of its environment, a change gets a new process. */
+export function settingsStamp({ HOME = homedir(), XDG_CONFIG_HOME, XDG_DATA_HOME }: Environment): string {
+  const settings = join(XDG_CONFIG_HOME || join(HOME, '.config'), 'opencode');
+  const logins = join(XDG_DATA_HOME || join(HOME, '.local/share'), 'opencode/auth.json');
+  const files = [join(settings, 'opencode.json'), join(settings, 'opencode.jsonc'), logins];
+  return files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join();
+}
+
+export const hasProjectSettings = (directory: string): boolean =>
+  foldersDownTo(directory).some(
+    (cwd) => globSync(['opencode.json', 'opencode.jsonc', '.opencode/*'], { cwd }).length > 0,
+  );
+
+/** OpenCode drops these along with a project's settings. A link could lead to a credential. */
+export function projectNotes(cwd: string): string[] {
+  const isFile = (file: string) => lstatSync(file, { throwIfNoEntry: false })?.isFile();
+  return foldersDownTo(cwd).flatMap((folder) => {
+    const file = ['AGENTS.md', 'CLAUDE.md'].map((name) => join(folder, name)).find(isFile);
+    return (file && readTextIfPresent(file)) ?? [];
+  });
+}

@@ -1,0 +1,150 @@
+import { resolve } from 'node:path';
+import { type Failure, type Usage, ZswError } from '../../contract/index.ts';
+import { unlessAborted } from '../../system/abort.ts';
+import type { ToolUse } from '../../system/guard.ts';
+import { endRunProcesses } from '../../system/processes.ts';
+import { Updates } from '../acp/updates.ts';
+import type { EngineEvent, Turn } from '../engine.ts';
+import { outOfTurns } from '../failures.ts';
+import { classifyModelError, readableError, redact, secretsIn } from '../model-errors.ts';
+import { runGuarded } from '../shell-tool.ts';
+import { withTerminal } from '../terminal-view.ts';
+import { toolPolicy } from '../tool-limits.ts';
+import { trackCommands } from '../track-commands.ts';
+import type { Step, ToolCall, TurnCalls } from './protocol.ts';
+import { projectNotes } from './settings.ts';
+import { hiddenTools, isPermitted, usesOf } from './tools.ts';
+
+const COMMAND_TIMEOUT_MS = 120_000;
+
+/** The message goes to the model. */
+const refusal = (message: string): ZswError => new ZswError('access_denied', message, '');
+
+/** OpenCode reports a cost of zero for a model without a price. */
+const usageOf = ({ cost, tokens: { input, output, reasoning, cache } }: Step): Usage => ({
+  inputTokens: input,
+  outputTokens: output + reasoning,
+  totalTokens: input + output + reasoning + cache.read + cache.write,
+  cost: cost || null,
+});
+
+/** Answers the plugin for one turn. */
+export class Supervisor implements TurnCalls {
+  /** The turn's own session, once it is open. */
+  session = '';
+  /** Set if zsw itself ended the turn. */
+  failure: Failure | null = null;
+  /** The HTTP status of the error that ended it. */
+  status: number | null = null;
+  readonly updates: Updates;
+  readonly secrets: Set<string>;
+  readonly #turn: Turn;
+  readonly #emit: (event: EngineEvent) => void;
+  readonly #commands: ReturnType<typeof trackCommands>;
+  readonly #ended = new AbortController();
+  /** Messages that the model has not seen yet. The first of a turn is its prompt. */
+  readonly #unseen: string[] = [];
+  /** The text before these may still be on its way, and they would cut it in two. */
+  readonly #closingSteps: Step[] = [];
+  #admitted = Promise.withResolvers<void>();
+  #promptSeen = false;
+  #steps = 0;
+
+  constructor(turn: Turn) {
+    this.#turn = turn;
+    this.#emit = withTerminal(turn.emit, 'commands');
+    this.#commands = trackCommands(turn.guard);
+    this.updates = new Updates(this.#emit);
+    this.secrets = new Set(secretsIn(turn.env));
+  }
+
+  /** Settles when OpenCode next takes a message in. */
+  get admitted(): Promise<void> {
+    return this.#admitted.promise;
+  }
+
+  async admit(session: string, messageId: string, files: string[]) {
+    const { cwd, instructions, projectTrusted, tools } = this.#turn;
+    for (const path of files) await this.#check({ action: 'read', path });
+    const isOwn = session === this.session;
+    if (isOwn) {
+      this.#unseen.push(messageId);
+      this.#admitted.resolve();
+      this.#admitted = Promise.withResolvers();
+    }
+    const system = [...(projectTrusted ? [] : projectNotes(cwd)), isOwn && instructions].filter(Boolean).join('\n\n');
+    return { system, hidden: hiddenTools(tools) };
+  }
+
+  calling(session: string, messageId: string, keys: string[]): void {
+    for (const key of keys) this.secrets.add(key);
+    if (session !== this.session) return;
+    const { maxTurns } = this.#turn;
+    if (maxTurns !== null && this.#steps >= maxTurns) {
+      this.failure = outOfTurns(maxTurns);
+      throw ZswError.from(this.failure);
+    }
+    for (const _seen of this.#unseen.splice(0, this.#unseen.indexOf(messageId) + 1)) {
+      this.#emit(this.#promptSeen ? { type: 'steered' } : { type: 'session', session });
+      this.#promptSeen = true;
+    }
+  }
+
+  async checkTool(_session: string, call: ToolCall): Promise<void> {
+    if (!isPermitted(this.#turn.tools, call.tool, call.servers)) throw refusal(`You may not use ${call.tool}.`);
+    for (const use of usesOf(call)) await this.#check(use);
+  }
+
+  async runCommand(session: string, { callId, args, directory }: ToolCall): Promise<string> {
+    const command = `${args.command}`;
+    const refused = toolPolicy(this.#turn.tools).refuseCommand(command);
+    if (refused) throw refusal(refused);
+    const signal = AbortSignal.any([this.#turn.signal, this.#ended.signal]);
+    if (session === this.session) await unlessAborted(this.updates.shown(callId), signal);
+
+    let output = '';
+    const onOutput = (delta: string): void => {
+      output += delta;
+      this.#emit({ type: 'tool-output', callId, delta });
+    };
+    const { exitCode, timedOut } = await runGuarded(this.#commands.guard, {
+      command,
+      cwd: resolve(directory, `${args.workdir ?? ''}`),
+      outsideSandbox: `${args.outside_sandbox ?? ''}`,
+      timeoutSeconds: (Number(args.timeout) || COMMAND_TIMEOUT_MS) / 1000,
+      signal,
+      onOutput,
+    }).catch(({ message }) => Promise.reject(refusal(message)));
+    if (timedOut) return `${output}\nThe command was stopped at its timeout.`;
+    return exitCode === 0 ? output || '(no output)' : `${output}\nThe command exited with code ${exitCode}.`;
+  }
+
+  stepEnded(session: string, step: Step): void {
+    const isOwn = session === this.session;
+    if (isOwn) this.#steps++;
+    if (isOwn && step.reason !== 'tool-calls') this.#closingSteps.push(step);
+    else this.#emit({ type: 'usage', usage: usageOf(step) });
+  }
+
+  retrying(_session: string, error: string, at: number): void {
+    const reason = readableError(redact(error, [...this.secrets]));
+    const rateLimited = classifyModelError(error) === 'rate_limited';
+    this.#emit({ type: 'retry', reason, delayMs: Math.max(0, at - Date.now()), rateLimited });
+  }
+
+  failed(session: string, status: number | null): void {
+    if (session === this.session) this.status ??= status;
+  }
+
+  async end(): Promise<void> {
+    this.#ended.abort();
+    for (const step of this.#closingSteps) this.#emit({ type: 'usage', usage: usageOf(step) });
+    if (this.#commands.anyRan()) await endRunProcesses(this.#turn.runId);
+    await this.#commands.finishAll();
+  }
+
+  async #check(use: ToolUse): Promise<void> {
+    const refused = await this.#turn.guard.checkTool(use);
+    if (refused) throw refusal(refused.refused);
+  }
+}

@@ -1,0 +1,47 @@
+import split from 'split2';
+import type { EngineNeeds } from '../../system/guard.ts';
+import type { Launch } from '../../system/node.ts';
+import type { Turn, TurnOutcome } from '../engine.ts';
+import { exitFailure, type Starter } from '../whole-engine.ts';
+import { HOW_TO_LOG_IN, readMessage, type SessionEvent, type SessionEvents } from './events.ts';
+
+const DIAGNOSTICS_LENGTH = 4000;
+
+/** One turn, ready for either runner. */
+export interface Job {
+  turn: Turn;
+  prompt: string;
+  denied: string[];
+  launch(args: string[]): Launch;
+  needs: EngineNeeds;
+  events: SessionEvents;
+}
+
+/** The sandbox stands in for zcode's approvals, which one-shot mode could only deny. */
+export async function runOneShot(
+  start: Starter,
+  { turn, prompt, denied, launch, needs, events }: Job,
+): Promise<TurnOutcome> {
+  const args = [
+    ...['--cwd', turn.cwd, '--mode', 'yolo', '--output-format', 'stream-json', '--no-color'],
+    ...(turn.session ? ['--resume', turn.session] : []),
+    `--disallowed-tools=${denied.join()}`,
+    `--prompt=${prompt}`,
+  ];
+  let diagnostics = '';
+  // A terminal mixes standard error in with the events.
+  const lines = split(/\r?\n/, (line: string) => {
+    const event = readMessage<SessionEvent>(line);
+    if (event) return void events.receive(event);
+    const text = events.withoutKeys(line);
+    diagnostics = `${diagnostics}\n${text}`.slice(-DIAGNOSTICS_LENGTH);
+    turn.emit({ type: 'terminal', text: `${text}\r\n` });
+  });
+  const exitCode = await start.onTerminal(launch(args), needs, (text) => lines.write(text));
+  await new Promise((resolve) => lines.end(resolve));
+
+  const { outcome, text } = events;
+  if (outcome && (outcome.failure || exitCode === 0)) return outcome;
+  const failure = exitFailure('zcode', exitCode, diagnostics, turn);
+  return { text, failure: failure.code === 'auth_failed' ? { ...failure, remedy: HOW_TO_LOG_IN } : failure };
+}

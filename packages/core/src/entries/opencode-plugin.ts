@@ -1,0 +1,1 @@
+export { zswPlugin } from '../engines/opencode/plugin.ts';
