@@ -1,11 +1,8 @@
 import type { EngineSettings } from '../contract/index.ts';
 import { AcpEngine } from './acp/index.ts';
 import { ClaudeEngine } from './claude/index.ts';
-
 import { CodexEngine } from './codex/index.ts';
-
 import { CommandEngine } from './command/index.ts';
-
 import type { Engine } from './engine.ts';
 import { OpenCodeEngine } from './opencode/index.ts';
 import { PiEngine } from './pi/index.ts';
