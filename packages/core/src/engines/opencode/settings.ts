@@ -1,14 +1,14 @@
 import { globSync, lstatSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
 import { readTextIfPresent } from '../../system/files.ts';
+import { configHomeOf, homeOf } from '../../system/home.ts';
 import { foldersDownTo } from '../../system/project.ts';
 
 /** OpenCode reads the user's settings and logins once. As part of its environment, a change gets a new process. */
-export function settingsStamp({ HOME = homedir(), XDG_CONFIG_HOME, XDG_DATA_HOME }: Environment): string {
-  const settings = join(XDG_CONFIG_HOME || join(HOME, '.config'), 'opencode');
-  const logins = join(XDG_DATA_HOME || join(HOME, '.local/share'), 'opencode/auth.json');
+export function settingsStamp(env: Environment): string {
+  const settings = join(configHomeOf(env), 'opencode');
+  const logins = join(env.XDG_DATA_HOME || join(homeOf(env), '.local/share'), 'opencode/auth.json');
   const files = [join(settings, 'opencode.json'), join(settings, 'opencode.jsonc'), logins];
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join();
 }

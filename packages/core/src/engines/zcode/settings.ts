@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Environment, ZswError } from '../../contract/index.ts';
 import { readTextIfPresent } from '../../system/files.ts';
+import { homeOf } from '../../system/home.ts';
 import { foldersDownTo } from '../../system/project.ts';
 import { OWN_MODEL } from '../model-names.ts';
 
@@ -40,10 +40,10 @@ export class ZcodeSettings {
   readonly files: string[];
   readonly #providers: ProviderFile;
 
-  constructor({ HOME = homedir(), ZCODE_DATA_BASE_DIR, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE }: Environment) {
-    this.accountFolder = join(ZCODE_DATA_BASE_DIR || HOME, '.zcode/v2');
-    const file = ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || join(this.accountFolder, 'provider_config.json');
-    this.files = [file, join(HOME, '.zcode/cli/config.json')];
+  constructor(env: Environment) {
+    this.accountFolder = join(env.ZCODE_DATA_BASE_DIR || homeOf(env), '.zcode/v2');
+    const file = env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || join(this.accountFolder, 'provider_config.json');
+    this.files = [file, join(homeOf(env), '.zcode/cli/config.json')];
     try {
       this.#providers = JSON.parse(readTextIfPresent(file) ?? 'null') ?? NO_PROVIDERS;
     } catch {
