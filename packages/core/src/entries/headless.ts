@@ -1,4 +1,3 @@
-import { enableCompileCache } from 'node:module';
 import type { StartReport } from '../client/headless.ts';
 import { toFailure } from '../contract/errors.ts';
 import type { Environment } from '../contract/index.ts';
@@ -9,7 +8,6 @@ import { forgetElectron } from '../system/node.ts';
 const report = (message: StartReport): Promise<unknown> =>
   new Promise((resolve) => (process.connected && process.send ? process.send(message, resolve) : resolve(null)));
 
-enableCompileCache();
 forgetElectron();
 // One run's stray error must not take the others down. This goes to host.log.
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));

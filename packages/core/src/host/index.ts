@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import type { Environment, HostStatus } from '../contract/index.ts';
+import { withCompileCache } from '../system/node.ts';
 import { dataPaths } from '../system/paths.ts';
 import { takeHostLock } from './lock.ts';
 
@@ -25,7 +26,7 @@ export async function startHost(options: HostOptions): Promise<Host | null> {
   if (!lock) return null;
   try {
     // Loaded late, so that losing an election costs next to nothing.
-    const { serve } = await import('./serve.ts');
+    const { serve } = await withCompileCache(() => import('./serve.ts'));
     return await serve(options, paths, lock.release);
   } catch (error) {
     lock.release();

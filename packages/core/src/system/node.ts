@@ -1,4 +1,6 @@
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import type { Environment } from '../contract/index.ts';
+import { shippedPath } from './paths.ts';
 
 export interface Launch {
   file: string;
@@ -21,4 +23,12 @@ export function nodeLaunch(script: string, args: string[], env: Environment): La
 /** Left in place, this variable would turn any Electron app that an agent starts into plain Node. */
 export function forgetElectron(): void {
   delete process.env.ELECTRON_RUN_AS_NODE;
+}
+
+/** Keeps the compiled form of what `load` imports, for the next process to start faster. */
+export async function withCompileCache<Result>(load: () => Promise<Result>): Promise<Result> {
+  // The default place is in the shared temporary folder, where another user could plant code.
+  enableCompileCache(shippedPath('node_modules/.cache'));
+  // Node would write it only at a normal exit.
+  return load().finally(flushCompileCache);
 }
