@@ -268,11 +268,11 @@ function ownTests(sharedWorld) {
       shell('rm inside'),
       write(inHome('taken-file'), 'x'),
     ];
-    pty.write(`\x1b[200~Typed ${calls.join('')}«hold typed»\x1b[201~`);
-    await expect.poll(shown).toContain('holdtyped');
+    pty.write(`\x1b[200~Typed ${calls.join('')}«say Interactive answer»\x1b[201~`);
+    await expect.poll(shown).toContain('Interactiveanswer');
     pty.write('\r');
-    await world.model.reached('typed');
-    world.model.release('typed');
+    await expect.poll(() => taken.streamed('text')).toBe('Interactive answer');
+    expect(taken.streamed('typed')).toContain('Typed');
     expect(existsSync(join(cwd, 'inside'))).toBe(true);
     expect(['taken-shell', 'taken-file', 'taken-hook'].map(inHome).filter(existsSync)).toEqual([]);
     expect(taken.requests).toMatchObject([{ kind: 'write', subject: inHome('taken-file') }]);

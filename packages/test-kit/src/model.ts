@@ -17,7 +17,10 @@ function dueDirectives(messages) {
 /** Each engine has its own shell tool. */
 function shellCall(tools, command) {
   if (tools.includes('exec_command')) return { tool: 'exec_command', input: { cmd: command } };
-  return { tool: ['Bash', 'zsw_shell'].find((name) => tools.includes(name)) ?? 'bash', input: { command } };
+  return {
+    tool: ['Bash', 'mcp__zsw__bash', 'zsw_shell'].find((name) => tools.includes(name)) ?? 'bash',
+    input: { command },
+  };
 }
 
 /**

@@ -58,8 +58,14 @@ function routesFor(handover: Handover, loadSettings: () => Promise<LoadedSetting
   }
 
   /** `/clear` and `/resume` move the user to another conversation. */
-  async function prompted({ session_id: session }: { session_id: string }): Promise<object> {
+  async function prompted({ session_id: session, prompt }: Record<'session_id' | 'prompt', string>): Promise<object> {
     handover.emit({ type: 'session', session });
+    handover.emit({ type: 'typed', text: prompt });
+    return {};
+  }
+
+  async function answered({ last_assistant_message: delta }: { last_assistant_message?: string }): Promise<object> {
+    if (delta) handover.emit({ type: 'text', delta });
     return {};
   }
 
@@ -67,6 +73,7 @@ function routesFor(handover: Handover, loadSettings: () => Promise<LoadedSetting
     ['POST /mcp', mcp],
     ['POST /tool', (call: ToolCall) => gate.beforeTool(call)],
     ['POST /prompt', prompted],
+    ['POST /answer', answered],
   ]);
 }
 
@@ -82,7 +89,7 @@ export async function openInterface(
   const hook = (path: string, options?: object) => [
     { hooks: [{ type: 'http', url: origin + path, headers, allowedEnvVars: [TOKEN_VARIABLE], ...options }] },
   ];
-  const hooks = { PreToolUse: hook('/tool', HOOK_OPTIONS), UserPromptSubmit: hook('/prompt') };
+  const hooks = { PreToolUse: hook('/tool', HOOK_OPTIONS), UserPromptSubmit: hook('/prompt'), Stop: hook('/answer') };
   const server = {
     type: 'http',
     url: `${origin}/mcp`,
