@@ -25,6 +25,30 @@ conformance(pi, (sharedWorld) => {
     expect(turn.of('usage').map((event) => event.usage)).toEqual([usage, usage]);
   });
 
+  test('finds and searches files without fd or ripgrep installed, and leaves out ignored ones', async () => {
+    world.home.write({
+      'tree/.gitignore': 'built.ts',
+      'tree/built.ts': 'needle',
+      'tree/.hidden/a.ts': '',
+      'tree/src/ü x/B.tsx': 'needle',
+    });
+    const calls = [
+      'find {"pattern":"*.{ts,tsx}"}',
+      'find {"pattern":"./src/**/b.*"}',
+      'grep {"pattern":"needle","path":"src"}',
+    ];
+    const turn = await world.run(calls.map((call) => `«call ${call}»`).join(''), {
+      cwd: join(world.home.path, 'tree'),
+      env: { ...world.home.env, PATH: world.home.path },
+      tools: { allow: ['Glob', 'Grep'], deny: [] },
+    });
+    expect(turn.of('tool-end').map(({ output }) => output)).toEqual([
+      '.hidden/a.ts\nsrc/ü x/B.tsx',
+      'src/ü x/B.tsx',
+      'ü x/B.tsx:1: needle',
+    ]);
+  });
+
   test('passes the prompt as text, with the model, thinking level and instructions', async () => {
     world.home.write({ '.pi/agent/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidies up\n---\nSkill body' });
     const prompt = `/skill:tidy @README.md --help \u2028${'long '.repeat(5000)}`;

@@ -19,6 +19,7 @@ import { checkModelFiles } from './catalog.ts';
 import { howToLogIn, withoutKeys } from './failures.ts';
 import { agentDir, loadResources } from './resources.ts';
 import { type Model, pi } from './sdk.ts';
+import { createSearchTools } from './search-tools.ts';
 import { createAnswerTool, createGate, toolsToOffer } from './tools.ts';
 
 export function openConversation({ session, fork, cwd, stateDir }: SessionRequest): SessionManager {
@@ -104,7 +105,10 @@ export async function createSession(
   loader.getAppendSystemPrompt = () => appended;
   loader.getAgentsFiles = () => ({ agentsFiles });
 
-  const bash = { ...createBashTool(cwd, settingsManager.getShellCommandPrefix(), guard, emit), defaultActive: false };
+  const ownTools = [
+    createBashTool(cwd, settingsManager.getShellCommandPrefix(), guard, emit),
+    ...createSearchTools(cwd).filter(({ name }) => !extensions.extensions.some(({ tools }) => tools.has(name))),
+  ].map((tool) => ({ ...tool, defaultActive: false }));
   const created = await pi.createAgentSession({
     cwd,
     agentDir,
@@ -118,7 +122,7 @@ export async function createSession(
     noTools: 'builtin',
     // A second shell, which would run outside the sandbox.
     excludeTools: ['powershell'],
-    customTools: schema ? [bash, createAnswerTool(schema)] : [bash],
+    customTools: schema ? [...ownTools, createAnswerTool(schema)] : ownTools,
   });
   const { session } = created;
   const services = { cwd, agentDir, modelRuntime, settingsManager, resourceLoader: loader, diagnostics: [] };
