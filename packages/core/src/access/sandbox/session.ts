@@ -31,6 +31,9 @@ const RUN_COMMAND = 'set -- "$ZSW_COMMAND"; unset ZSW_COMMAND FTP_PROXY ftp_prox
 /** These tools fail when they cannot write their cache, and the user's own is not for a run to change. */
 const CACHE_VARIABLES = ['npm_config_cache', 'YARN_CACHE_FOLDER', 'GOCACHE', 'PIP_CACHE_DIR', 'UV_CACHE_DIR'];
 
+/** With an empty cache, even `npm test` would ask the user for the network, only to look for a newer npm. */
+const NO_UPDATE_CHECKS = { npm_config_update_notifier: 'false', PIP_DISABLE_PIP_VERSION_CHECK: '1' };
+
 const BLOCKED =
   /read-only file system|operation not permitted|permission denied|resource busy|\bE(ROFS|PERM|ACCES|BUSY)\b/i;
 
@@ -170,7 +173,7 @@ export class SandboxSession {
 
   #environment(env: Environment, gitSettings: [string, string][]): Environment {
     const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
-    return { ...withGitConfig(env, gitSettings), ...caches, TMPDIR: this.temp };
+    return { ...withGitConfig(env, gitSettings), ...caches, ...NO_UPDATE_CHECKS, TMPDIR: this.temp };
   }
 
   async #openGateway(): Promise<Runtime> {
