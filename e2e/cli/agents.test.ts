@@ -99,6 +99,15 @@ test('a waiter says what is needed, and killing it leaves the run going', async 
   expect(readFileSync(outside, 'utf8')).toBe('x');
 });
 
+test('a waiter whose host is killed still prints its results', async () => {
+  const world = await testWorld();
+  const id = await start(world, '«call write {"path":"../outside.txt","content":"x"}»');
+  const waiter = world.zsw(['wait', '--id', id]);
+  await expect.poll(() => waiter.output.stderr).toContain('asks to write');
+  process.kill((await world.connect()).host.pid, 'SIGKILL');
+  expect(await waiter).toMatchObject({ code: 1, json: { results: [{ status: 'lost', errorCode: 'interrupted' }] } });
+});
+
 test('message says how it was delivered, and can wait for the answer', async () => {
   const world = await testWorld();
   const { zsw, model } = world;

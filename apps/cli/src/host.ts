@@ -13,6 +13,11 @@ export function host(): Promise<Client> {
 
 export const call: Call = async (name, input) => (await host()).call(name, input);
 
+/** For when the host has gone. The next call starts another. */
+export function forgetHost(): void {
+  connection = undefined;
+}
+
 export async function disconnect(): Promise<void> {
   const client = await connection?.catch(() => null);
   client?.close();

@@ -1,8 +1,9 @@
 import { isatty } from 'node:tty';
 import type { ActivityLine, Run, RunChanges, RunDetail } from '@zsw/core/contract';
 import { watch } from '@zsw/core/contract/connection';
+import { toFailure } from '@zsw/core/contract/errors';
 import { endedEarly, isLive } from '@zsw/core/contract/status';
-import { host } from './host.ts';
+import { call, forgetHost, host } from './host.ts';
 import { needsOf } from './needs.ts';
 import { EXIT, loadTerminal, note, print, printsJson, reportFailure } from './output.ts';
 import { idFields, waitResult } from './records.ts';
@@ -75,6 +76,11 @@ export async function waitFor(
   try {
     await Promise.all(watches.map(({ started }) => started));
     return await client.call('runs.wait', { ids, timeoutMs: options.timeoutMs });
+  } catch (error) {
+    if (toFailure(error).code !== 'host_unavailable') throw error;
+    // The next host captures the work and marks the live runs as lost, so there are results after all.
+    forgetHost();
+    return await call('runs.wait', { ids, timeoutMs: options.timeoutMs });
   } finally {
     for (const { stop } of watches) stop();
     stopListening();
