@@ -82,9 +82,10 @@ test('import reads a 1.0 folder, and can be repeated as that folder grows', asyn
   ].map((line) => JSON.stringify(line));
   const save = () => home.write({ 'old/records.jsonl': `\uFEFF${lines.join('\r\n')}\r\n\r\n{"ts":40` });
   save();
+  const patch = 'diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1,2 @@\n--- a comment\n+one\n+two\n';
   home.write({
     'old/outputs/sa-0000000a.md': 'An archived answer.',
-    'old/outputs/sa-0000000a.patch': 'diff --git a/x b/x\n',
+    'old/outputs/sa-0000000a.patch': patch,
   });
 
   expect(await call('runs.import', { directory })).toEqual({ imported: 2, updated: 0, unchanged: 0, skippedLines: 2 });
@@ -95,7 +96,10 @@ test('import reads a 1.0 folder, and can be repeated as that folder grows', asyn
     endedAt: 1002,
     output: 'An archived answer.',
     usage: { totalTokens: 7, cost: null },
+    patch: { files: 1, added: 2, removed: 1, state: 'imported' },
   });
+  expect(atob((await call('patches.read', { id: 'sa-0000000a', offset: 0 })).base64)).toBe(patch);
+  await expect(call('patches.apply', { ids: ['sa-0000000a'] })).rejects.toThrow(/imported/);
   expect((await call('runs.search', { text: 'archived' })).hits).toHaveLength(1);
   expect((await call('runs.get', { id: 'wf-0000000b' })).status).toBe('lost');
   await expect(message('sa-0000000a', 'more')).rejects.toThrow(/imported/);

@@ -7,8 +7,8 @@ export interface PatchSummary {
   files: number;
   added: number;
   removed: number;
-  /** `pending` while any of it is neither applied nor discarded. */
-  state: 'pending' | 'applied' | 'discarded';
+  /** `pending` while any of it is neither applied nor discarded. An `imported` one is only a file. */
+  state: 'pending' | 'applied' | 'discarded' | 'imported';
 }
 
 /** Names one state of a run's files. It is the id of a git tree. */

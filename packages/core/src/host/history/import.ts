@@ -2,7 +2,7 @@ import { copyFileSync, createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import split from 'split2';
-import { type CallOutput, isLive, type Run, ZswError } from '../../contract/index.ts';
+import { type CallOutput, isLive, type PatchSummary, type Run, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { newRunFields } from '../../store/new-run.ts';
 import { readTextIfPresent } from '../../system/files.ts';
@@ -76,6 +76,13 @@ function toRun(record: LegacyRecord): Run {
   };
 }
 
+function summarize(patch: string, file: string): PatchSummary {
+  const files = patch.split(/^diff --git /m).slice(1);
+  const hunks = files.map((section) => section.replace(/^.*?(\n@@|$)/s, '')).join('');
+  const lines = (start: string): number => hunks.split(`\n${start}`).length - 1;
+  return { file, files: files.length, added: lines('+'), removed: lines('-'), state: 'imported' };
+}
+
 function importRecord(
   { runs, search, paths }: Store,
   record: LegacyRecord,
@@ -100,6 +107,7 @@ function importRecord(
     if (content === null) continue;
     copyFileSync(source, target);
     search.index(id, slot, content);
+    if (slot === 'patch') runs.update(id, { patch: summarize(content, target) });
   }
   return existing ? 'updated' : 'imported';
 }
