@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hostedWorld, sleeper } from '../support/runs.ts';
 import { CLI } from '../support/world.ts';
@@ -9,14 +9,16 @@ const call = (tool, input) => `«call ${tool} ${JSON.stringify(input)}»`;
 const isAsking = ({ requests }) => requests.length > 0;
 
 test.each(['appserver', 'spawn'])('editing, testing and committing on %s need no answer', async (runner) => {
-  const { home, repo, run } = await hostedWorld();
+  const files = { 'package.json': { scripts: { test: 'node --test' } } };
+  const { home, repo, run, transcript } = await hostedWorld({ files });
   const edit = call('write', { path: 'a.test.js', content: "require('node:test')('passes', () => {})" });
-  const done = await run(`${edit} «run node --test && git add -A && git commit -qm Test && echo committed»`, {
+  const done = await run(`${edit} «run npm test && git add -A && git commit -qm Test && echo committed»`, {
     runner,
   });
   expect(done.output).toContain('committed');
+  expect((await transcript(done.id)).filter(({ type }) => type === 'notice')).toEqual([]);
   expect(home.git(repo, 'show', '--name-only', '--format=')).toBe('a.test.js\n');
-  expect(readdirSync(repo).sort()).toEqual(['.git', 'README.md', 'a.test.js']);
+  expect(readdirSync(repo).sort()).toEqual(['.git', 'a.test.js', 'package.json']);
 });
 
 test('a worktree agent commits beside a run in the checkout, and its patch holds only its own work', async () => {
@@ -72,19 +74,28 @@ test('a denied read or connection gives the model nothing, and a cancel withdraw
   expect(await wait(id)).toMatchObject({ status: 'cancelled', requests: [], waitingFor: null });
 });
 
-test('keys reach neither commands nor the data folder', async () => {
-  const { home, reconnect } = await hostedWorld();
-  const { run } = await reconnect({ OPENAI_API_KEY: 'key-of-the-client' });
-  const done = await run(`«run env; cat ~/.pi/agent/models.json» ${call('grep', { pattern: 'apiKey', path: '~' })}`, {
-    model: 'mock/m1',
+test('keys reach neither commands nor the data folder, and one that an agent finds is not recorded', async () => {
+  const key = 'key-of-the-client';
+  const { home, reconnect } = await hostedWorld({ files: { '.env': `${key} postgres` } });
+  const { run } = await reconnect({ MOCK_API_KEY: key, POSTGRES_PASSWORD: 'postgres' });
+  const stored = (isWanted = (_name) => true) =>
+    readdirSync(join(home.path, '.zsw'), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && isWanted(entry.name))
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
+      .join('');
+
+  const confined = await run(
+    `«run env; cat ~/.pi/agent/models.json» ${call('grep', { pattern: 'apiKey', path: '~' })}`,
+  );
+  expect(confined.status).toBe('closed');
+  expect(stored()).toContain('ZSW_NESTED=1');
+  expect(stored()).not.toMatch(/key-of-the-client|dummy-key-for-tests/);
+
+  const free = await run('«run cat ~/.pi/agent/models.json; head -c 5 .env; sleep 0.1; tail -c +6 .env»', {
+    access: 'full',
   });
-  const stored = readdirSync(join(home.path, '.zsw'), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
-    .join('');
-  expect(done.status).toBe('closed');
-  expect(stored).toContain('ZSW_NESTED=1');
-  expect(stored).not.toMatch(/key-of-the-client|dummy-key-for-tests/);
+  expect(free.output).toMatch(/"apiKey":"\[redacted\]".*\[redacted\] postgres$/);
+  expect(stored((name) => name !== basename(free.sessionId))).not.toMatch(/key-of-the-client|dummy-key-for-tests/);
 });
 
 test('zsw inside the sandbox lists runs but commands nothing, with or without ZSW_NESTED', async () => {

@@ -17,12 +17,18 @@ function modelKeyNames(env: Environment): string[] {
   return [...models.matchAll(/"apiKey"\s*:\s*"\$?\{?(\w+)\}?"/g)].map(([, name = '']) => name);
 }
 
+export function secretVariables(env: Environment): [name: string, value: string][] {
+  const modelKeys = modelKeyNames(env);
+  return Object.entries(env).filter(
+    ([name, value]) =>
+      modelKeys.includes(name) || SECRET_VALUE.test(value) || (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)),
+  );
+}
+
 /** The environment for a run's commands: the client's, without secrets other than those named in `passed`. */
 export function withoutSecrets(env: Environment, passed: string[]): Environment {
-  const modelKeys = modelKeyNames(env);
-  const isSecret = (name: string, value: string) =>
-    modelKeys.includes(name) || SECRET_VALUE.test(value) || (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name));
-  const kept = Object.entries(env).filter(([name, value]) => passed.includes(name) || !isSecret(name, value));
+  const secrets = new Map(secretVariables(env));
+  const kept = Object.entries(env).filter(([name]) => passed.includes(name) || !secrets.has(name));
   return withGitConfig(Object.fromEntries(kept), []);
 }
 

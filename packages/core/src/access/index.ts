@@ -1,5 +1,6 @@
 export { Approvals } from './approvals.ts';
 export { Guards } from './guards.ts';
+export { keysOf } from './keys.ts';
 export { type CommandResult, runCommand } from './run-command.ts';
 export type { GuardedRun, RunGuard } from './run-guard.ts';
 export { Trust } from './trust.ts';

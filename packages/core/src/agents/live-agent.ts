@@ -1,3 +1,4 @@
+import { keysOf } from '../access/index.ts';
 import {
   type AgentRun,
   type Delivery,
@@ -16,6 +17,7 @@ import { resolveDirectory } from '../system/project.ts';
 import { Conversation } from './conversation.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
 import { Recorder } from './recorder.ts';
+import { Redactor } from './redactor.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { Release } from './slots.ts';
 import { specOf } from './spec.ts';
@@ -175,7 +177,8 @@ export class LiveAgent {
     const signal = this.#signal;
     const env = await engineEnv(project, this.#env);
     const guard = guards.open({ runId, cwd, access, env: markedEnv(this.#env, runId), signal });
-    const recorder = new Recorder(store, runId, log);
+    const redactor = new Redactor(keysOf(this.#env));
+    const recorder = new Recorder(store, runId, log, redactor);
     const deadline = timeoutMs ? setTimeout(() => this.stop(timedOut(timeoutMs)), timeoutMs) : undefined;
     try {
       const place = { runId, cwd, env, stateDir: store.paths.runDir(runId), projectTrusted: trust.isTrusted(project) };
@@ -190,7 +193,7 @@ export class LiveAgent {
       this.#conversation = conversation;
       const outcome = await conversation.next();
       const answer = spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome;
-      if (!this.#takeOver && !this.#waitsOut(answer, recorder)) this.#keep(answer);
+      if (!this.#takeOver && !this.#waitsOut(answer, recorder)) this.#keep(redactor.json(answer));
     } finally {
       this.#conversation = null;
       clearTimeout(deadline);

@@ -3,6 +3,7 @@ import { addUsage } from '../contract/usage.ts';
 import type { EngineEvent } from '../engines/engine.ts';
 import type { Store } from '../store/index.ts';
 import type { RunLog } from '../store/run-log.ts';
+import type { Redactor } from './redactor.ts';
 
 const QUIET_AFTER_MS = 10 * 60_000;
 const MAX_TOOL_INPUT_LENGTH = 64_000;
@@ -13,13 +14,15 @@ export class Recorder {
   readonly #store: Store;
   readonly #id: string;
   readonly #log: RunLog;
+  readonly #redactor: Redactor;
   readonly #tools = new Map<string, TranscriptItem>();
   readonly #quietTimer: NodeJS.Timeout;
   #streaming: TranscriptItem | null = null;
   /** What the next event has to take off the record. */
   #flagged: 'quiet' | 'rate-limit' | null = null;
 
-  constructor(store: Store, id: string, log: RunLog) {
+  constructor(store: Store, id: string, log: RunLog, redactor: Redactor) {
+    this.#redactor = redactor;
     this.#store = store;
     this.#id = id;
     this.#log = log;
@@ -31,7 +34,7 @@ export class Recorder {
   }
 
   notice(level: 'info' | 'warning', text: string): void {
-    this.#add({ type: 'notice', level, text });
+    this.#add({ type: 'notice', level, text: this.#redactor.text(text) });
   }
 
   record(event: Exclude<EngineEvent, { type: 'session' | 'steered' }>): void {
@@ -60,10 +63,10 @@ export class Recorder {
         this.notice('info', event.text);
         break;
       case 'raw':
-        this.#log.raw(event.line);
+        this.#log.raw(this.#redactor.text(event.line));
         break;
       case 'terminal':
-        this.#log.terminal(event.text);
+        this.#log.terminal(this.#redactor.piece(event.text));
         break;
     }
   }
@@ -71,7 +74,10 @@ export class Recorder {
   /** Keeps what a stopped turn left half said. */
   endTurn(): void {
     this.#endStream();
+    for (const item of this.#tools.values()) item.text = this.#redactor.text(item.text);
     this.#tools.clear();
+    const rest = this.#redactor.rest();
+    if (rest) this.#log.terminal(rest);
     this.#log.finishAll();
   }
 
@@ -98,7 +104,8 @@ export class Recorder {
     const item = this.#streaming;
     if (!item) return;
     this.#streaming = null;
-    this.#log.finish(item);
+    const text = this.#redactor.text(item.text);
+    this.#log.finish(item, text === item.text ? undefined : { text });
     if (item.type === 'text') this.#index(item);
   }
 
@@ -120,8 +127,8 @@ export class Recorder {
     const item = this.#log.begin({
       type: 'tool',
       name,
-      subject: subject.slice(0, MAX_SUBJECT_LENGTH),
-      input: JSON.stringify(input ?? {}, null, 2).slice(0, MAX_TOOL_INPUT_LENGTH),
+      subject: this.#redactor.text(subject).slice(0, MAX_SUBJECT_LENGTH),
+      input: this.#redactor.text(JSON.stringify(input ?? {}, null, 2)).slice(0, MAX_TOOL_INPUT_LENGTH),
       text: '',
       state: 'running',
     });
@@ -132,10 +139,10 @@ export class Recorder {
     const item = this.#tools.get(event.callId);
     if (!item) return;
     if (event.type === 'tool-output') {
-      this.#log.append(item, event.delta);
+      this.#log.append(item, this.#redactor.text(event.delta));
     } else {
       this.#tools.delete(event.callId);
-      this.#log.finish(item, { text: event.output, state: event.failed ? 'failed' : 'done' });
+      this.#log.finish(item, { text: this.#redactor.text(event.output), state: event.failed ? 'failed' : 'done' });
     }
   }
 

@@ -85,7 +85,7 @@ export class RunLog {
     }
   }
 
-  finish(item: TranscriptItem, changes?: { text?: string; state: 'done' | 'failed' }): TranscriptItem {
+  finish(item: TranscriptItem, changes?: { text?: string; state?: 'done' | 'failed' }): TranscriptItem {
     this.#open.delete(item.seq);
     Object.assign(item, changes);
     item.text = capped(item);

@@ -1,0 +1,40 @@
+import { redact } from '../engines/model-errors.ts';
+
+/** Takes the user's keys out of what zsw stores and shows. The model still sees what its tools gave it. */
+export class Redactor {
+  readonly #keys: string[];
+  #held = '';
+
+  constructor(keys: string[]) {
+    this.#keys = keys;
+  }
+
+  text(text: string): string {
+    return redact(text, this.#keys);
+  }
+
+  json<Value extends object>(value: Value): Value {
+    return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === 'string' ? this.text(part) : part));
+  }
+
+  /** The next piece of one stream. An ending that may be the start of a key waits for the piece after it. */
+  piece(piece: string): string {
+    const text = this.text(this.#held + piece);
+    const end = Math.min(text.length, ...this.#keys.map((key) => whereUnfinished(key, text)));
+    this.#held = text.slice(end);
+    return text.slice(0, end);
+  }
+
+  /** What the stream still holds back. */
+  rest(): string {
+    const held = this.#held;
+    this.#held = '';
+    return held;
+  }
+}
+
+function whereUnfinished(key: string, text: string): number {
+  let at = text.indexOf(key.charAt(0), text.length - key.length);
+  while (at >= 0 && !key.startsWith(text.slice(at))) at = text.indexOf(key.charAt(0), at + 1);
+  return at < 0 ? text.length : at;
+}
