@@ -2,16 +2,17 @@ import { expect, test } from 'vitest';
 import { hostedWorld, userTexts } from '../support/runs.ts';
 
 test('messages steer a running agent, each once and in order, after their sender has gone', async () => {
-  const { start, wait, model, reconnect, transcript } = await hostedWorld();
+  const { start, wait, call, model, reconnect, transcript } = await hostedWorld();
   const id = await start('«say Working.»«hold first»«call read {"path":"README.md"}»');
   await model.reached('first');
 
   const sender = await reconnect();
   for (const text of ['one', 'two', 'three']) expect(await sender.message(id, text)).toBe('steered');
   sender.client.close();
+  expect((await call('runs.get', { id })).waitingMessages).toEqual(['one', 'two', 'three']);
   model.release('first');
 
-  expect(await wait(id)).toMatchObject({ status: 'closed', output: 'heard: three' });
+  expect(await wait(id)).toMatchObject({ status: 'closed', output: 'heard: three', waitingMessages: [] });
   expect(userTexts(model.requests.at(-1)).slice(1)).toEqual(['one', 'two', 'three']);
   const steered = (await transcript(id)).filter((item) => item.steered);
   expect(steered.map(({ text }) => text)).toEqual(['one', 'two', 'three']);

@@ -81,8 +81,11 @@ test('three agents and a workflow, from their start to the history of the next l
     await field(page, 'Message this agent').fill('Mind the gap');
     await page.keyboard.press('Enter');
     await expect(page.getByText('Delivered to the running agent')).toBeVisible();
+    const waiting = page.getByRole('region', { name: 'Not yet seen by the agent' });
+    await expect(waiting).toContainText('Mind the gap');
     model.release('listen');
     await expect(transcript).toContainText('heard: Mind the gap');
+    await expect(waiting).toBeHidden();
     await expect(runHeader(page)).toContainText('Done');
   });
 

@@ -101,6 +101,7 @@ export function record(run: RunDetail): Block[] {
       Error: run.failure && { text: `${run.failure.message}\n${run.failure.remedy}`, style: 'red' },
       Slug: run.slug,
       Task: run.task.trim(),
+      'Not yet seen': run.waitingMessages.join('\n') || null,
       Parent: run.parentId,
       ...particulars,
       Model: run.model,

@@ -70,6 +70,10 @@ export class Conversation {
     return 'queued';
   }
 
+  isInPrompt({ seq }: InboxMessage): boolean {
+    return this.#prompted.some((message) => message.seq === seq);
+  }
+
   resize(columns: number, rows: number): void {
     this.#turn?.resize(columns, rows);
   }

@@ -120,6 +120,11 @@ export class Agents {
     return resolveModel(this.#dependencies, engine, wanted, project, env);
   }
 
+  waitingMessages(id: string): string[] {
+    const inbox = this.#dependencies.store.inbox.list(id);
+    return inbox.filter((message) => !this.#live.get(id)?.isInPrompt(message)).map(({ text }) => text);
+  }
+
   answerOf(id: string): { text: string; structured: unknown } {
     const { runs, paths } = this.#dependencies.store;
     return { text: readTextIfPresent(paths.outputFile(id)) ?? '', structured: runs.field(id, 'structured') };

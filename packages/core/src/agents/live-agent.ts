@@ -119,6 +119,10 @@ export class LiveAgent {
     this.#conversation?.resize(columns, rows);
   }
 
+  isInPrompt(message: InboxMessage): boolean {
+    return this.#conversation?.isInPrompt(message) ?? false;
+  }
+
   get isStopping(): boolean {
     return this.#early !== null;
   }

@@ -107,6 +107,8 @@ export type RunDetail = Run & {
   schema: JsonSchema | null;
   /** An agent's tool limits, its agent file's included. A null `allow` is unrestricted. */
   tools: { allow: string[] | null; deny: string[] } | null;
+  /** What an agent has been sent but has not yet seen, oldest first. */
+  waitingMessages: string[];
 };
 
 export interface Snippet {

@@ -5,6 +5,7 @@ import { Button } from '../components/button.tsx';
 import { isEnter } from '../components/fields.tsx';
 import { FailureNote } from '../components/states.tsx';
 import { call } from '../host/bridge.ts';
+import { refreshQueries } from '../host/use-query.ts';
 import { useSubmission } from '../host/use-submission.ts';
 import { readDraft, useDraft } from '../state/preferences.ts';
 import { t } from './messages.ts';
@@ -17,6 +18,7 @@ export function MessageBox({ id, autoFocus }: { id: string; autoFocus?: boolean 
   const { submit, isPending, failure } = useSubmission(async () => {
     if (isBlank) return;
     setDelivery((await call('agents.message', { id, text })).delivery);
+    refreshQueries();
     // What was typed while the message was on its way is the start of the next.
     setText((readDraft(draftKey) ?? '').replace(text, ''));
   });

@@ -3,7 +3,7 @@ import type { Run, RunDetail } from '../../contract/index.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import type { Services } from '../services.ts';
 
-export function detailOf({ store: { runs, paths }, patches }: Services, run: Run): RunDetail {
+export function detailOf({ store: { runs, paths }, agents, patches }: Services, run: Run): RunDetail {
   const { id } = run;
   const outputFile = paths.outputFile(id);
   const session = runs.field<Session>(id, 'session');
@@ -19,5 +19,6 @@ export function detailOf({ store: { runs, paths }, patches }: Services, run: Run
     sessionId: session && !session.fork ? session.session : null,
     schema: spec?.schema ?? null,
     tools: spec?.tools ?? null,
+    waitingMessages: agents.waitingMessages(id),
   };
 }

@@ -11,6 +11,7 @@ import { attempt } from '../../state/toasts.ts';
 import { t } from './messages.ts';
 import { reduceTranscript, withEarlierPage } from './transcript-pages.ts';
 import { TranscriptRow } from './transcript-row.tsx';
+import { WaitingMessages } from './waiting-messages.tsx';
 
 /** Within this many pixels of the end, the view keeps to the end. */
 const FOLLOW_DISTANCE = 32;
@@ -25,15 +26,23 @@ export const Transcript = memo(function Transcript({ id, label, isLive }: Transc
   const { data: page, failure, update } = useTopic('transcript', id, reduceTranscript);
   if (failure) return <Failed failure={failure} />;
   if (!page) return <Spinner />;
-  if (page.items.length === 0)
-    return <Empty icon={MessageSquareText} title={t(isLive ? 'nothingYet' : 'nothingLogged')} />;
 
   async function loadEarlier(before: number): Promise<void> {
     const earlier = await call('transcript.read', { id, before });
     // A new snapshot may have replaced the page meanwhile, and joining them would leave a gap.
     update((current) => (current.earlier === before ? withEarlierPage(current, earlier) : current));
   }
-  return <Rows label={label} page={page} loadEarlier={loadEarlier} />;
+  const lastSeen = page.items.findLast(({ type }) => type === 'user');
+  return (
+    <>
+      {page.items.length === 0 ? (
+        <Empty icon={MessageSquareText} title={t(isLive ? 'nothingYet' : 'nothingLogged')} />
+      ) : (
+        <Rows label={label} page={page} loadEarlier={loadEarlier} />
+      )}
+      <WaitingMessages id={id} revision={`${lastSeen?.seq} ${isLive}`} />
+    </>
+  );
 });
 
 interface RowsProps {
