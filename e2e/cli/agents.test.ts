@@ -99,15 +99,6 @@ test('a waiter says what is needed, and killing it leaves the run going', async 
   expect(readFileSync(outside, 'utf8')).toBe('x');
 });
 
-test('a waiter whose host is killed still prints its results', async () => {
-  const world = await testWorld();
-  const id = await start(world, '«call write {"path":"../outside.txt","content":"x"}»');
-  const waiter = world.zsw(['wait', '--id', id]);
-  await expect.poll(() => waiter.output.stderr).toContain('asks to write');
-  process.kill((await world.connect()).host.pid, 'SIGKILL');
-  expect(await waiter).toMatchObject({ code: 1, json: { results: [{ status: 'lost', errorCode: 'interrupted' }] } });
-});
-
 test('message says how it was delivered, and can wait for the answer', async () => {
   const world = await testWorld();
   const { zsw, model } = world;
@@ -213,4 +204,15 @@ test('agents and models list what start accepts', async () => {
       { name: 'mock/m2', reasoning: { variants: expect.arrayContaining(['high']) } },
     ],
   });
+});
+
+test.each(['killed', 'stopped'])('a waiter whose host is %s still prints its results', async (fate) => {
+  const world = await testWorld();
+  const id = await start(world, '«call write {"path":"../asked.txt","content":"x"}»');
+  const waiter = world.zsw(['wait', '--id', id, '--timeout-ms', '600000']);
+  await expect.poll(() => waiter.output.stderr).toContain('asks to write');
+  const { pid } = (await world.zsw(['host', 'status'])).json;
+  process.kill(pid, fate === 'killed' ? 'SIGKILL' : 'SIGTERM');
+  expect(await waiter).toMatchObject({ code: 1, json: { results: [{ status: 'lost', errorCode: 'interrupted' }] } });
+  if (fate === 'stopped') expect((await world.zsw(['host', 'status'])).code).toBe(1);
 });

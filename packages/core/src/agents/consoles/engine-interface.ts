@@ -1,8 +1,10 @@
+import { keysOf } from '../../access/index.ts';
 import { type AgentRun, type Environment, toFailure, ZswError } from '../../contract/index.ts';
 import type { Engine, HandoverEvent } from '../../engines/engine.ts';
 import { markedEnv } from '../../system/processes.ts';
 import type { AgentDependencies } from '../dependencies.ts';
 import { Recorder } from '../recorder.ts';
+import { Redactor } from '../redactor.ts';
 import { checkCapabilities } from '../routing.ts';
 import { type Session, specOf } from '../spec.ts';
 import type { Screen } from './screen.ts';
@@ -36,7 +38,7 @@ export async function runInterface(
   const signal = AbortSignal.any([screen.signal, ended.signal]);
   const guard = guards.open({ runId, cwd, access, env: markedEnv(clientEnv, runId), signal });
   const log = store.logs.open(runId);
-  const recorder = new Recorder(store, runId, log);
+  const recorder = new Recorder(store, runId, log, new Redactor(keysOf(clientEnv)));
   // The user may take as long as they like.
   recorder.close();
 

@@ -31,8 +31,10 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
     async 'runs.wait'({ ids, timeoutMs }, { signal, viewer }) {
       const ended = new Map<string, Run>();
       const endings = ids.map((id) => runs.get(id).id).map(async (id) => ended.set(id, await runs.settled(id)));
-      const deadline = timeoutMs === undefined ? [] : [sleep(timeoutMs, null, { signal })];
-      await Promise.race([Promise.all(endings), ...deadline]);
+      const allEnded = Promise.all(endings);
+      // A host that is stopping ends every run, and that is still the answer.
+      const deadline = timeoutMs === undefined ? [] : [sleep(timeoutMs, null, { signal }).catch(() => allEnded)];
+      await Promise.race([allEnded, ...deadline]);
       viewer.flush();
       return ids.map((id) => detailOf(services, ended.get(id) ?? runs.get(id)));
     },
