@@ -68,11 +68,23 @@ describe('scatter-gather', () => {
     expect(world.read('README.md')).toBe('Mine');
   });
 
-  test('does a conflicting part again on the merged files', async () => {
+  test('does a conflicting part again on the merged files, which a rerun then leaves as they are', async () => {
     const world = await builtInWorld(playParts(['a', 'b'], (name) => shell(`echo ${name} >> README.md`)));
     const run = await world.runWorkflow('scatter-gather', { task: 'Go', subtaskCount: '2' });
     expect(world.prompts[0]).toContain('into 2 parts');
     expect(run.status).toBe('closed');
+    expect(world.read('README.md')).toBe('# Project\na\nb\n');
+    const patchStates = ({ children }) => children.flatMap(({ patch }) => patch?.state ?? []).sort();
+    expect(patchStates(run)).toEqual(['applied', 'applied', 'discarded']);
+
+    const rerun = ({ id }) => world.runWorkflow('scatter-gather', { task: 'Go', subtaskCount: 2 }, { from: id });
+    const third = await rerun(await rerun(run));
+    expect(third).toMatchObject({ status: 'closed', agents: { total: 5, reused: 5 } });
+    expect(patchStates(third)).toEqual(patchStates(run));
+    expect(world.read('README.md')).toBe('# Project\na\nb\n');
+
+    world.home.git(world.repo, 'checkout', '.');
+    expect((await rerun(third)).agents.reused).toBe(5);
     expect(world.read('README.md')).toBe('# Project\na\nb\n');
   });
 
@@ -117,6 +129,7 @@ describe('map-reduce', () => {
     const run = await world.runWorkflow('map-reduce', { operation: 'Note it', items: 'a,bad,c' });
     expect(run).toMatchObject({ status: 'closed', agents: { failed: 1 }, structured: { final: 'Summary' } });
     expect(['README.md', 'a.txt', 'c.txt'].map(world.read)).toEqual(['# Project\na\nc\n', 'a\n', 'c\n']);
+    expect(run.children.filter(({ patch }) => patch?.state === 'pending')).toEqual([]);
     expect(world.prompts.at(-1)).toMatch(/Item: bad\s+This agent failed/);
 
     mended = true;

@@ -80,6 +80,9 @@ declare function applyPatches(ids: string[]): Promise<{
   rejected: { id: string; reason: 'conflict' | 'in-the-way'; files: string[] }[];
 }>;
 
+/** Marks isolated agents' unapplied patches as unwanted, so that they no longer wait for review. */
+declare function discardPatches(ids: string[]): Promise<void>;
+
 /** Keeps a file with the run, under a relative name such as `notes/plan.md`, and gives its path. */
 declare function artifact(name: string, text: string): Promise<string>;
 

@@ -50,7 +50,9 @@ for (const [index, item] of items.entries()) {
   if (rejected.get(replies[index]?.id)?.reason !== 'conflict') continue;
   log(`The change for ${item} conflicts with another. Making it again on the merged files.`);
   const again = await map(item, `${item} (again)`);
-  replies[index] = again ?? replies[index];
+  if (!again) continue;
+  await discardPatches([replies[index].id]);
+  replies[index] = again;
   await merge(again);
 }
 

@@ -64,7 +64,9 @@ if (isolation || readOnly) {
 for (const part of parts.filter(({ unmerged }) => unmerged?.reason === 'conflict')) {
   log(`"${part.name}" conflicts in ${part.unmerged.files.join(', ')}. Doing it again on the merged files.`);
   const reply = await work(part, `${part.name} (again)`);
-  if (reply) await merge(Object.assign(part, { reply, unmerged: null }));
+  if (!reply) continue;
+  await discardPatches([part.reply.id]);
+  await merge(Object.assign(part, { reply, unmerged: null }));
 }
 
 for (const { name, description, reply, unmerged } of parts) {

@@ -33,6 +33,7 @@ const Step = z.discriminatedUnion('type', [
   z.object({ type: z.literal('exec'), command: Text, timeoutMs: optional(Milliseconds) }),
   z.object({ type: z.literal('ask'), text: Text.max(20_000), signOff: z.boolean() }),
   z.object({ type: z.literal('apply'), ids: z.array(RunId).max(1000) }),
+  z.object({ type: z.literal('discard'), ids: z.array(RunId).max(1000) }),
   z.object({ type: z.literal('artifact'), name: Text.max(200), text: z.string() }),
   z.object({ type: z.literal('load'), name: Text, args: z.unknown().optional() }),
   z.object({ type: z.literal('sleep'), ms: Milliseconds }),
@@ -51,7 +52,7 @@ export interface StepCall {
   phase: string;
 }
 
-const FUNCTION_NAMES: Record<string, string> = { apply: 'applyPatches', load: 'workflow' };
+const FUNCTION_NAMES: Record<string, string> = { apply: 'applyPatches', discard: 'discardPatches', load: 'workflow' };
 
 /** A bad call is a step too, so that the script meets its error at the same moment in a replay. */
 export function readStep(sent: unknown): Step {

@@ -133,10 +133,16 @@ export class Worktrees {
   }
 
   /** Gives a run that stands in for an earlier one a copy of its patch, not yet applied. */
-  async adopt(runId: string, earlierId: string, plan: WorktreePlan, env: Environment): Promise<void> {
-    const { base, result } = this.#records.captured(earlierId);
+  async adopt(
+    runId: string,
+    earlier: { id: string; isMerged: boolean },
+    plan: WorktreePlan,
+    env: Environment,
+  ): Promise<void> {
+    const { base, result } = this.#records.captured(earlier.id);
+    const applied = earlier.isMerged ? result.tree : base.tree;
     this.assign(runId, { ...plan, base });
-    await this.#records.saveResult(runId, this.#records.repository(plan.project, env), { base, result });
+    await this.#records.saveResult(runId, this.#records.repository(plan.project, env), { base, result, applied });
   }
 
   /** Throws if the run's worktree holds work that its patch cannot. */

@@ -153,6 +153,7 @@ export function startScript(outside: Outside, inputJson: string): Inside {
     ask: (text: unknown, options: Options) => perform({ type: 'ask', text, signOff: Boolean(options?.signOff) }),
     exec: (command: unknown, options: Options) => perform({ type: 'exec', command, timeoutMs: options?.timeoutMs }),
     applyPatches: (ids: unknown) => perform({ type: 'apply', ids }),
+    discardPatches: (ids: unknown) => perform({ type: 'discard', ids }),
     artifact: (name: unknown, text: unknown) => perform({ type: 'artifact', name, text }),
     setTimeout(callback: () => void, delay: unknown): number {
       const ms = Math.min(Math.max(1, Math.ceil(Number(delay)) || 1), 2 ** 31 - 1);

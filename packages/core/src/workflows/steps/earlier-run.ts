@@ -1,14 +1,20 @@
-import type { AgentRun } from '../../contract/index.ts';
+import type { AgentRun, ApplyResult } from '../../contract/index.ts';
 import { NO_USAGE } from '../../contract/usage.ts';
 import { readTextIfPresent, replaceFile } from '../../system/files.ts';
 import type { Outcome } from '../bridge.ts';
 import type { StepCall } from '../step.ts';
-import { StepJournal, type StepResult } from '../step-journal.ts';
+import { StepJournal } from '../step-journal.ts';
 import { describeAgent } from './agent-steps.ts';
 import type { Workplace } from './workplace.ts';
 
 /** The field of a run that holds the state of its files as it ended. */
 export const FINAL_FILES = 'files';
+
+/** A result of the earlier run, and the files that its step had then. */
+interface Loan {
+  outcome: Outcome;
+  files: string | null | undefined;
+}
 
 /** The run that `--from` names, and which of its results still hold. */
 export class EarlierRun {
@@ -16,6 +22,8 @@ export class EarlierRun {
   readonly #journal: StepJournal;
   /** Until this run has done work of its own, files that are as the earlier run left them hold all its work. */
   #finalFiles: string | null;
+  /** Agents whose patches its script applied. */
+  readonly #merged: Set<string>;
 
   constructor(place: Workplace, id: string) {
     const { runs, journal } = place.store;
@@ -23,6 +31,8 @@ export class EarlierRun {
     this.#place = place;
     this.#journal = new StepJournal(journal, id);
     this.#finalFiles = hasWorked ? null : runs.field(id, FINAL_FILES);
+    const results = this.#journal.keysWhere(({ result }) => !result?.agent).map((key) => this.#journal.get(key).result);
+    this.#merged = new Set(results.flatMap((result) => (result?.value as ApplyResult | undefined)?.applied ?? []));
   }
 
   ownWorkFinished(): void {
@@ -30,18 +40,23 @@ export class EarlierRun {
   }
 
   /** Null if the step has to be carried out. */
-  async lend(call: StepCall, setting: string, files: string | null): Promise<Outcome | null> {
+  async lend(call: StepCall, setting: string, files: string | null): Promise<Loan | null> {
     const { result, skipped, ...then } = this.#journal.get(call.key);
     if (!result || result.failure || skipped || then.setting !== setting || !files) return null;
     if (files !== then.files && files !== this.#finalFiles) return null;
-    const outcome = result.agent ? await this.#copyAgent(call, result.agent.id, result) : { value: result.value };
-    const name = call.step.type === 'exec' ? call.step.command : (call.label ?? result.agent?.id ?? 'your answer');
-    if (outcome) this.#place.log.add({ type: 'notice', level: 'info', text: `Reused: ${name}` });
-    return outcome;
+    const sourceId = result.agent?.id;
+    // Its patch is in the files that the earlier run left, and applying it again would double it.
+    const agent = sourceId
+      ? await this.#copyAgent(call, sourceId, files !== then.files && this.#merged.has(sourceId))
+      : undefined;
+    if (agent === null) return null;
+    const name = call.step.type === 'exec' ? call.step.command : (call.label ?? sourceId ?? 'your answer');
+    this.#place.log.add({ type: 'notice', level: 'info', text: `Reused: ${name}` });
+    return { outcome: { value: result.value, agent }, files: then.files };
   }
 
   /** The copy has a record like any other agent's, so this run is whole even if the earlier one is deleted. */
-  async #copyAgent({ label, phase }: StepCall, sourceId: string, { value }: StepResult): Promise<Outcome | null> {
+  async #copyAgent({ label, phase }: StepCall, sourceId: string, isMerged: boolean): Promise<Outcome['agent'] | null> {
     const { store, patches, progress, run, cwd, env } = this.#place;
     const { runs, paths } = store;
     const source = runs.find(sourceId) as AgentRun | null;
@@ -71,8 +86,8 @@ export class EarlierRun {
       runs.create(copy, runs.field<string>(source.id, 'task') ?? '');
       runs.setField(copy.id, 'structured', runs.field(source.id, 'structured'));
     });
-    if (worktree) await patches.worktrees.adopt(copy.id, source.id, worktree, env);
+    if (worktree) await patches.worktrees.adopt(copy.id, { id: source.id, isMerged }, worktree, env);
     store.logs.note(copy.id, 'info', `Its result is that of ${source.id}, which has the transcript.`);
-    return { value, agent: describeAgent(runs.get(copy.id, 'agent')) };
+    return describeAgent(runs.get(copy.id, 'agent'));
   }
 }

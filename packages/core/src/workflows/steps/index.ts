@@ -70,7 +70,8 @@ export class Steps {
     if (outcome.failure) signal.throwIfAborted();
     const result = journal.finish(key, journal.get(key).skipped ? { agent: outcome.agent } : outcome, facts);
     if (!isWork(call) || facts.borrowed) return result;
-    this.#earlier?.ownWorkFinished();
+    // A merge that changes anything shows in the files themselves.
+    if (call.step.type !== 'apply') this.#earlier?.ownWorkFinished();
     if (call.step.type !== 'agent') this.#files.mayHaveChanged();
     if (facts.files === undefined) journal.note(key, { files: await this.#files.current() });
     return result;
@@ -86,8 +87,11 @@ export class Steps {
     if (facts.setting && (earlier || order?.request.worktree)) {
       const files = await this.#files.current();
       const lent = await earlier?.lend(call, facts.setting, files);
-      if (lent || order?.request.worktree) Object.assign(facts, { files, borrowed: Boolean(lent) });
-      if (lent) return lent;
+      if (lent) {
+        Object.assign(facts, { files: lent.files, borrowed: true });
+        return lent.outcome;
+      }
+      if (order?.request.worktree) Object.assign(facts, { files, borrowed: false });
     }
     if (step.type === 'agent') {
       const ordered = order as AgentOrder;

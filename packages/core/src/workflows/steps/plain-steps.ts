@@ -41,17 +41,26 @@ async function ask({ text, signOff }: StepOf<'ask'>, { approvals, run, signal }:
   return answer.decision === 'text' ? answer.text : null;
 }
 
-async function apply({ ids }: StepOf<'apply'>, { store, patches, run, env, signal }: Workplace): Promise<ApplyResult> {
+function requireOwnAgents(ids: string[], { store, run }: Workplace): void {
+  const stranger = ids.find((id) => store.runs.find(id)?.parentId !== run.id);
+  if (!stranger) return;
+  const remedy = 'Pass the `id` that agent() gives with `details: true`.';
+  throw new ZswError('invalid_input', `"${stranger}" is not an agent of this run.`, remedy);
+}
+
+async function apply({ ids }: StepOf<'apply'>, place: Workplace): Promise<ApplyResult> {
+  const { patches, run, env, signal } = place;
   if (run.access === 'read-only') {
     throw new ZswError('access_denied', 'A read-only run cannot apply patches.', 'Run it with --access workspace.');
   }
-  const stranger = ids.find((id) => store.runs.find(id)?.parentId !== run.id);
-  if (stranger) {
-    const remedy = 'Pass the `id` that agent() gives with `details: true`.';
-    throw new ZswError('invalid_input', `"${stranger}" is not an agent of this run.`, remedy);
-  }
+  requireOwnAgents(ids, place);
   if (ids.length === 0) return { applied: [], rejected: [] };
   return patches.landing.apply({ ids, dryRun: false }, { env, signal });
+}
+
+function discard({ ids }: StepOf<'discard'>, place: Workplace): void {
+  requireOwnAgents(ids, place);
+  for (const id of ids) if (place.store.runs.get(id).patch?.state === 'pending') place.patches.discard(id);
 }
 
 /** The child's text is the step's result, so it is frozen as the parent's is. */
@@ -62,7 +71,7 @@ async function load({ name: wanted, args }: StepOf<'load'>, { store, run, env }:
 }
 
 /** What a dry run gives in place of the steps that would wait for the user or change something. */
-function pretend(step: StepOf<'exec' | 'ask' | 'apply'>, { log }: Workplace): unknown {
+function pretend(step: StepOf<'exec' | 'ask' | 'apply' | 'discard'>, { log }: Workplace): unknown {
   const would = (text: string): void => void log.add({ type: 'notice', level: 'info', text: `Would ${text}` });
   switch (step.type) {
     case 'exec':
@@ -73,6 +82,8 @@ function pretend(step: StepOf<'exec' | 'ask' | 'apply'>, { log }: Workplace): un
       return step.signOff || 'A made-up answer.';
     case 'apply':
       return { applied: step.ids, rejected: [] };
+    case 'discard':
+      return undefined;
   }
 }
 
@@ -85,6 +96,7 @@ export async function performPlainStep(step: Exclude<Step, { type: 'agent' }>, p
   if (step.type === 'sleep') return sleep(step.ms, null, { signal });
   if (run.dryRun) return pretend(step, place);
   if (step.type === 'ask') return ask(step, place);
+  if (step.type === 'discard') return discard(step, place);
   signal.throwIfAborted();
   await progress.gate.whileNotPaused(signal);
   return step.type === 'exec' ? execute(step, place) : apply(step, place);
