@@ -99,6 +99,14 @@ test('failed agents give exit 3, until they are skipped', async () => {
   expect((await zsw(['wait', '--id', json.runId])).code).toBe(0);
 });
 
+test('a branch that throws gives exit 3, though no agent failed', async () => {
+  const body = 'return pipeline([{ name: "a" }, {}, {}], ({ name }) => name.trim())';
+  const { zsw } = await testWorld({ files: { 'slip.js': script({ name: 'slip' }, body) }, withModel: false });
+  const { code, json } = await zsw(['run', 'slip.js']);
+  expect({ code, json }).toMatchObject({ code: 3, json: { result: ['a', null, null], errorCode: 'branches_failed' } });
+  expect(json.error).toMatch(/^2 branches threw.* pipeline\(\) item 1: TypeError/);
+});
+
 test('a run outlives the command that started it, and can be paused and aborted from another', async () => {
   const { zsw, model } = await testWorld({ files });
   const starter = zsw(['run', 'each', '--prompts', '«hold forever»']);

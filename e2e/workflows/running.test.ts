@@ -45,6 +45,7 @@ test('failed agents give the script null, and the run says which failed and why'
   ])`);
   expect(run).toMatchObject({ status: 'closed', structured: ['fine', null, null, null, null], agents: { failed: 4 } });
   expect(run.failure.message).toMatch(/^4 of 5 agents failed. The first to fail was doomed: .*400/);
+  expect(run.output).toContain('- Status: partly failed');
 });
 
 test('a script that throws names its line, and one that fails on purpose keeps its result', async () => {

@@ -3,7 +3,7 @@ import { type Failure, toFailure } from '@zsw/core/contract/errors';
 import { inert } from './inert.ts';
 import type { Block } from './terminal/blocks.ts';
 
-export const EXIT = { done: 0, failed: 1, outOfTime: 2, agentsFailed: 3 } as const;
+export const EXIT = { done: 0, failed: 1, outOfTime: 2, partlyFailed: 3 } as const;
 
 export type Terminal = typeof import('./terminal/index.ts');
 

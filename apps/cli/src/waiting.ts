@@ -2,7 +2,7 @@ import { isatty } from 'node:tty';
 import type { ActivityLine, Run, RunChanges, RunDetail } from '@zsw/core/contract';
 import { watch } from '@zsw/core/contract/connection';
 import { toFailure } from '@zsw/core/contract/errors';
-import { endedEarly, isLive } from '@zsw/core/contract/status';
+import { endedEarly, isLive, partlyFailed } from '@zsw/core/contract/status';
 import { call, forgetHost, host } from './host.ts';
 import { needsOf } from './needs.ts';
 import { EXIT, loadTerminal, note, print, printsJson, reportFailure } from './output.ts';
@@ -88,8 +88,6 @@ export async function waitFor(
   }
 }
 
-const hasFailedAgents = (run: Run): boolean => run.kind === 'workflow' && run.agents.failed > 0;
-
 /** Says on stderr what went wrong, and sets the exit code. */
 export function reportEndings(runs: Run[]): void {
   for (const { id, failure } of runs) {
@@ -98,7 +96,7 @@ export function reportEndings(runs: Run[]): void {
   }
   if (runs.some(({ status }) => isLive(status))) process.exitCode = EXIT.outOfTime;
   else if (runs.some(({ status }) => endedEarly(status))) process.exitCode = EXIT.failed;
-  else if (runs.some(hasFailedAgents)) process.exitCode = EXIT.agentsFailed;
+  else if (runs.some(partlyFailed)) process.exitCode = EXIT.partlyFailed;
 }
 
 /** Prints what `wait` does, beside any fields of the calling command's own. */

@@ -1,5 +1,5 @@
 import type { Run, RunDetail, Snippet, Status, WaitingFor } from '@zsw/core/contract';
-import { isLive } from '@zsw/core/contract/status';
+import { isLive, partlyFailed } from '@zsw/core/contract/status';
 import { needsOf } from '../needs.ts';
 import { type Block, joined, type Style, styled } from './blocks.ts';
 import { ago, patchSize, spending, timeTaken } from './format.ts';
@@ -28,9 +28,7 @@ const WAITING_LABELS: Record<WaitingFor, string> = {
 export function statusCell(run: Run): { text: string; style: Style } {
   const { status, waitingFor } = run;
   if (waitingFor) return { text: WAITING_LABELS[waitingFor], style: waitingFor === 'slot' ? 'dim' : 'yellow' };
-  if (run.kind === 'workflow' && status === 'closed' && run.agents.failed > 0) {
-    return { text: `${run.agents.failed} failed`, style: 'yellow' };
-  }
+  if (partlyFailed(run)) return { text: 'partly failed', style: 'yellow' };
   return { text: status, style: STATUS_STYLES[status] };
 }
 

@@ -40,6 +40,7 @@ export type ErrorCode =
   | 'invalid_script'
   | 'script_failed'
   | 'agents_failed'
+  | 'branches_failed'
   // Patches
   | 'not_a_repository'
   | 'git_failed'

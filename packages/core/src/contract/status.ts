@@ -5,3 +5,7 @@ export type Status = (typeof STATUSES)[number];
 export const isLive = (status: Status): boolean => status === 'created' || status === 'running';
 
 export const endedEarly = (status: Status): boolean => !isLive(status) && status !== 'idle' && status !== 'closed';
+
+/** A workflow whose script returned, though some of its agents or branches failed. */
+export const partlyFailed = ({ kind, status, failure }: { kind: string; status: Status; failure: unknown }): boolean =>
+  kind === 'workflow' && status === 'closed' && failure !== null;

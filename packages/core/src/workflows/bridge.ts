@@ -21,6 +21,13 @@ export interface ScriptInput {
 export interface ScriptEnding {
   result: unknown;
   failure: Failure | null;
+  deadBranches?: DeadBranches;
+}
+
+/** Branches of `parallel` and `pipeline` that threw. The script had null for them, and went on. */
+export interface DeadBranches {
+  count: number;
+  first: string;
 }
 
 export type LogLevel = 'info' | 'warning' | 'error';

@@ -2,6 +2,7 @@ import type { Failure, Status, WorkflowRun } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import type { RunUpdate } from '../store/runs.ts';
 import { replaceFile } from '../system/files.ts';
+import type { DeadBranches } from './bridge.ts';
 import type { Frozen } from './plan.ts';
 import { type AgentEntry, moduleReport, nameOf, writeReport } from './report.ts';
 
@@ -9,13 +10,20 @@ export interface Ending {
   status: Extract<Status, 'closed' | 'error' | 'timeout' | 'cancelled' | 'lost'>;
   failure: Failure | null;
   result?: unknown;
+  deadBranches?: DeadBranches;
 }
 
+const branchesFailed = ({ count, first }: DeadBranches): Failure => ({
+  code: 'branches_failed',
+  message: `${count === 1 ? 'A branch threw' : `${count} branches threw`}, so the result is incomplete. ${first}`,
+  remedy: 'Mend the script and run it with --from, or resume the run if a command failed.',
+});
+
 /** A script sees only null for a failed agent, so the cause has to come from here. */
-function failureOf({ status, failure }: Ending, agents: AgentEntry[], id: string): Failure | null {
+function failureOf({ status, failure, deadBranches }: Ending, agents: AgentEntry[], id: string): Failure | null {
   const failed = agents.filter(({ result }) => result?.failure);
   const [first] = failed;
-  if (!first?.result?.failure) return failure;
+  if (!first?.result?.failure) return deadBranches ? branchesFailed(deadBranches) : failure;
   const { message, remedy } = first.result.failure;
   const cause = `${failed.length > 1 ? 'The first to fail was ' : ''}${nameOf(first)}: ${message}`;
   if (failure?.code === 'script_failed') {

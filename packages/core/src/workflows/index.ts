@@ -5,6 +5,7 @@ import {
   endedEarly,
   type FrozenScript,
   INTERRUPTED,
+  partlyFailed,
   toFailure,
   type WorkflowLimits,
   type WorkflowRun,
@@ -54,7 +55,7 @@ export class Workflows {
       live.progress.gate.open(limits);
       return live.progress.publish();
     }
-    if (!endedEarly(run.status) && run.agents.failed === 0) return run;
+    if (!endedEarly(run.status) && !partlyFailed(run)) return run;
     return this.#reopen({ ...run, limits }, env, (journal) => {
       for (const key of journal.keysWhere(({ result }) => Boolean(result?.failure))) journal.reopen(key);
     });

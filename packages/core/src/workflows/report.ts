@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { WorkflowRun } from '../contract/index.ts';
+import { partlyFailed, type WorkflowRun } from '../contract/index.ts';
 import type { StepCall } from './step.ts';
 import type { StepResult } from './step-journal.ts';
 
@@ -77,8 +77,9 @@ export function writeReport(run: WorkflowRun, task: string, result: unknown, ent
   const status = run.status === 'closed' ? 'ok' : run.status === 'cancelled' ? 'aborted' : 'failed';
   const endedAt = run.endedAt ?? Date.now();
   const phases = phasesOf(entries);
+  const outcome = partlyFailed(run) ? 'partly failed' : status;
   const facts = {
-    Status: run.dryRun ? `${status} (a dry run: every answer is made up)` : status,
+    Status: run.dryRun ? `${outcome} (a dry run: every answer is made up)` : outcome,
     Task: run.taskPreview,
     Directory: cwd,
     Model: model ?? "the engine's default",

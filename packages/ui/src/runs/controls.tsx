@@ -1,8 +1,7 @@
 import type { Run } from '@zsw/core/contract';
-import { endedEarly, isLive } from '@zsw/core/contract/status';
+import { endedEarly, isLive, partlyFailed } from '@zsw/core/contract/status';
 import { ActionButton, type ButtonProps } from '../components/button.tsx';
 import { call } from '../host/bridge.ts';
-import { hasFailedAgents } from '../state/sort-board.ts';
 import { toast } from '../state/toasts.ts';
 import { t } from './messages.ts';
 
@@ -25,7 +24,7 @@ export function ResumeButton({ run, ...props }: ButtonProps & { run: Run }) {
 export function RunControls({ run }: { run: Run }) {
   if (run.status === 'idle')
     return <ActionButton action={() => call('runs.close', { id: run.id })}>{t('close')}</ActionButton>;
-  if (!isLive(run.status)) return (endedEarly(run.status) || hasFailedAgents(run)) && <ResumeButton run={run} />;
+  if (!isLive(run.status)) return (endedEarly(run.status) || partlyFailed(run)) && <ResumeButton run={run} />;
   if (run.kind === 'agent') return <ActionButton action={() => cancel(run)}>{t('cancel')}</ActionButton>;
   return (
     <>

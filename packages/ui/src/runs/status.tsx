@@ -1,5 +1,5 @@
 import type { Run, Status, WaitingFor } from '@zsw/core/contract';
-import { isLive } from '@zsw/core/contract/status';
+import { isLive, partlyFailed } from '@zsw/core/contract/status';
 import clsx from 'clsx';
 import {
   CircleAlert,
@@ -19,7 +19,6 @@ import {
 } from 'lucide-react';
 import { formatDuration } from '../i18n/format.ts';
 import { useEndOrNow } from '../state/clock.ts';
-import { hasFailedAgents } from '../state/sort-board.ts';
 import { t } from './messages.ts';
 
 const LOOKS = {
@@ -66,7 +65,7 @@ export function stateOf(run: Run): State {
   if (run.requests.length > 0) return 'asking';
   if (run.console === 'engine') return 'taken-over';
   if (isLive(run.status) && run.waitingFor) return STATE_OF_WAIT[run.waitingFor];
-  return run.status === 'closed' && hasFailedAgents(run) ? 'partial' : STATE_OF_STATUS[run.status];
+  return partlyFailed(run) ? 'partial' : STATE_OF_STATUS[run.status];
 }
 
 export const stateName = (state: State): string => t(`state-${state}`);

@@ -1,5 +1,5 @@
 import type { AgentRun, ApprovalRequest, Run } from '@zsw/core/contract';
-import { isLive } from '@zsw/core/contract/status';
+import { isLive, partlyFailed } from '@zsw/core/contract/status';
 
 /** The attempts at one task, once all have ended and until one is picked. `run` is the first. */
 export interface Contest {
@@ -29,10 +29,7 @@ export interface Board {
   earlier: Run[];
 }
 
-export const hasFailedAgents = (run: Run): boolean => run.kind === 'workflow' && run.agents.failed > 0;
-
-const hasFailed = (run: Run): boolean =>
-  run.status === 'error' || run.status === 'timeout' || (run.status === 'closed' && hasFailedAgents(run));
+const hasFailed = (run: Run): boolean => run.status === 'error' || run.status === 'timeout' || partlyFailed(run);
 
 export const awaitsReview = (run: Run): boolean => run.patch?.state === 'pending' && run.patch.files > 0;
 

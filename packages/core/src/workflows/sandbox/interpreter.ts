@@ -78,9 +78,9 @@ export async function interpret(
     },
     finish(json) {
       if (json.length > MAX_RESULT_CHARACTERS) return void end(endedBy(HUGE_RESULT));
-      const { result, error }: Finish = JSON.parse(json);
+      const { result, error, deadBranches }: Finish = JSON.parse(json);
       if (error?.message === 'null' && isFull()) end(endedBy(OUT_OF_MEMORY));
-      end({ type: 'end', result, failure: error ? failureOf(error) : null });
+      end({ type: 'end', result, deadBranches, failure: error ? failureOf(error) : null });
     },
     // All on the first line, so that errors name the lines of the file. The inner function may declare any name.
     compile: (body, file) =>

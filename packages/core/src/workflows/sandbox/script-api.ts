@@ -1,4 +1,4 @@
-import type { Delivery, LogLevel, ScriptEvent, ScriptInput } from '../bridge.ts';
+import type { DeadBranches, Delivery, LogLevel, ScriptEvent, ScriptInput } from '../bridge.ts';
 
 /** What the thread lends to the code inside the sandbox. Scripts never get hold of it. */
 export interface Outside {
@@ -11,6 +11,7 @@ export interface Outside {
 
 export interface Finish {
   result?: unknown;
+  deadBranches?: DeadBranches;
   /** A `deliberate` error came with a result, so its message is for the user and where it was thrown is not. */
   error?: { name: string; message: string; stack: string; deliberate: boolean };
 }
@@ -38,6 +39,7 @@ export function startScript(outside: Outside, inputJson: string): Inside {
   const pending = new Map<number, (delivery: Delivery) => void>();
   let lastId = 0;
   let spent = 0;
+  let deadBranches: DeadBranches | undefined;
 
   const emit = (event: ScriptEvent): void => outside.emit(JSON.stringify(event));
   const textOf = (value: unknown): string =>
@@ -77,6 +79,8 @@ export function startScript(outside: Outside, inputJson: string): Inside {
         return await branch(item, index);
       } catch (error) {
         say('warning', `${name}() item ${index} gives null, because it threw:`, error);
+        deadBranches ??= { count: 0, first: `${name}() item ${index}: ${textOf(error)}` };
+        deadBranches.count++;
         return null;
       }
     });
@@ -175,7 +179,7 @@ export function startScript(outside: Outside, inputJson: string): Inside {
   }
 
   (async () => outside.compile(input.body, input.file)(ownGlobals(input.args))())()
-    .then((result) => outside.finish(JSON.stringify({ result } satisfies Finish)), finishWith)
+    .then((result) => outside.finish(JSON.stringify({ result, deadBranches } satisfies Finish)), finishWith)
     // A result that is not JSON, such as one with a cycle.
     .catch(finishWith);
 
