@@ -142,8 +142,7 @@ for (let round = 1; round <= maxRounds; round++) {
   if (due.length === 0 && failed.length > 0) {
     return finish('review-failed', round, `There is no usable review from ${failed.join(', ')}.`);
   }
-  if (due.length === 0)
-    return finish('clean', round, `No reviewer found a critical or major fault in round ${round}.`);
+  if (due.length === 0) return finish('clean', round, `No reviewer found a critical or major fault in round ${round}.`);
   const stubborn = due.filter(({ fixes }) => fixes >= FIXES_BEFORE_STUCK);
   if (stubborn.length > 0) {
     return finish('stuck', round, `Still reported after ${FIXES_BEFORE_STUCK} attempts at a fix: ${ids(stubborn)}.`);

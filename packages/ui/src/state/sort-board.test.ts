@@ -39,7 +39,7 @@ test('identical failures are one need, until they are dismissed', () => {
 });
 
 test("a workflow that finished with failed agents is a failure, and its agents' own are not", () => {
-  const workflow = run('w', { kind: 'workflow', status: 'closed', agents: { failed: 1 } });
+  const workflow = run('w', { kind: 'workflow', status: 'closed', failure: { code: 'agents_failed' } });
   expect(needsOf([workflow, failed('a', 'No credit.', { parentId: 'w' })])).toEqual(['failure w']);
 });
 

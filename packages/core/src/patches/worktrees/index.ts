@@ -132,7 +132,7 @@ export class Worktrees {
     return checkout.root === project.root ? project : (this.find(basename(checkout.root)) ?? project);
   }
 
-  /** Gives a run that stands in for an earlier one a copy of its patch, not yet applied. */
+  /** Gives a run that stands in for an earlier one a copy of its patch, pending unless the files hold it already. */
   async adopt(
     runId: string,
     earlier: { id: string; isMerged: boolean },
