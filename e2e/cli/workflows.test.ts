@@ -19,6 +19,7 @@ const files = {
         maxRounds: { type: 'number', description: 'How often', default: 5 },
         noCache: { type: 'boolean', description: 'Start afresh' },
         items: { type: 'list', description: 'What to look at' },
+        model: { type: 'string', description: 'Which make of car' },
       },
     },
     'return args',
@@ -69,6 +70,7 @@ test("a workflow's inputs are flags, and other flags are refused", async () => {
   for (const [words, cause] of [
     ['run echo --max-round 2', /'--max-round'.*--max-rounds/],
     ['run echo --max-rounds many', /--max-rounds as a number/],
+    ['run echo --model mock/m2', /input "model".*--args/],
     ['run plain.js --deep', /Unknown option '--deep'/],
     ['run echo --args {oops}', /must be JSON/],
     ['run each', /prompts/],

@@ -29,6 +29,7 @@ export function statusCell(run: Run): { text: string; style: Style } {
   const { status, waitingFor } = run;
   if (waitingFor) return { text: WAITING_LABELS[waitingFor], style: waitingFor === 'slot' ? 'dim' : 'yellow' };
   if (partlyFailed(run)) return { text: 'partly failed', style: 'yellow' };
+  if (run.kind === 'workflow' && run.dryRun && status === 'closed') return { text: 'dry run', style: 'dim' };
   return { text: status, style: STATUS_STYLES[status] };
 }
 

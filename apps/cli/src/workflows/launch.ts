@@ -35,6 +35,16 @@ function withInputs(args: unknown, inputs: Record<string, unknown>): unknown {
   throw usageError("--args must be an object to go with the flags of a workflow's inputs", 'zsw run');
 }
 
+/** The command takes its own flags first, so an input of the same name would silently keep its default. */
+function refuseAmbiguousFlags({ name, inputs }: WorkflowListing, options: LaunchOptions): void {
+  const named = Object(options.args?.value);
+  const input = Object.keys(inputs).find(
+    (each) => !['task', 'args'].includes(each) && Object.hasOwn(options, each) && !Object.hasOwn(named, each),
+  );
+  if (!input) return;
+  throw usageError(`${name} has an input "${input}", whose flag is zsw's own. Give the input in --args`, 'zsw run');
+}
+
 const given = <Values extends object>(values: Values): Partial<Values> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Values>;
 
@@ -51,6 +61,7 @@ export async function launch(name: string | undefined, inputFlags: string[], opt
   const base = await baseRequest(name, from);
   const cwd = resolve(options.workdir ?? base.cwd);
   const { workflow, listing } = await locate(base.workflow, cwd);
+  refuseAmbiguousFlags(listing, options);
   const run = await call('workflows.start', {
     ...base,
     ...given({ engine, model, access, runner, worktree, timeoutMs, agentTimeoutMs: options.timeoutPerPhase }),
