@@ -29,12 +29,17 @@ phase('Report');
 return agent('Report to ' + (await ask('Who is the report for?')), { label: 'report' });
 `;
 
+const SHIP = `export const meta = { name: 'ship', description: 'Ship twice' };
+const verdicts = [await ask('Ship to staging?', { signOff: true }), await ask('Ship to all?', { signOff: true })];
+return 'Verdicts: ' + verdicts.join(' then ');
+`;
+
 let isBroken = true;
 const script = ({ messages }) => {
   if (isBroken && messages.at(-1).text.includes('Audit b.js')) throw new HttpFailure(400, 'The model tripped');
 };
 
-test.use({ worldOptions: { script, files: { '.zsw/workflows/audit.js': AUDIT } } });
+test.use({ worldOptions: { script, files: { '.zsw/workflows/audit.js': AUDIT, '.zsw/workflows/ship.js': SHIP } } });
 
 test('a workflow is started from its inputs, raised past a limit, answered and mended', async ({ page }) => {
   const agents = page.getByRole('list', { name: 'Audit', exact: true });
@@ -83,6 +88,26 @@ test('a workflow is started from its inputs, raised past a limit, answered and m
   await button(page, 'Run again').click();
   await expect(field(page, 'Files')).toHaveValue('a.js\nb.js\nc.js');
   await expect(field(page, 'Max findings (optional)')).toHaveValue('7');
+});
+
+test('a workflow is tried as a dry run, then run for real and signed off', async ({ page }) => {
+  const header = runHeader(page);
+  const panel = page.getByRole('tabpanel');
+  await chooseWorkflow(page, 'ship');
+  await page.getByRole('switch', { name: 'Dry run' }).click();
+  await expect(page.getByText(/^zsw run ship .*--dry-run/)).toBeVisible();
+  await submitRun(page, 'ship');
+  await expect(header).toContainText(/dry run.*Done/);
+  await expect(panel).toContainText('Would ask you: Ship to all?');
+
+  await button(page, 'Run again').click();
+  await submitRun(page, 'ship');
+  await expect(header).toContainText('Ship to staging?');
+  await button(header, 'Approve').click();
+  await expect(header).toContainText('Ship to all?');
+  await button(header, 'Deny').click();
+  await tab(page, 'Report').click();
+  await expect(panel).toContainText('Verdicts: true then false');
 });
 
 test('a workflow is paused, resumed and aborted', async ({ page, world }) => {

@@ -12,6 +12,7 @@ export type FieldName =
   | 'agent'
   | 'workflow'
   | 'args'
+  | 'dryRun'
   | 'engine'
   | 'model'
   | 'thinking'
@@ -114,6 +115,7 @@ export function workflowRequest(draft: Draft, place: Place, workflow: WorkflowMe
     args: argsText(draft, workflow),
     ...common(draft, place),
     limits: typedLimits(draft),
+    dryRun: draft('dryRun') === 'true',
   };
 }
 

@@ -14,6 +14,7 @@ interface WorkflowFieldsProps {
 
 export function WorkflowFields({ form: { field }, workflows, workflow }: WorkflowFieldsProps) {
   const options = workflows.data?.filter(({ error }) => !error).map(({ name }): Option => [name, name]) ?? [];
+  const dryRun = field('dryRun');
   return (
     <div className="flex flex-col gap-3">
       <SelectField
@@ -38,6 +39,14 @@ export function WorkflowFields({ form: { field }, workflows, workflow }: Workflo
         ))}
       {workflow && Object.keys(workflow.inputs).length === 0 && (
         <TextArea label={t('args')} spellCheck={false} {...field('args')} />
+      )}
+      {workflow && (
+        <Switch
+          label={t('dryRun')}
+          hint={t('dryRunHint')}
+          checked={dryRun.value === 'true'}
+          onChange={(next) => dryRun.onChange(String(next))}
+        />
       )}
     </div>
   );

@@ -55,7 +55,8 @@ export function WorkflowView({ run, family, route }: { run: WorkflowRun; family:
       </RunHeader>
       {run.waitingFor === 'budget' && <RaiseLimits run={run} />}
       <Tabs
-        selected={route.tab}
+        // A dry run has no agents to show, and its prompts are in the log.
+        selected={route.tab ?? (run.dryRun ? 'log' : undefined)}
         onSelect={(tab) => navigate({ ...route, tab })}
         tabs={[
           {
