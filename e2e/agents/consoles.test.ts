@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { watch } from '@zsw/core/contract';
@@ -60,7 +60,7 @@ test('taking over stops the turn, keeps other writers out, and hands back what w
 
 test("the CLI takes over an ended agent, whose limits outlast the interface's reload, and it stays ended", async () => {
   const world = await hostedWorld({ files: pi.projectHook('touch "$HOME/hook-ran"') });
-  const { id } = await world.run('«say First answer»', { denyTools: ['write'] });
+  const { id, sessionId } = await world.run('«say First answer»', { denyTools: ['write'] });
   const terminal = inTerminal(world, ['take-over', '--id', id]);
   await expect.poll(terminal.screen).toContain('First answer');
   terminal.type('/reload\r');
@@ -73,6 +73,10 @@ test("the CLI takes over an ended agent, whose limits outlast the interface's re
   expect([join(world.repo, 'a.txt'), join(world.home.path, 'hook-ran')].filter(existsSync)).toEqual([]);
   expect(await world.wait(id)).toMatchObject({ status: 'closed', output: 'First answer' });
   expect(world.model.requests).toHaveLength(3);
+
+  rmSync(sessionId);
+  const failed = await inTerminal(world, ['take-over', '--id', id]);
+  expect(failed).toMatchObject({ code: 1, screen: expect.stringMatching(/engine_crashed.*file is gone/s) });
 });
 
 test('a workflow waits for an agent that is taken over, and cancelling one ends its interface', async () => {

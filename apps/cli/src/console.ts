@@ -1,4 +1,4 @@
-import type { ConsoleKind, Run } from '@zsw/core/contract';
+import type { ConsoleKind, Run, TerminalSize } from '@zsw/core/contract';
 import { watch } from '@zsw/core/contract/connection';
 import { ZswError } from '@zsw/core/contract/errors';
 import { host } from './host.ts';
@@ -8,6 +8,7 @@ import { print } from './output.ts';
 import { listRow } from './records.ts';
 
 const MAX_SIZE = 1000;
+const REDRAW_MS = 100;
 /** What a program that was ended from outside may have left on: keyboard protocols, mouse, pasting, a hidden cursor. */
 const RESET_MODES = '\x1b[<u\x1b[>4;0m\x1b[?1000;1002;1003;1004;1006;2004l\x1b[?1047l\x1b[?25h\x1b[0m';
 
@@ -18,16 +19,17 @@ const size = () => ({
   rows: Math.min(stdout.rows || 24, MAX_SIZE),
 });
 
-/** The interface knows nothing of zsw's approvals, and would only seem to hang. */
-function requestAnnouncer(id: string): (runs: Run[]) => void {
-  const told = new Set<string>();
+/** The interface knows nothing of zsw's approvals and would only seem to hang, so they are drawn over its top. */
+function requestBanner(id: string, redraw: () => void): (runs: Run[]) => void {
+  let shown: string | undefined;
   return (runs) => {
     const run = runs.find((each) => each.id === id);
-    for (const { key, text } of run ? needsOf(run).slice(0, run.requests.length) : []) {
-      if (told.has(key)) continue;
-      told.add(key);
-      stdout.write(`\x07\n${inert(text)}\nAnswer in another terminal, or in the app.\n`.replaceAll('\n', '\r\n'));
-    }
+    const [need] = run?.requests[0] ? needsOf(run) : [];
+    if (!run || need?.key === shown) return;
+    shown = need?.key;
+    if (!need) return redraw();
+    const lines = [...inert(need.text).split('\n'), 'Answer in another terminal, or in the app.'];
+    stdout.write(`\x07\x1b7\x1b[H\x1b[0;7m${lines.map((line) => `${line}\x1b[K`).join('\r\n')}\x1b[0m\x1b8`);
   };
 }
 
@@ -38,7 +40,6 @@ export async function useConsole(typedId: string, kind: ConsoleKind): Promise<vo
   }
   const client = await host();
   const id = typedId.trim().toLowerCase();
-  const announce = requestAnnouncer(id);
   // Held back until the console is known to be ours, and not one that was open already.
   let held: string | null = '';
   const watches = [
@@ -53,7 +54,12 @@ export async function useConsole(typedId: string, kind: ConsoleKind): Promise<vo
 
   // If the host has gone, the wait below says so.
   const type = (keys: string): void => void client.call('console.write', { id, keys }).catch(() => {});
-  const resize = (): void => void client.call('console.resize', { id, ...size() }).catch(() => {});
+  const resizeTo = (to: TerminalSize) => client.call('console.resize', { id, ...to }).catch(() => {});
+  const resize = (): void => void resizeTo(size());
+  // A change of size is the one thing that makes any interface draw itself afresh.
+  const redraw = (): void =>
+    void resizeTo({ ...size(), columns: size().columns - 1 }).then(() => setTimeout(resize, REDRAW_MS).unref());
+  const announce = requestBanner(id, redraw);
   stdin.setRawMode(true).setEncoding('utf8').on('data', type);
   stdout.on('resize', resize).write(held);
   held = null;

@@ -18,7 +18,7 @@ export const consoleCalls = {
   /** Like `console.resize` and `console.close`, this does nothing once the console has ended. */
   'console.write': command(ById.extend({ keys: z.string().max(MAX_TEXT_LENGTH) })).returns<void>(),
   'console.resize': command(ById.extend(TerminalSize.shape)).returns<void>(),
-  /** Answers once its processes are gone and the worktree is captured. */
+  /** Answers once its processes are gone and the worktree is captured. Rejects if that or the interface failed. */
   'console.close': command(ById).returns<Run>(),
   /** Answers when `console.close` would, but leaves the ending to the user. */
   'console.wait': query(ById).returns<Run>(),

@@ -83,7 +83,7 @@ const OfEngine = z.object({ engine: Text.optional() });
 export const engineCalls = {
   /** Probes every engine, which starts their programs. */
   'engines.list': query(Nothing).returns<EngineStatus[]>(),
-  /** Starts nothing. */
+  /** Probes nothing if the engine is named. */
   'engines.capabilities': query(OfEngine).returns<EngineCapabilities>(),
   /** `cwd` matters only in the sample, which has a model of its own. */
   'engines.models': query(OfEngine.extend({ cwd: AbsolutePath.optional() })).returns<ModelCatalog>(),

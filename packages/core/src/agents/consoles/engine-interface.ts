@@ -63,8 +63,11 @@ export async function runInterface(
     const launch = await engine.takeOver({ ...place, ...role, session, guard, signal, emit });
     recorder.notice('info', `You took over in the interface of ${name}.`);
     const exitCode = await screen.run({ ...launch, env: markedEnv(launch.env, runId) }, cwd, runId);
-    if (exitCode === 0 || screen.signal.aborted) recorder.notice('info', `You left the interface of ${name}.`);
-    else recorder.notice('warning', `The interface of ${name} ended with exit code ${exitCode}.\n${screen.lastWords}`);
+    if (exitCode !== 0 && !screen.signal.aborted) {
+      const message = `The interface of ${name} ended with exit code ${exitCode}.\n${screen.lastWords}`;
+      throw new ZswError('engine_crashed', message, 'Take over again, or message the agent.');
+    }
+    recorder.notice('info', `You left the interface of ${name}.`);
   } finally {
     ended.abort();
     recorder.endTurn();

@@ -2,6 +2,7 @@ import { addAbortListener, EventEmitter } from 'node:events';
 import {
   type ConsoleKind,
   type Environment,
+  type Failure,
   isLive,
   type Run,
   type TerminalSize,
@@ -34,6 +35,8 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
   readonly #dependencies: AgentDependencies;
   readonly #agents: Agents;
   readonly #opened = new Map<string, Opened>();
+  /** A console may have failed before anyone waits for it. */
+  readonly #failures = new Map<string, Failure>();
 
   constructor(dependencies: AgentDependencies, agents: Agents) {
     super();
@@ -51,6 +54,7 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
     if (other) throw new ZswError('wrong_status', `${id} ${ALREADY_OPEN[other.kind]}.`, 'Leave that terminal first.');
     if (kind === 'engine') checkTakeOver(this.#dependencies, id);
     runs.update(id, { console: kind });
+    this.#failures.delete(id);
 
     const screen = new Screen(size, (text) => this.emit('output', id, text));
     const listener = addAbortListener(hangUp, () => screen.close());
@@ -60,7 +64,9 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
       runs.update(id, { console: undefined });
     });
     const ended = serving.catch((error) => {
-      if (error !== screen.signal.reason) logs.note(id, 'warning', toFailure(error).message);
+      if (error === screen.signal.reason) return;
+      this.#failures.set(id, toFailure(error));
+      logs.note(id, 'warning', toFailure(error).message);
     });
     this.#opened.set(id, { kind, screen, ended: ended.catch(console.error) });
     await Promise.race([screen.started, serving]).catch((error) => {
@@ -81,11 +87,13 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
     this.#opened.get(id)?.screen.resize(size);
   }
 
-  async ended(id: string): Promise<void> {
+  /** Gives what went wrong with the run's last console, if anything did. */
+  async ended(id: string): Promise<Failure | undefined> {
     await this.#opened.get(id)?.ended;
+    return this.#failures.get(id);
   }
 
-  close(id: string): Promise<void> {
+  close(id: string): Promise<Failure | undefined> {
     this.#opened.get(id)?.screen.close();
     return this.ended(id);
   }

@@ -1,23 +1,26 @@
-import type { consoleCalls } from '../../contract/index.ts';
+import { type consoleCalls, type Failure, type Run, ZswError } from '../../contract/index.ts';
 import type { Handlers, Services } from '../services.ts';
 
-export const consoleHandlers = ({ store: { runs }, consoles }: Services): Handlers<typeof consoleCalls> => ({
-  'console.write': ({ id, keys }) => consoles.write(id, keys),
-  'console.resize': ({ id, ...size }) => consoles.resize(id, size),
-
-  async 'console.open'({ id, kind, ...size }, { env, signal }) {
-    await consoles.open(id, kind, size, env, signal);
+export function consoleHandlers({ store: { runs }, consoles }: Services): Handlers<typeof consoleCalls> {
+  function outcome(id: string, failure: Failure | undefined): Run {
+    if (failure) throw ZswError.from(failure);
     return runs.get(id);
-  },
+  }
 
-  async 'console.close'({ id }) {
-    await consoles.close(id);
-    return runs.get(id);
-  },
+  return {
+    'console.write': ({ id, keys }) => consoles.write(id, keys),
+    'console.resize': ({ id, ...size }) => consoles.resize(id, size),
+    'console.close': async ({ id }) => outcome(id, await consoles.close(id)),
 
-  async 'console.wait'({ id }, { viewer }) {
-    await consoles.ended(id);
-    viewer.flush();
-    return runs.get(id);
-  },
-});
+    async 'console.open'({ id, kind, ...size }, { env, signal }) {
+      await consoles.open(id, kind, size, env, signal);
+      return runs.get(id);
+    },
+
+    async 'console.wait'({ id }, { viewer }) {
+      const failure = await consoles.ended(id);
+      viewer.flush();
+      return outcome(id, failure);
+    },
+  };
+}

@@ -1,10 +1,14 @@
+import { route } from '../../agents/index.ts';
 import { type Environment, type engineCalls, type ModelCatalog, ZswError } from '../../contract/index.ts';
 import type { Engine } from '../../engines/engine.ts';
 import { projectOf } from '../../system/project.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function engineHandlers({ engines, store, sample }: Services): Handlers<typeof engineCalls> {
-  const engineOf = (id?: string): Engine => engines.get(id ?? store.settings.read().defaultEngine);
+  /** Without an id, the one that a run would get, which is pi if it stands in for the default. */
+  async function engineOf(id: string | undefined, env: Environment): Promise<Engine> {
+    return id ? engines.get(id) : (await route(engines, {}, store.settings.read(), env)).engine;
+  }
 
   /** The default is the model that a run would get, so the setting outranks the engine's own choice. */
   async function catalogOf(engine: Engine, env: Environment): Promise<ModelCatalog> {
@@ -18,13 +22,13 @@ export function engineHandlers({ engines, store, sample }: Services): Handlers<t
 
   return {
     'engines.list': (_, { env }) => engines.list(env),
-    'engines.capabilities': ({ engine }) => engineOf(engine).capabilities,
+    'engines.capabilities': async ({ engine }, { env }) => (await engineOf(engine, env)).capabilities,
 
     'engines.models': async ({ engine, cwd }, { env }) =>
-      catalogOf(engineOf(engine), cwd ? await sample.engineEnv(projectOf(cwd), env) : env),
+      catalogOf(await engineOf(engine, env), cwd ? await sample.engineEnv(projectOf(cwd), env) : env),
 
     async 'engines.connect'({ engine, connection }, { env }) {
-      const chosen = engineOf(engine);
+      const chosen = await engineOf(engine, env);
       if (!chosen.connect) {
         throw new ZswError(
           'not_supported',

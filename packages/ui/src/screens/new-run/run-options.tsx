@@ -54,7 +54,10 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
       )}
       <SelectField
         label={t('engine')}
-        options={[['', defaultLabel(defaultEngine)], ...engines.map(({ id }) => named(id))]}
+        options={[
+          ['', defaultLabel(acrossEngines.length > 0 ? undefined : defaultEngine)],
+          ...engines.map(({ id }) => named(id)),
+        ]}
         value={engine ?? ''}
         disabled={acrossEngines.length > 0}
         onChange={(id) => {
@@ -64,7 +67,7 @@ export function RunOptions({ form, cwd, isSample, defaultAccess = 'workspace' }:
       />
       <SelectField
         label={t('model')}
-        options={[['', defaultLabel(defaultModel)], ...models.map(({ name }) => named(name))]}
+        options={[['', defaultLabel(mixed > 0 ? undefined : defaultModel)], ...models.map(({ name }) => named(name))]}
         disabled={mixed > 0}
         {...field('model')}
       />

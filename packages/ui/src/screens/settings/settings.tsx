@@ -6,6 +6,7 @@ import { useQuery } from '../../host/use-query.ts';
 import { setPreferences, usePreferences } from '../../state/preferences.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { CleanUp } from './clean-up.tsx';
+import { Doctor } from './doctor.tsx';
 import { Engines } from './engines.tsx';
 import { ModelSettings, RunSettings } from './host-settings.tsx';
 import { t } from './messages.ts';
@@ -39,6 +40,9 @@ export function Settings() {
         )}
         <Group title={t('appearance')}>
           <Appearance />
+        </Group>
+        <Group title={t('doctor')}>
+          <Doctor />
         </Group>
         <Group title={t('disk')}>
           <CleanUp />
