@@ -1,9 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hostedWorld, sleeper } from '../support/runs.ts';
+import { sleeper } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
 import { CLI } from '../support/world.ts';
 import { outsideServer } from './fixture.ts';
+
+const { hostedWorld } = sharedHost();
 
 const call = (tool, input) => `«call ${tool} ${JSON.stringify(input)}»`;
 const isAsking = ({ requests }) => requests.length > 0;

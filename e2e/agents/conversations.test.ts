@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { hostedWorld, userTexts } from '../support/runs.ts';
+import { userTexts } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 test('messages steer a running agent, each once and in order, after their sender has gone', async () => {
   const { start, wait, call, model, reconnect, transcript } = await hostedWorld();
@@ -87,7 +90,7 @@ test('a fork shares the past and nothing after it', async () => {
 test('a turn past its time limit ends as timeout, keeps what was said, and resumes', async () => {
   const { run, call, wait, model } = await hostedWorld();
   await run('warm the worker');
-  const { id, ...ended } = await run('«say Half»«hold never»', { timeoutMs: 4000 });
+  const { id, ...ended } = await run('«say Half»«hold never»', { timeoutMs: 2000 });
   expect(ended).toMatchObject({ status: 'timeout', output: 'Half', failure: { code: 'timed_out' } });
 
   model.release('never');

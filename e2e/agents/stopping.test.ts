@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { hostedWorld, processes, sleeper, userTexts } from '../support/runs.ts';
+import { processes, sleeper, userTexts } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 test.each([
   ['appserver', 'workspace'],

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { hostedWorld, userTexts } from '../support/runs.ts';
+import { userTexts } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 const schema = { type: 'object', required: ['count'], properties: { count: { type: 'integer' } } };
 

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testWorld } from '../support/vitest-world.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { testWorld } = sharedHost();
 
 const start = async ({ zsw }, task, ...flags) => (await zsw(['start', '--task', task, ...flags])).json.subagentId;
 const finish = async ({ zsw }, task, ...flags) =>

@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dataPaths } from '@zsw/core/client';
 import { expect, test } from 'vitest';
-import { testWorld } from '../support/vitest-world.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { testWorld } = sharedHost();
 
 test('a refused start names its cause and remedy, and leaves nothing behind', async () => {
   const { zsw, home, repo, model } = await testWorld({ files: { 'broken.json': '{"type": "object",' } });

@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testWorld } from '../support/vitest-world.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { testWorld } = sharedHost();
 
 test('a run can be found, exported and deleted', async () => {
   const { zsw, repo } = await testWorld();

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { testWorld } from '../support/vitest-world.ts';
+import { sharedHost } from '../support/shared-host.ts';
 import { inTerminal } from './terminal.ts';
+
+const { testWorld } = sharedHost();
 
 test('a table lines up wide characters and fits the window', async () => {
   const world = await testWorld();

@@ -40,12 +40,13 @@ export function driver(client, cwd) {
   };
 }
 
-/** A world with a host running, and a driver on it. */
-export async function hostedWorld(options?) {
-  const world = await testWorld(options);
+export async function withDriver(world) {
   const reconnect = async (env?) => driver(await world.connect(env), world.repo);
   return { ...world, ...(await reconnect()), reconnect };
 }
+
+/** A world with a host running, and a driver on it. */
+export const hostedWorld = async (options?) => withDriver(await testWorld(options));
 
 export const userTexts = ({ messages }) => messages.filter(({ role }) => role === 'user').map(({ text }) => text);
 

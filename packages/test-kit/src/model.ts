@@ -67,5 +67,9 @@ export async function startTestModel(script?) {
     requests,
     reached: (name) => gate(name).reached.promise,
     release: (name) => gate(name).released.resolve(),
+    reset() {
+      requests.length = 0;
+      gates.clear();
+    },
   };
 }
