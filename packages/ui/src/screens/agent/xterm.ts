@@ -13,6 +13,8 @@ function currentTheme() {
   return {
     background: color('canvas'),
     foreground: color('ink'),
+    cursor: color('ink'),
+    cursorAccent: color('canvas'),
     selectionBackground: `${color('accent')}55`,
     red: color('bad'),
     green: color('good'),
