@@ -19,6 +19,9 @@ const WATCH_EVERY_MS = 500;
 /** WebAssembly frames are on the thread's own stack, which must outlast the limit that QuickJS checks. */
 const THREAD_STACK_MEGABYTES = 64;
 
+/** With no room left, QuickJS may also throw null, or use an allocation that failed and so trap. */
+const FULL_MEMORY = /out of memory|^null$|memory access out of bounds/;
+
 const QUICKJS = '@jitl/quickjs-wasmfile-release-sync/wasm';
 /** Code only, with no state. Shared by every thread, so that V8 optimises it once. */
 let wasmModule: object | undefined;
@@ -59,7 +62,7 @@ export function startSandbox(input: ScriptInput): RunningScript {
       yield endedBy(looped ? ENDLESS_LOOP : scriptThrew('The script was stopped.'));
     } catch (error) {
       const { message } = error as Error;
-      yield endedBy(/out of memory|^null$/.test(message) ? OUT_OF_MEMORY : scriptThrew(message));
+      yield endedBy(FULL_MEMORY.test(message) ? OUT_OF_MEMORY : scriptThrew(message));
     }
   }
 
