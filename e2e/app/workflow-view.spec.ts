@@ -101,6 +101,7 @@ test('a workflow is tried as a dry run, then run for real and signed off', async
   await expect(panel).toContainText('Would ask you: Ship to all?');
 
   await button(page, 'Run again').click();
+  await expect(page.getByRole('switch', { name: 'Work in a worktree' })).toBeChecked();
   await submitRun(page, 'ship');
   await expect(header).toContainText('Ship to staging?');
   await button(header, 'Approve').click();

@@ -18,7 +18,8 @@ async function agentFields(run: AgentRun): Promise<Fields> {
 }
 
 async function workflowFields({ id, cwd }: Run): Promise<Fields> {
-  const { workflow, task, args, runner, limits, timeoutMs } = (await call('workflows.script', { id })).request;
+  const { workflow, task, args, runner, worktree, limits, timeoutMs } = (await call('workflows.script', { id }))
+    .request;
   const listing = (await call('library.workflows', { cwd })).find(({ name, file }) => [name, file].includes(workflow));
   const name = listing?.name ?? workflow;
   const inputs = Object.keys(listing?.inputs ?? {}).map((input) => [inputField(name, input), Object(args)[input]]);
@@ -28,6 +29,8 @@ async function workflowFields({ id, cwd }: Run): Promise<Fields> {
     args: JSON.stringify(args),
     ...Object.fromEntries(inputs),
     runner,
+    // As it was asked for, since a dry run never has one.
+    worktree,
     minutes: minutesOf(timeoutMs),
     ...limits,
   };
