@@ -25,6 +25,8 @@ export interface WorktreePlan {
   /** From the top of the checkout to where the run works. */
   subfolder: string;
   base: State;
+  /** The commit that was made to hold the checkout's uncommitted work, if it had any. */
+  uncommittedIn: string | null;
   converts: boolean;
   nested: GitPath[];
 }

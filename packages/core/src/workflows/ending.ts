@@ -48,10 +48,13 @@ export function endRun(
   runs.end(id, changes, () => {
     if (status === 'lost') return;
     const run = { ...runs.get(id, 'workflow'), ...changes } as WorkflowRun;
+    const unapplied = agents.filter(
+      ({ result }) => result?.agent?.patch && runs.find(result.agent.id)?.patch?.state === 'pending',
+    );
     const report =
       frozen.dialect === 'module' && status === 'closed'
         ? moduleReport(result)
-        : writeReport(run, runs.field(id, 'task') ?? '', result, agents);
+        : writeReport(run, runs.field(id, 'task') ?? '', result, agents, unapplied);
     replaceFile(paths.outputFile(id), report);
     runs.setField(id, 'structured', result);
     search.index(id, 'output', report);

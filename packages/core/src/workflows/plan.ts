@@ -25,6 +25,8 @@ export interface Frozen extends FrozenScript {
   defaultEngine: string;
   /** The project that must be trusted for a module to run. */
   trustedProject: string | null;
+  /** The commit that holds the user's uncommitted work in the run's worktree. */
+  uncommittedIn?: string | null;
 }
 
 /** A start that has passed every check, and of which nothing is stored yet. */
@@ -102,10 +104,11 @@ export async function planWorkflow(
   const { task: namedTask } = Object(args);
   const task = request.task ?? (typeof namedTask === 'string' ? namedTask : '');
   const isolated = request.worktree && !request.dryRun;
+  const worktree = isolated ? await patches.worktrees.plan(cwd, env) : null;
   return {
     task,
-    frozen,
-    worktree: isolated ? await patches.worktrees.plan(cwd, env) : null,
+    frozen: { ...frozen, uncommittedIn: worktree?.uncommittedIn },
+    worktree,
     run: {
       ...newRunFields(task || meta.description),
       kind: 'workflow',

@@ -66,8 +66,17 @@ function tableOf(phases: ReturnType<typeof phasesOf>): string {
   return [...head, ...rows, ...(rest > 0 ? ['', `${rest} agents are listed only in the JSON below.`] : [])].join('\n');
 }
 
+const patchLine = (entry: AgentEntry): string =>
+  `- ${inline(nameOf(entry))}: \`zsw diff --id ${entry.result?.agent?.id}\``;
+
 /** Markdown, then the same facts as JSON, in the form of zsw 1.0. */
-export function writeReport(run: WorkflowRun, task: string, result: unknown, entries: AgentEntry[]): string {
+export function writeReport(
+  run: WorkflowRun,
+  task: string,
+  result: unknown,
+  entries: AgentEntry[],
+  unapplied: AgentEntry[],
+): string {
   const { workflow, cwd, model, usage, agents, failure, startedAt } = run;
   const presented = Presented.safeParse(result).data;
   const { final, sections, ...extra } = presented ?? {
@@ -91,6 +100,7 @@ export function writeReport(run: WorkflowRun, task: string, result: unknown, ent
     ...sections,
     { title: 'Phases', body: tableOf(phases) },
     { title: 'Conclusion', body: final },
+    { title: 'Patches that are not applied', body: unapplied.map(patchLine).join('\n') },
     { title: 'Failure', body: failure ? `${failure.message}\n\n${failure.remedy}` : '' },
   ];
   const json = {

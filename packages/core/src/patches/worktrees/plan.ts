@@ -6,7 +6,7 @@ import type { Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
 import type { WorktreePlan } from '../records.ts';
 
-export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'converts' | 'nested'>;
+export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'uncommittedIn' | 'converts' | 'nested'>;
 
 /** The checkout as a run starts from it. Uncommitted work becomes a commit, so the agent sees a clean status. */
 export async function readStart(repository: Repository, checkout: Checkout, evenIfIgnored?: GitPath[]): Promise<Start> {
@@ -18,7 +18,8 @@ export async function readStart(repository: Repository, checkout: Checkout, even
     head?.tree === storedTree
       ? head.commit
       : await repository.commit(storedTree, head ? [head.commit] : [], 'Uncommitted work');
-  return { checkout, base: { head: commit, tree, isCommitted: tree === storedTree }, converts, nested };
+  const base = { head: commit, tree, isCommitted: tree === storedTree };
+  return { checkout, base, uncommittedIn: commit === head?.commit ? null : commit, converts, nested };
 }
 
 export async function subfolderOf(checkout: Checkout, cwd: string, env: Environment): Promise<string> {
