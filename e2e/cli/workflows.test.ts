@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testWorld } from '../support/vitest-world.ts';
+import { sharedHost } from '../support/shared-host.ts';
 import { inTerminal } from './terminal.ts';
+
+const { testWorld } = sharedHost();
 
 const script = (meta, body) =>
   `export const meta = ${JSON.stringify({ description: 'For a test', ...meta })}\n${body}\n`;
@@ -103,7 +105,7 @@ test('failed agents give exit 3, until they are skipped', async () => {
 
 test('a branch that throws gives exit 3, though no agent failed', async () => {
   const body = 'return pipeline([{ name: "a" }, {}, {}], ({ name }) => name.trim())';
-  const { zsw } = await testWorld({ files: { 'slip.js': script({ name: 'slip' }, body) }, withModel: false });
+  const { zsw } = await testWorld({ files: { 'slip.js': script({ name: 'slip' }, body) } });
   const { code, json } = await zsw(['run', 'slip.js']);
   expect({ code, json }).toMatchObject({ code: 3, json: { result: ['a', null, null], errorCode: 'branches_failed' } });
   expect(json.error).toMatch(/^2 branches threw.* pipeline\(\) item 1: TypeError/);

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HttpFailure } from '@zsw/scripted-model';
-import { taskOf, workflowWorld } from '../workflows/support.ts';
+import { sharedWorkflowWorlds, taskOf } from '../workflows/support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 export const FAILS = Symbol('fails');
 export const answer = (input) => ({ tool: 'structured_output', input });
@@ -15,7 +17,7 @@ export const write = (path, content) => ({ tool: 'write', input: { path, content
 export async function builtInWorld(play) {
   const prompts = [];
   const plays = new Map();
-  const world = await workflowWorld({
+  const world = await sharedWorld({
     script(request) {
       const prompt = taskOf(request);
       const step = request.messages.filter(({ role }) => role === 'assistant').length;

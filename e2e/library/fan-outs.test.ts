@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { answer, builtInWorld, FAILS, sectionsOf, shell, write } from './built-in-world.ts';
@@ -59,7 +59,7 @@ describe('scatter-gather', () => {
   test('runs every part in a worktree, and merges them over uncommitted work', async () => {
     const names = ['a', 'b', 'c', 'd', 'e'];
     const world = await builtInWorld(playParts(names, (name) => write(`${name}.txt`, name)));
-    world.home.write({ 'project/README.md': 'Mine' });
+    writeFileSync(join(world.repo, 'README.md'), 'Mine');
     const run = await world.runWorkflow('scatter-gather', { task: 'Go' });
 
     expect(run.status).toBe('closed');

@@ -2,12 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sleeper } from '../support/runs.ts';
-import { workflowWorld } from './support.ts';
+import { sharedWorkflowWorlds } from './support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 const moduleOf = (body) => `module.exports = { name: 'm', description: 'A test', async run(ctx) {\n${body}\n} };`;
 
 async function moduleWorld(options?) {
-  const world = await workflowWorld(options);
+  const world = await sharedWorld(options);
   let modules = 0;
   async function launchModule(body, options?) {
     world.home.write({ [`.zsw/workflows/m${++modules}.js`]: moduleOf(body) });
@@ -70,7 +72,7 @@ test('cancelling fires the signal, and ends a module that carries on and its pro
 });
 
 test('a module that goes wrong ends with the cause', async () => {
-  const { launchModule, wait } = await moduleWorld({ withModel: false });
+  const { launchModule, wait } = await moduleWorld();
   const causes = {
     'return 42': /must return a string/,
     "throw new Error('gave up')": /gave up/,

@@ -2,24 +2,26 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HttpFailure } from '@zsw/scripted-model';
 import { expect, test } from 'vitest';
-import { taskOf, workflowWorld } from './support.ts';
+import { sharedWorkflowWorlds, taskOf, workflowWorld } from './support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 /** A world whose model refuses the tasks in `broken`, until they are taken out. */
-async function worldWithFailures(...tasks) {
+async function worldWithFailures(tasks = [], makeWorld = sharedWorld) {
   const broken = new Set(tasks);
   function script(request) {
     const task = taskOf(request);
     if (broken.has(task)) throw new HttpFailure(400);
     if (!task.includes('«')) return [{ text: `did ${task}` }];
   }
-  const world = await workflowWorld({ script });
+  const world = await makeWorld({ script });
   /** The tasks of the model calls made since the last look. */
   const newCalls = () => world.model.requests.splice(0).map(taskOf);
   return { ...world, broken, newCalls };
 }
 
 test('two failures among a hundred agents resume with exactly two calls, from the frozen script', async () => {
-  const { runScript, resume, broken, newCalls, agentsOf, logOf, home } = await worldWithFailures('3', '71');
+  const { runScript, resume, broken, newCalls, agentsOf, logOf, home } = await worldWithFailures(['3', '71']);
   const first = await runScript(
     "log('begun')\nreturn parallel(Array.from({ length: 100 }, (_, n) => () => agent(String(n))))",
   );
@@ -49,7 +51,10 @@ test('a new run reuses nothing unless asked', async () => {
 });
 
 test("after the host stops, a run is lost, and resumes without repeating answers, commands or a race's loser", async () => {
-  const { launch, call, client, reconnect, recordWhere, newCalls, repo, model } = await worldWithFailures();
+  const { launch, call, client, reconnect, recordWhere, newCalls, repo, model } = await worldWithFailures(
+    [],
+    workflowWorld,
+  );
   const id = await launch(`
     const name = await ask('Name?')
     await exec('echo ran >> count.txt')
@@ -105,7 +110,11 @@ test('each limit pauses the run before the next agent, until it is raised', asyn
 });
 
 test('one agent is retried or skipped while the others work on', async () => {
-  const { launch, call, wait, recordWhere, agentsOf, broken, newCalls, model } = await worldWithFailures('a', 'b', 'c');
+  const { launch, call, wait, recordWhere, agentsOf, broken, newCalls, model } = await worldWithFailures([
+    'a',
+    'b',
+    'c',
+  ]);
   const id = await launch(
     "return Promise.all(['a', 'b', 'c', '«hold stuck»', '«hold slow»«say slow»'].map((task) => agent(task)))",
   );
@@ -174,7 +183,7 @@ test("a rerun can apply a reused agent's patch", async () => {
 
 test('a resume keeps later results and says so, and a rerun then renews those whose files have changed', async () => {
   const fix = '«run echo fixed > README.md»';
-  const { runScript, resume, broken, logOf } = await worldWithFailures(fix);
+  const { runScript, resume, broken, logOf } = await worldWithFailures([fix]);
   const body = `await agent('${fix}')\nreturn (await exec('cat README.md')).output`;
   const { id } = await runScript(body);
   broken.clear();
@@ -185,7 +194,7 @@ test('a resume keeps later results and says so, and a rerun then renews those wh
 
 test('a run in a worktree resumes on the files that it had', async () => {
   const second = '«run cp first.txt second.txt»';
-  const { runScript, resume, broken, repo, home } = await worldWithFailures(second);
+  const { runScript, resume, broken, repo, home } = await worldWithFailures([second]);
   const body = `await agent('«run echo one > first.txt»')\nif (!(await agent('${second}'))) throw new Error('No copy')`;
   const first = await runScript(body, { worktree: true });
   expect(first).toMatchObject({ status: 'error', patch: { files: 1 } });

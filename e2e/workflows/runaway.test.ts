@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { workflowWorld } from './support.ts';
+import { sharedWorkflowWorlds } from './support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 test('a runaway script ends with its cause', async () => {
-  const { runScript } = await workflowWorld({ withModel: false });
+  const { runScript } = await sharedWorld();
   const causes = {
     'const deeper = (n) => deeper(n + 1) + 1\ndeeper(0)': /recursion is too deep \(.*:2\)/,
     'const deeper = async () => deeper()\nawait deeper()': /recursion is too deep/,
@@ -22,7 +24,7 @@ test('a runaway script ends with its cause', async () => {
 });
 
 test('an endless loop is ended or can be cancelled, and the host serves other runs meanwhile', async () => {
-  const { launch, runScript, wait, call } = await workflowWorld({ withModel: false });
+  const { launch, runScript, wait, call } = await sharedWorld();
   const spinning = await launch('while (true) await null');
   const matching = await launch("return /(a+)+$/.test('a'.repeat(99) + 'b')");
   expect((await runScript('return 1')).structured).toBe(1);
@@ -31,7 +33,7 @@ test('an endless loop is ended or can be cancelled, and the host serves other ru
 });
 
 test('a script reaches no file, process, network, clock or randomness', async () => {
-  const { runScript } = await workflowWorld({ withModel: false });
+  const { runScript } = await sharedWorld();
   const run = await runScript(`
     const outer = agent.constructor.constructor('return this')()
     const attempts = [() => Date['now'](), () => new (new Date(0).constructor)(), () => Math['random']()]

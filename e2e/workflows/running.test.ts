@@ -1,13 +1,15 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sleeper } from '../support/runs.ts';
-import { scriptOf, taskOf, workflowWorld } from './support.ts';
+import { scriptOf, sharedWorkflowWorlds, taskOf, workflowWorld } from './support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 const jsonOf = (report) => JSON.parse(report.slice(report.lastIndexOf('```json\n') + 8, -4));
 
 test('a script runs its agents by phase, and leaves a result, a log and a report', async () => {
-  const { launch, wait, recordWhere, agentsOf, logOf, model } = await workflowWorld();
+  const { launch, wait, recordWhere, agentsOf, logOf, model } = await sharedWorld();
   const id = await launch(
     `phase('Look')
     const seen = await parallel(args.names.map((name) => () => agent('«hold look»«say saw ' + name + '»', { label: name })))
@@ -35,7 +37,7 @@ test('a script runs its agents by phase, and leaves a result, a log and a report
 });
 
 test('failed agents give the script null, and the run says which failed and why', async () => {
-  const { runScript } = await workflowWorld();
+  const { runScript } = await sharedWorld();
   const run = await runScript(`return parallel([
     () => agent('«say fine»'),
     () => agent('«fail 400»', { label: 'doomed' }),
@@ -49,7 +51,7 @@ test('failed agents give the script null, and the run says which failed and why'
 });
 
 test('a script that throws names its line, and one that fails on purpose keeps its result', async () => {
-  const { runScript } = await workflowWorld();
+  const { runScript } = await sharedWorld();
   const mistake = await runScript('const found = null\nreturn found.length');
   expect(mistake.status).toBe('error');
   expect(mistake.failure.message).toMatch(/^TypeError: .*length.* \(.*script-1\.js:3\)$/);
@@ -71,7 +73,7 @@ test('a script that throws names its line, and one that fails on purpose keeps i
 });
 
 test('a start that cannot be met leaves nothing behind', async () => {
-  const { launch, call, home } = await workflowWorld();
+  const { launch, call, home } = await sharedWorld();
   await expect(launch('', { model: 'nope' })).rejects.toMatchObject({ code: 'model_not_found' });
   await expect(launch('', { cwd: home.path, worktree: true })).rejects.toMatchObject({ code: 'not_a_repository' });
   await expect(launch('', { from: 'wf-00000000' })).rejects.toMatchObject({ code: 'run_not_found' });
@@ -80,7 +82,7 @@ test('a start that cannot be met leaves nothing behind', async () => {
 });
 
 test('cancelling ends working agents and commands, and starts none of a long queue', async () => {
-  const { launch, call, agentsOf, model, recordWhere } = await workflowWorld();
+  const { launch, call, agentsOf, model, recordWhere } = await sharedWorld();
   const sleep = sleeper();
   const id = await launch(
     `await Promise.all([exec('${sleep.command}'), ...Array.from({ length: 3000 }, (_, n) => agent('«hold never»' + n))])`,
@@ -102,7 +104,7 @@ test('cancelling ends working agents and commands, and starts none of a long que
 });
 
 test('the loser of a race is stopped, and a time limit ends a run', async () => {
-  const { runScript, agentsOf } = await workflowWorld();
+  const { runScript, agentsOf } = await sharedWorld();
   const race = await runScript("return Promise.race([agent('«hold never»'), agent('«say quick»')])");
   expect(race).toMatchObject({ status: 'closed', structured: 'quick', agents: { failed: 0 } });
   expect((await agentsOf(race.id)).map(({ status }) => status)).toEqual(['cancelled', 'closed']);
@@ -117,7 +119,7 @@ test('the loser of a race is stopped, and a time limit ends a run', async () => 
 
 test("a call's model beats its agent file's, which beats the run's, and access can only be lowered", async () => {
   const files = { '.claude/agents/frugal.md': '---\nname: frugal\ndescription: d\nmodel: mock/m1\n---\nBe brief.' };
-  const { runScript, agentsOf } = await workflowWorld({ files });
+  const { runScript, agentsOf } = await sharedWorld({ files });
   const run = await runScript(
     `await agent('a', { access: 'full' })
     await agent('b', { agentType: 'frugal', access: 'read-only' })
@@ -132,7 +134,7 @@ test("a call's model beats its agent file's, which beats the run's, and access c
 });
 
 test("exec runs under the run's access, ask waits for an answer, and artifacts are kept", async () => {
-  const { launch, wait, call, recordWhere, home, repo } = await workflowWorld();
+  const { launch, wait, call, recordWhere, home, repo } = await sharedWorld();
   const id = await launch(`
     const name = await ask('Which name?')
     const made = await exec('echo ' + name + ' | tee made.txt; exit 3')
@@ -159,7 +161,7 @@ test("exec runs under the run's access, ask waits for an answer, and artifacts a
 });
 
 test("a run in a worktree merges its isolated agents' patches into one, and leaves the checkout alone", async () => {
-  const { runScript, call, repo, home } = await workflowWorld();
+  const { runScript, call, repo, home } = await sharedWorld();
   const run = await runScript(
     `const write = (file, text) => () => agent('«run echo ' + text + ' > ' + file + '»', { isolation: 'worktree', details: true })
     const done = await parallel([write('a.txt', 'one'), write('b.txt', 'two'), write('a.txt', 'three')])
@@ -169,9 +171,21 @@ test("a run in a worktree merges its isolated agents' patches into one, and leav
     { worktree: true },
   );
   expect(run).toMatchObject({ structured: [1, 2, [['conflict', ['a.txt']]]], patch: { files: 3, state: 'pending' } });
+  expect(run.output).toMatch(/## Patches that are not applied\n\n- (sa-\w+): `zsw diff --id \1`\n\n/);
   expect(home.git(repo, 'status', '--porcelain')).toBe('');
   await call('patches.apply', { ids: [run.id] });
   expect(readFileSync(join(repo, 'both.txt'), 'utf8')).toBe('one\ntwo\n');
+});
+
+test('the agents of a run in a worktree are told where the uncommitted work is, and a rerun reuses them', async () => {
+  const { runScript, model, repo } = await sharedWorld();
+  writeFileSync(join(repo, 'draft.txt'), 'Not committed');
+  const body = `const told = await agent('Review')
+    return (await exec('git show --format= --name-only ' + told.match(/commit (\\w+)/)[1])).output`;
+  const first = await runScript(body, { worktree: true });
+  expect(first.structured).toBe('draft.txt\n');
+  expect((await runScript(body, { worktree: true, from: first.id })).structured).toBe('draft.txt\n');
+  expect(model.requests).toHaveLength(1);
 });
 
 test('a dry run needs no model, changes nothing, and reaches the later steps', async () => {
@@ -205,7 +219,7 @@ test('a called workflow shares the limits, and has its own phases and arguments'
   const files = {
     '.claude/workflows/inner.js': scriptOf("phase('Work')\nreturn agent('«say ' + args + '»')", 'inner'),
   };
-  const { runScript, model } = await workflowWorld({ files });
+  const { runScript, model } = await sharedWorld({ files });
   const run = await runScript("return [await workflow('inner', 'in'), await agent('«say ' + args + '»')]", {
     task: 'out',
   });

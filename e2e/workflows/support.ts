@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { hostedWorld } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
 
 export const scriptOf = (body, name = 'test') =>
   `export const meta = { name: '${name}', description: 'A test' }\n${body}`;
@@ -24,9 +25,15 @@ export function workflowDriver({ home, repo }, { call, wait, transcript }) {
   };
 }
 
-export async function workflowWorld(options?) {
-  const world = await hostedWorld(options);
-  return { ...world, ...workflowDriver(world, world) };
+const withWorkflows = (world) => ({ ...world, ...workflowDriver(world, world) });
+
+/** A world with a host of its own. */
+export const workflowWorld = async (options?) => withWorkflows(await hostedWorld(options));
+
+/** Gives a maker of worlds that take turns on one host, for the tests of one file. */
+export function sharedWorkflowWorlds() {
+  const shared = sharedHost();
+  return async (options?) => withWorkflows(await shared.hostedWorld(options));
 }
 
 /** The task that a model call belongs to. */
