@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { claude } from '@zsw/e2e/engines/setups/claude.ts';
+import { codex } from '@zsw/e2e/engines/setups/codex.ts';
 import { pi } from '@zsw/e2e/engines/setups/pi.ts';
 import type { EngineSetup } from '@zsw/e2e/support/engine.ts';
 import { type Bench, type Case, figure } from '../support/case.ts';
@@ -29,6 +30,7 @@ const PI = join(import.meta.dirname, '../../node_modules/.bin/pi');
 const CONTESTANTS: Contestant[] = [
   { setup: pi, oneShot: [process.execPath, PI, '--print'] },
   { setup: claude, oneShot: [claude.settings.path, '--print'], lead: 1.8 },
+  { setup: codex, oneShot: [codex.settings.path, 'exec', '--sandbox', 'workspace-write'], lead: 1.8 },
 ];
 
 async function race({ setup, oneShot, lead }: Contestant, { scaled, compare, target }: Bench): Promise<void> {

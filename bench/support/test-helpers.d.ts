@@ -27,3 +27,4 @@ export interface EngineSetup {
 
 export const pi: EngineSetup;
 export const claude: EngineSetup;
+export const codex: EngineSetup;

@@ -6,6 +6,9 @@ function survivors(env, passed = []) {
   const home = createHome();
   onTestFinished(home.remove);
   home.write({ '.pi/agent/models.json': { providers: { own: { apiKey: '$OFFICE_LLM' } } } });
+  home.write({
+    '.codex/config.toml': `env_key = 'LAB_LLM'\nenv_http_headers = { A = "ONE", B = "TWO" }\n[x.env_http_headers]\nC = "THREE"`,
+  });
   const { HOME, ...rest } = withoutSecrets({ HOME: home.path, ...env }, passed);
   return rest;
 }
@@ -16,6 +19,7 @@ test('secrets are known by name, by value, or from the model settings', () => {
   const env = {
     ...named('ANTHROPIC_API_KEY', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK', 'GH_TOKEN', 'PGPASSWORD'),
     ...named('MYSQL_PWD', 'npm_config__authToken', 'GITHUB_PAT', 'DB_PASS', 'OFFICE_LLM'),
+    ...named('LAB_LLM', 'ONE', 'TWO', 'THREE'),
     DATABASE_URL: 'postgres://app:hunter2@db.test/app',
     WORK: 'sk-0000000000000000000000',
     SIGNING: '-----BEGIN OPENSSH PRIVATE KEY-----',

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
-import { piFolderOf } from '../system/home.ts';
+import { expand, piFolderOf } from '../system/home.ts';
 import { textOf } from '../system/small-file.ts';
 
 const SECRET_NAME =
@@ -11,10 +11,15 @@ const SECRET_VALUE =
 /** Their names say "auth" or "key", but they hold no secret. */
 const HARMLESS_NAME = /^(SSH_AUTH_SOCK|GIT_CONFIG_KEY_\d+)$/;
 
-/** pi's models.json can take a key from a variable of any name. */
+const PI_KEY = /"apiKey"\s*:\s*"\$?\{?(\w+)\}?"/g;
+/** The last two are a table of headers, inline and as a section. */
+const CODEX_KEYS = /(?:env_key|bearer_token_env_var)\s*=.*|env_http_headers(?:\s*=[^}]*|\][^[]*)/g;
+
+/** pi's models.json and Codex's config.toml can take a key from a variable of any name. */
 function modelKeyNames(env: Environment): string[] {
   const models = textOf(join(piFolderOf(env), 'models.json'));
-  return [...models.matchAll(/"apiKey"\s*:\s*"\$?\{?(\w+)\}?"/g)].map(([, name = '']) => name);
+  const codexKeys = textOf(join(expand(env.CODEX_HOME || '~/.codex', env), 'config.toml')).match(CODEX_KEYS) ?? [];
+  return [...models.matchAll(PI_KEY), ...codexKeys.join('\n').matchAll(/=\s*["'](\w+)/g)].map(([, name = '']) => name);
 }
 
 export function secretVariables(env: Environment): [name: string, value: string][] {

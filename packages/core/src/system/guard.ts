@@ -52,7 +52,7 @@ export interface Confinement {
 }
 
 export interface TurnGuard extends Guard {
-  /** `ownFolders` are those at the top of the run's directory that the engine protects of its own accord. */
+  /** `ownFolders` are the names that the engine protects, of its own accord, at the top of each writable folder. */
   confinement(ownFolders: string[]): Promise<Confinement>;
   /**
    * How to spawn an engine that has no sandbox of its own, whole inside zsw's and with the network open.

@@ -89,13 +89,18 @@ export class SandboxSession {
   }
 
   /** The same rules, for a sandbox that an engine builds. That one has no socket filter of ours, so the host's is hidden. */
-  async describe(env: Environment, engineFolders: string[]): Promise<Confinement> {
+  async describe(env: Environment, names: string[]): Promise<Confinement> {
     const { boundary, canWrite } = this.#options;
     const git = await boundary.git;
     if (canWrite) this.#stray = git?.unguardable;
-    if (canWrite) this.#engineFolders = engineFolders.map((name) => realPath(name, boundary.cwd));
+    const inWritable = [boundary.cwd, ...(git?.writable ?? [])].flatMap((top) => names.map((name) => join(top, name)));
+    // A stand-in for `.git` would pass for the top of a repository, and a link could lead anywhere.
+    const mayHold = (path: string): boolean => path !== join(boundary.cwd, '.git') && realPath(path) === path;
+    if (canWrite) this.#engineFolders = inWritable.filter(mayHold);
     const rules = await this.#rules(null);
-    const hidden = rules.unreadable.filter((path) => ![...rules.readable, ...rules.writable].includes(path));
+    // Codex shows nothing read-only inside a hidden folder, so a folder with an exception in it stays readable.
+    const exceptions = [...rules.readable, ...(git?.writable ?? [])];
+    const hidden = rules.unreadable.filter((path) => !exceptions.some((each) => isWithin(each, path)));
     const paths = {
       writable: rules.writable,
       protected: [...rules.protected, ...rules.readable.filter((path) => path !== this.temp)],

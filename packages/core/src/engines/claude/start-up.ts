@@ -1,11 +1,8 @@
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Environment, type Thinking, ZswError } from '../../contract/index.ts';
-import { projectOf } from '../../system/project.ts';
-import { textOf } from '../../system/small-file.ts';
 import type { Handover, Turn } from '../engine.ts';
 import { workerEnvironment } from '../process-pool.ts';
 import { pathOutsideProject } from '../program.ts';
+import { projectInstructions } from '../project-instructions.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
 import { BUILT_IN_TOOLS } from './gate.ts';
 import type { ClaudeProcess } from './process.ts';
@@ -62,23 +59,8 @@ export function agentFlags({ model, projectTrusted, thinking, tools }: Agent, po
   ];
 }
 
-/** Claude Code reads these only together with the project's settings and hooks. */
-async function projectInstructions({ cwd, guard }: Agent): Promise<string[]> {
-  const texts = new Map<string, string>();
-  for (const folder of new Set([projectOf(cwd), cwd])) {
-    for (const path of ['CLAUDE.md', 'AGENTS.md'].map((name) => join(folder, name))) {
-      const entry = lstatSync(path, { throwIfNoEntry: false });
-      if (!entry || (entry.isSymbolicLink() && (await guard.checkTool({ action: 'read', path })))) continue;
-      texts.set(textOf(path), path);
-    }
-  }
-  return [...texts]
-    .filter(([text]) => text)
-    .map(([text, path]) => `The project's instructions, from ${path}:\n${text}`);
-}
-
 export async function instructionsOf(agent: Agent, last?: string | null): Promise<string> {
-  const ofProject = agent.projectTrusted ? [] : await projectInstructions(agent);
+  const ofProject = agent.projectTrusted ? [] : await projectInstructions(agent, ['CLAUDE.md', 'AGENTS.md']);
   return [...ofProject, agent.instructions, last].filter(Boolean).join('\n\n');
 }
 

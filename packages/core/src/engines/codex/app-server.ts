@@ -1,10 +1,8 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
 import split from 'split2';
 import { type Environment, ZswError } from '../../contract/index.ts';
-import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
-import { redact, secretsIn } from '../model-errors.ts';
+import { endRunProcesses, markedEnv } from '../../system/processes.ts';
+import { type PipedChild, startPiped } from '../piped-child.ts';
 import type { Resident } from '../process-pool.ts';
 import type { Notification, RateLimits, Results, ServerRequest } from './protocol.ts';
 
@@ -26,7 +24,6 @@ interface Message {
 /** Codex takes new settings only as it loads a thread, and would keep one loaded for long after its turn. */
 const ARGS = ['app-server', '-c', 'thread_unload_delay_secs=0'];
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
-const KEPT_OUTPUT = 2000;
 const METHOD_NOT_FOUND = { code: -32601, message: 'zsw does not take this request.' };
 const REMEDY = "Try again. If it keeps happening, check Codex's config.toml with `codex doctor`.";
 
@@ -36,35 +33,26 @@ export class AppServer implements Resident {
   alive = true;
   /** The account's, as Codex last heard them. */
   rateLimits: RateLimits | undefined;
-  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #child: PipedChild;
   readonly #ready: Promise<unknown>;
   readonly #calls = new Map<Message['id'], PromiseWithResolvers<unknown>>();
   readonly #listeners = new Map<string | undefined, ThreadListener>();
   #lastCall = 0;
-  #output = '';
   #crash: ZswError | undefined;
 
   constructor(program: string, env: Environment) {
     const mark = randomUUID();
-    // Detached, so that Ctrl-C in the host's terminal is for the host alone to handle.
-    const child = spawn(program, ARGS, { env: markedEnv(env, mark), cwd: '/', detached: true });
-    this.#child = child;
-    child.stdin.on('error', () => this.kill());
-    child.stderr.setEncoding('utf8').on('data', (text) => {
-      this.#output = (this.#output + text).slice(-KEPT_OUTPUT);
-    });
-    child.stdout
+    this.#child = startPiped({ file: program, args: ARGS, env: markedEnv(env, mark) }, '/');
+    this.#child.output
       .pipe(split('\n', { maxLength: MAX_LINE_LENGTH }))
       .on('data', (line) => this.#receive(line))
-      .on('error', () => this.kill());
-    this.gone = new Promise<string>((resolve) => {
-      child.on('error', ({ message }) => resolve(message));
-      child.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
-    }).then(async (how) => {
+      .on('error', () => void this.close());
+    this.gone = this.#child.exited.then(async (crash) => {
       this.alive = false;
       await endRunProcesses(mark);
-      const lastWords = redact(stripVTControlCharacters(this.#output), secretsIn(env)).trim();
-      this.#failAll(`Codex stopped unexpectedly (${how}).${lastWords && `\n${lastWords}`}`);
+      this.#crash = crash;
+      for (const { reject } of this.#calls.values()) reject(crash);
+      for (const listener of this.#listeners.values()) listener.onCrash(crash);
     });
 
     const hello = { clientInfo: { name: 'zsw', version: '2' }, capabilities: { experimentalApi: true } };
@@ -83,18 +71,10 @@ export class AppServer implements Resident {
     return { [Symbol.dispose]: () => this.#listeners.delete(threadId) };
   }
 
-  kill(): void {
-    this.alive = false;
-    this.#child.kill('SIGKILL');
-  }
-
-  /** It leaves when its input ends. */
   async close(): Promise<void> {
     this.alive = false;
-    this.#child.stdin.end();
-    const deadline = setTimeout(() => this.kill(), GRACE_MS);
+    await this.#child.end();
     await this.gone;
-    clearTimeout(deadline);
   }
 
   #call(method: string, params: object): Promise<unknown> {
@@ -108,7 +88,7 @@ export class AppServer implements Resident {
   #send(message: object): void {
     // Codex drops a line that holds half of a surrogate pair, and its call would never be answered.
     const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value);
-    if (this.#child.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message, wellFormed)}\n`);
+    this.#child.input.write(`${JSON.stringify(message, wellFormed)}\n`);
   }
 
   #receive(line: string): void {
@@ -131,11 +111,5 @@ export class AppServer implements Resident {
         .then((answer) => this.#send(answer ? { id, result: answer } : { id, error: METHOD_NOT_FOUND }));
     } else if (method === 'account/rateLimits/updated') this.rateLimits = params?.rateLimits;
     else listener?.notify(message as Notification, line);
-  }
-
-  #failAll(message: string): void {
-    this.#crash = new ZswError('engine_crashed', message, REMEDY);
-    for (const { reject } of this.#calls.values()) reject(this.#crash);
-    for (const listener of this.#listeners.values()) listener.onCrash(this.#crash);
   }
 }

@@ -2,7 +2,7 @@ import { THINKING_LEVELS } from '../../contract/choices.ts';
 import type { ModelInfo, Thinking } from '../../contract/index.ts';
 import { pickModel } from '../model-names.ts';
 import type { AppServer } from './app-server.ts';
-import type { Config, Model } from './protocol.ts';
+import type { Model } from './protocol.ts';
 
 /** What the user's Codex is set up to use. */
 export interface Catalog {
@@ -12,8 +12,6 @@ export interface Catalog {
   known: ModelInfo[];
   /** The variable that holds the provider's key, if one does. */
   keyVariable: string | null;
-  /** Every variable that Codex takes a key from, whatever its name. */
-  secretVariables: string[];
 }
 
 /** A fan-out's agents share one reading, and an edit to config.toml still counts almost at once. */
@@ -22,13 +20,6 @@ const MAX_MODELS = 1000;
 const readings = new WeakMap<AppServer, { at: number; catalog: Promise<Catalog> }>();
 
 const effortOf = (level: Thinking): string => (level === 'off' ? 'none' : level);
-
-function secretVariablesOf({ model_providers = {}, mcp_servers = {} }: Config): string[] {
-  return [
-    ...Object.values(model_providers).flatMap((each) => [each.env_key, ...Object.values(each.env_http_headers ?? {})]),
-    ...Object.values(mcp_servers).map((each) => each.bearer_token_env_var),
-  ].filter((name) => typeof name === 'string');
-}
 
 async function read(server: AppServer): Promise<Catalog> {
   const [{ config }, { data }] = await Promise.all([
@@ -53,7 +44,6 @@ async function read(server: AppServer): Promise<Catalog> {
     models: all.filter(({ model, hidden }) => !hidden || model === usual).map(infoOf),
     known: all.map(infoOf),
     keyVariable: config.model_providers?.[provider]?.env_key ?? null,
-    secretVariables: secretVariablesOf(config),
   };
 }
 

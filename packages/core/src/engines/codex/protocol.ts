@@ -78,8 +78,8 @@ export type ServerRequest = Messages<{
 export interface Config {
   model?: string | null;
   model_provider?: string | null;
-  model_providers?: Record<string, { env_key?: string | null; env_http_headers?: Record<string, string> | null }>;
-  mcp_servers?: Record<string, { bearer_token_env_var?: string | null }>;
+  model_providers?: Record<string, { env_key?: string | null }>;
+  mcp_servers?: Record<string, unknown>;
 }
 
 export interface Model {

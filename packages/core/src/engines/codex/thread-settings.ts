@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import type { Environment } from '../../contract/index.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { SandboxPaths } from '../../system/guard.ts';
+import { foldersDownTo } from '../../system/project.ts';
 import type { Turn } from '../engine.ts';
+import { projectInstructions } from '../project-instructions.ts';
 import type { AppServer } from './app-server.ts';
-import type { Catalog } from './catalog.ts';
 import { HOST_SHELL_ADVICE } from './host-shell.ts';
-import { foldersDownTo, projectNotes } from './project-notes.ts';
 import type { Toolset } from './tools.ts';
 
 const UNCONFINED = ':danger-full-access';
 
-/** Codex mounts over these, whether or not they exist. */
-const SELF_PROTECTED = ['.agents', '.aws'];
+/** Codex protects these in every writable folder. It creates and removes missing ones, under other runs' commands. */
+const SELF_PROTECTED = ['.git', '.agents', '.aws', '.codex'];
 
 const NEVER = {
   // These start threads and turns that zsw would neither count nor stop.
@@ -28,22 +29,23 @@ const NEVER = {
 const each = <Value>(names: string[], value: Value): Record<string, Value> =>
   Object.fromEntries(names.map((name) => [name, value]));
 
-/** The most specific entry wins. */
-function permissionProfile(paths: SandboxPaths | null, { patches, shell }: Toolset): object {
-  const filesystem = {
-    ':root': 'read',
-    ...(patches && { ...each(paths?.writable ?? [], 'write'), ...each(paths?.protected ?? [], 'read') }),
-    ...each(paths?.unreadable ?? [], 'deny'),
-  };
-  // This opens only Codex's proxy, which allows no host. With the network off instead, Codex also forbids what
-  // ordinary tests do: listening on a loopback port, and Node's pipes to a child process.
-  return { filesystem, network: { enabled: shell === 'own', allow_local_binding: true } };
-}
+/** Codex would read a path with one of these as a pattern. */
+const isLiteral = (path: string): boolean => !/[*?[\]]/.test(path);
 
-/** Codex's `set` is merged with the user's own, and their `include_only` would drop the run's mark. */
-function commandEnvironment(env: Environment, { secretVariables }: Catalog): object {
-  const set = Object.fromEntries(Object.entries(env).filter(([name]) => !secretVariables.includes(name)));
-  return { inherit: 'none', include_only: [], set };
+/** Where there is no `.git`, Codex would make an empty one, which passes for the top of a repository. */
+const suitsOwnSandbox = (cwd: string, paths: SandboxPaths): boolean =>
+  existsSync(join(cwd, '.git')) && Object.values(paths).flat().every(isLiteral);
+
+/** Without Codex's own shell nothing is writable, so that every patch is put to the guard. */
+function permissionProfile(paths: SandboxPaths | null, hasOwnShell: boolean): object {
+  const hidden = { ':root': 'read', ...each(paths?.unreadable.filter(isLiteral) ?? [], 'deny') };
+  if (!paths || !hasOwnShell) return { filesystem: hidden };
+  return {
+    filesystem: { ...each(paths.writable, 'write'), ...each(paths.protected, 'read'), ...hidden },
+    // This opens only Codex's proxy, which allows no host. With the network off instead, Codex also forbids what
+    // ordinary tests do: listening on a loopback port, and Node's pipes to a child process.
+    network: { enabled: true, allow_local_binding: true },
+  };
 }
 
 async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }: Toolset): Promise<string[]> {
@@ -56,17 +58,17 @@ async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }
 }
 
 /** What starting, resuming and forking a thread all take. These outrank the user's and the project's settings. */
-export async function threadSettings(server: AppServer, turn: Turn, toolset: Toolset, catalog: Catalog) {
+export async function threadSettings(server: AppServer, turn: Turn, toolset: Toolset) {
   const { cwd, model, projectTrusted } = turn;
   const [{ env, paths }, servers, notes] = await Promise.all([
     turn.guard.confinement(SELF_PROTECTED),
     forbiddenServers(server, turn, toolset),
-    projectTrusted ? [] : projectNotes(cwd),
+    projectInstructions(turn, ['AGENTS.md', 'AGENTS.override.md']),
   ]);
   // Codex merges profiles of one name, so a project must not be able to guess it.
   const profile = paths || !toolset.patches ? `zsw-${randomUUID()}` : UNCONFINED;
   const isSandboxed = profile !== UNCONFINED;
-  const hasOwnShell = toolset.shell === 'own';
+  const hasOwnShell = toolset.shell === 'own' && (!paths || suitsOwnSandbox(cwd, paths));
   const instructions = [turn.instructions, isSandboxed && hasOwnShell && HOST_SHELL_ADVICE, ...notes];
   return {
     cwd,
@@ -77,10 +79,12 @@ export async function threadSettings(server: AppServer, turn: Turn, toolset: Too
     approvalsReviewer: 'user',
     developerInstructions: instructions.filter(Boolean).join('\n\n') || null,
     config: {
-      ...(isSandboxed && { permissions: { [profile]: permissionProfile(paths, toolset) } }),
+      ...(isSandboxed && { permissions: { [profile]: permissionProfile(paths, hasOwnShell) } }),
       // Left unsaid, Codex would trust a project that it may write in, and save that in config.toml.
       projects: each(foldersDownTo(cwd), { trust_level: projectTrusted ? 'trusted' : 'untrusted' }),
-      shell_environment_policy: commandEnvironment(env, catalog),
+      // The user's own `include_only` would drop the mark by which the run's processes are found.
+      shell_environment_policy: { inherit: 'none', include_only: [], set: env },
+      project_doc_max_bytes: 0,
       allow_login_shell: false,
       agents: { enabled: false },
       tools: { experimental_request_user_input: { enabled: false } },

@@ -5,8 +5,8 @@ import type { AppServer, ThreadListener } from './app-server.ts';
 import { classify } from './failures.ts';
 import type { Notification, TurnError } from './protocol.ts';
 
-/** Codex interrupts in milliseconds. One that has not by now may still be running the agent, and has to go. */
-const STOP_DEADLINE_MS = 2 * GRACE_MS;
+/** Codex interrupts a turn, or unloads a thread, in milliseconds. */
+const DEADLINE_MS = 2 * GRACE_MS;
 
 const UNEXPLAINED: TurnError = {
   message: 'Codex ended the turn early.',
@@ -69,7 +69,7 @@ export class Thread {
   /** Ends the thread's commands and MCP servers, and frees it for a later turn or for Codex's own interface. */
   async unload(): Promise<void> {
     this.#turnId.resolve(null);
-    const deadline = setTimeout(this.#unloaded.resolve, STOP_DEADLINE_MS);
+    const deadline = setTimeout(this.#unloaded.resolve, DEADLINE_MS);
     this.#server.call('thread/unsubscribe', { threadId: this.#threadId }).then(
       ({ status }) => status === 'notLoaded' && this.#unloaded.resolve(),
       () => this.#unloaded.resolve(),
@@ -98,7 +98,8 @@ export class Thread {
 
   async #interrupt(): Promise<void> {
     if (this.#deadline) return;
-    this.#deadline = setTimeout(() => this.#server.kill(), STOP_DEADLINE_MS);
+    // A server that does not obey may still be running the agent. Its other agents carry on in a new one.
+    this.#deadline = setTimeout(() => void this.#server.close(), DEADLINE_MS);
     const turnId = await this.#turnId.promise;
     // It is refused if the turn has just ended by itself.
     if (turnId) await this.#server.call('turn/interrupt', { threadId: this.#threadId, turnId }).catch(() => {});

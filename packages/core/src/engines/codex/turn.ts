@@ -8,7 +8,7 @@ import { redact, secretsIn } from '../model-errors.ts';
 import type { Lease } from '../process-pool.ts';
 import { withTerminal } from '../terminal-view.ts';
 import type { AppServer } from './app-server.ts';
-import { type Catalog, catalogOf, effortFor } from './catalog.ts';
+import { catalogOf, effortFor } from './catalog.ts';
 import { failureOf, resetTime } from './failures.ts';
 import { HOST_SHELL } from './host-shell.ts';
 import type { OpenedThread } from './protocol.ts';
@@ -22,9 +22,12 @@ import { Translator } from './translate.ts';
 const BLIND = 'Codex reads files through its shell, so under these tool limits the agent cannot read any.';
 
 function load(server: AppServer, { session, fork }: Turn, settings: object, { shell }: Toolset): Promise<OpenedThread> {
+  if (session)
+    return server.call(fork ? 'thread/fork' : 'thread/resume', { ...settings, threadId: session, excludeTurns: true });
   // A thread keeps the host's tools that it was started with.
-  if (!session) return server.call('thread/start', { ...settings, dynamicTools: shell === 'none' ? [] : [HOST_SHELL] });
-  return server.call(fork ? 'thread/fork' : 'thread/resume', { ...settings, threadId: session, excludeTurns: true });
+  const dynamicTools = shell === 'none' ? [] : [HOST_SHELL];
+  // Given a place to work before its turn, it would look for skills there twice, in a new sandbox each time.
+  return server.call('thread/start', { ...settings, dynamicTools, environments: [] });
 }
 
 /** One turn on a shared app-server. It keeps the port's promises whatever becomes of that server. */
@@ -35,8 +38,7 @@ export class CodexTurn implements RunningTurn {
   readonly #thread = Promise.withResolvers<Thread | null>();
   readonly #over = new AbortController();
   #translator: Translator | undefined;
-  #secrets: string[];
-  #ranCommands = false;
+  readonly #secrets: string[];
 
   constructor(turn: Turn, lease: () => Lease<AppServer>) {
     const emit = withTerminal(turn.emit, 'commands');
@@ -67,19 +69,24 @@ export class CodexTurn implements RunningTurn {
       this.#over.abort();
       this.#thread.resolve(null);
       await (await this.#thread.promise)?.unload();
-      if (this.#ranCommands) await endRunProcesses(runId);
+      // Codex reports a command only after it has started, so there may be one that nobody has heard of.
+      await endRunProcesses(runId);
       await lease?.release();
       this.#events.flush();
     }
   }
 
   async #run(server: AppServer): Promise<TurnOutcome> {
-    const { prompt, model, thinking, schema, env, signal } = this.#turn;
+    const { prompt, model, thinking, schema, cwd, env, signal } = this.#turn;
     const catalog = await unlessAborted(catalogOf(server), signal);
-    this.#secrets.push(...catalog.secretVariables.flatMap((name) => env[name] ?? []));
-    const thread = await this.#open(server, catalog);
+    this.#secrets.push(env[catalog.keyVariable ?? ''] ?? '');
+    const thread = await this.#open(server);
     const form = schema && strictForm(schema);
-    const options = { effort: thinking && effortFor(thinking, model, catalog), outputSchema: form?.schema };
+    const options = {
+      effort: thinking && effortFor(thinking, model, catalog),
+      outputSchema: form?.schema,
+      environments: [{ environmentId: 'local', cwd }],
+    };
     const error = await thread.run(prompt, options, signal);
     if (!error) {
       const text = this.#translator?.text ?? '';
@@ -89,11 +96,11 @@ export class CodexTurn implements RunningTurn {
     return outcome.failure?.code === 'rate_limited' ? { ...outcome, retryAt: resetTime(server.rateLimits) } : outcome;
   }
 
-  async #open(server: AppServer, catalog: Catalog): Promise<Thread> {
+  async #open(server: AppServer): Promise<Thread> {
     const turn = this.#turn;
     const toolset = toolsetOf(turn.tools);
     if (toolset.shell === 'none' && toolset.policy.permits('read')) this.#emit({ type: 'notice', text: BLIND });
-    const settings = await unlessAborted(threadSettings(server, turn, toolset, catalog), turn.signal);
+    const settings = await unlessAborted(threadSettings(server, turn, toolset), turn.signal);
     // A stop does not wait for a thread to load, which takes as long as its MCP servers do.
     const loading = load(server, turn, settings, toolset).then(({ thread: { id }, activePermissionProfile }) => {
       const thread = this.#attach(server, id, toolset);
@@ -133,7 +140,6 @@ export class CodexTurn implements RunningTurn {
   }
 
   #emit(event: EngineEvent): void {
-    if (event.type === 'tool-start' && event.name === 'bash') this.#ranCommands = true;
     if (this.#over.signal.aborted) return;
     this.#events.add(event.type === 'retry' ? { ...event, reason: redact(event.reason, this.#secrets) } : event);
   }
