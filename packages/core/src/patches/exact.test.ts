@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
@@ -128,6 +129,36 @@ test('files with a filter are stored clean and written smudged, even when the pa
   const { id } = await roundTrip(shop, shop.sh, "echo '*.huge filter=rot' >> .gitattributes; echo three > b.huge");
   expect(shop.sh(`git show refs/zsw/${id}/result:b.huge`)).toBe('guerr\n');
 });
+
+test("a filter that drops part of a file loses neither the agent's part nor the user's", async () => {
+  const shop = workshop({ '.gitattributes': '*.nb filter=strip\n', 'a.nb': 'code\n' });
+  shop.sh(`git config filter.strip.clean 'sed /output/d'; echo 'my output' >> a.nb`);
+  const id = await shop.run({ 'a.nb': 'new code\nits output\n' });
+  await shop.apply(await shop.turn(id, 'grep -q output a.nb'));
+  expect(shop.read('a.nb')).toBe('new code\nits output\n');
+  await shop.undo(id);
+  expect(shop.read('a.nb')).toBe('code\nmy output\n');
+  await shop.worktrees.forget(id, shop.env);
+  expect(listing(join(shop.store.paths.state, 'unfiltered'))).toEqual({});
+});
+
+test.runIf(spawnSync('git', ['lfs', 'version']).status === 0).for(['', '--skip-smudge'])(
+  'files in LFS arrive and leave whole after a prune, with `git lfs install %s`',
+  async (option) => {
+    const { sh, run, apply, undo, repo } = workshop();
+    sh(`git lfs install ${option}; git lfs track '*.bin'; echo one > a.bin; git add .; git commit -qm lfs
+      echo mine > a.bin`);
+    const original = listing(repo);
+    const id = await run({ 'a.bin': 'changed\0', 'b.bin': 'new\0' });
+    expect(sh(`git show refs/zsw/${id}/result:b.bin`)).toContain('oid sha256:');
+    sh('git lfs prune');
+    await apply(id);
+    expect(listing(repo)).toEqual({ ...original, 'a.bin': 'file changed\0', 'b.bin': 'file new\0' });
+    sh('git lfs prune');
+    await undo(id);
+    expect(listing(repo)).toEqual(original);
+  },
+);
 
 test('an ignored file that the agent committed is applied, followed up and undone', async () => {
   const { run, turn, apply, undo, repo, read } = workshop({ '.gitignore': '*.log\n' });

@@ -7,6 +7,7 @@ import type { Checkout } from './git/checkout.ts';
 import { patchOf } from './git/diff-stats.ts';
 import type { GitPath } from './git/paths.ts';
 import { Repository } from './git/repository.ts';
+import { UnfilteredFiles } from './unfiltered.ts';
 import type { Furnishings } from './worktrees/work.ts';
 
 /** Files as they were, or are to be: a commit for HEAD, and the tree that is on disk. */
@@ -81,11 +82,13 @@ function stateOf({ result, applied, branched, discarded }: PatchRecord): PatchSu
 export class PatchRecords {
   /** For temporary indexes. Emptied when the host starts. */
   readonly scratch: string;
+  readonly unfiltered: UnfilteredFiles;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
     this.scratch = join(store.paths.state, 'scratch');
+    this.unfiltered = new UnfilteredFiles(join(store.paths.state, 'unfiltered'));
   }
 
   repository({ commonDir }: Checkout, env: Environment): Repository {

@@ -7,10 +7,11 @@ import {
 } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { headOf } from '../git/checkout.ts';
-import { displayPath, namePaths } from '../git/paths.ts';
+import { displayPath, type GitPath, namePaths } from '../git/paths.ts';
 import { MODES } from '../git/repository.ts';
 import type { Application, PatchRecords, Surroundings } from '../records.ts';
 import { Turns } from '../turns.ts';
+import type { Side } from '../unfiltered.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Attempt } from './attempt.ts';
 import { Batch } from './batch.ts';
@@ -117,7 +118,7 @@ export class Landing {
           'Undo or move those later changes first.',
         );
       }
-      const files = await this.#write(batch, { from, to: tree }, applications, () =>
+      const files = await this.#write(batch, { from, to: tree, side: 'replaced' }, applications, () =>
         this.#records.update(id, { applied: base.tree, applications: [] }),
       );
       return { files };
@@ -156,6 +157,7 @@ export class Landing {
       if (request.check && !(await this.#stillFits(batch, ground.tree, chosen.steps))) continue;
       signal.throwIfAborted();
       attempt.report({ stage: 'writing', checking: [], rejected: chosen.rejected });
+      if (start.converts) await this.#keepReplaced(batch, chosen.steps);
       await this.#land(batch, ground.tree, chosen);
       return chosen;
     }
@@ -180,6 +182,16 @@ export class Landing {
     );
   }
 
+  /** Only the first step to change a file replaces what is on disk. */
+  async #keepReplaced({ checkout, repository: { env } }: Batch, steps: Step[]): Promise<void> {
+    const changed = new Set<GitPath>();
+    for (const { candidate, changes } of steps) {
+      const first = changes.filter(({ path }) => !changed.has(path));
+      await this.#records.unfiltered.keep(candidate.id, 'replaced', checkout, env, first);
+      for (const { path } of changes) changed.add(path);
+    }
+  }
+
   async #land(batch: Batch, from: string, { tree, steps }: Combination): Promise<void> {
     const applications = new Map<string, Application>();
     for (const { candidate, before, after, changes } of steps) {
@@ -193,7 +205,7 @@ export class Landing {
         ...(await surroundingsOf(batch.checkout.root, changes)),
       });
     }
-    await this.#write(batch, { from, to: tree }, [...applications.values()], () => {
+    await this.#write(batch, { from, to: tree, side: 'made' }, [...applications.values()], () => {
       for (const { id, to } of steps.map(({ candidate }) => candidate)) {
         const earlier = this.#records.get(id).applications;
         this.#records.update(id, {
@@ -206,13 +218,15 @@ export class Landing {
   }
 
   async #write(
-    { repository, checkout }: Batch,
-    trees: { from: string; to: string },
+    { repository, checkout, ids }: Batch,
+    { side, ...trees }: { from: string; to: string; side: Side },
     surroundings: Surroundings[],
     record: () => void,
   ): Promise<string[]> {
     const permissions = new Map(surroundings.flatMap(({ permissions }) => permissions));
-    const replacements = await replacementsFor(repository, checkout, trees, permissions);
+    const replacements = await replacementsFor(repository, checkout, trees, permissions, (changes) =>
+      this.#records.unfiltered.read(ids, side, changes),
+    );
     const keptFolders = surroundings.flatMap(({ folders }) => folders);
     await this.#writer.write({ root: checkout.root, replacements, keptFolders }, record);
     return replacements.map(({ path }) => displayPath(path));

@@ -67,15 +67,17 @@ export async function replacementsFor(
   checkout: Checkout,
   { from, to }: { from: string; to: string },
   formerPermissions: Map<GitPath, number>,
+  readUnfiltered: (changes: TreeChange[]) => Promise<Map<GitPath, Content>>,
 ): Promise<Replacement[]> {
   const changes = await repository.changes(from, to);
   const existing = changes.filter(({ before }) => before.mode !== MODES.absent);
+  const unfiltered = await readUnfiltered(changes);
   const [contents, blobs, filtered] = await Promise.all([
     contentsOf(
       repository,
       checkout,
       to,
-      changes.map(({ path, after }) => [path, after]),
+      changes.filter(({ path }) => !unfiltered.has(path)).map(({ path, after }) => [path, after]),
     ),
     repository.readBlobs(existing.map(({ before }) => before.id)),
     filteredAmong(
@@ -101,7 +103,7 @@ export async function replacementsFor(
     );
   }
   return changes.map(({ path }) => {
-    const [before = null, after] = [present.get(path), contents.get(path)];
+    const [before = null, after] = [present.get(path), unfiltered.get(path) ?? contents.get(path)];
     const permissions = before?.permissions ?? formerPermissions.get(path);
     return { path, before, after: after ? withPermissions(after, permissions) : null };
   });

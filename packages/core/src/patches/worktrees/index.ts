@@ -5,6 +5,7 @@ import type { Store } from '../../store/index.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { projectOf } from '../../system/project.ts';
 import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
+import { writeContents } from '../git/disk.ts';
 import { displayPath, namePaths } from '../git/paths.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';
@@ -164,6 +165,7 @@ export class Worktrees {
       this.#pool.discard(runId);
       if (project && existsSync(project.commonDir)) await this.#records.repository(project, env).unpin(runId);
       rmSync(this.#store.paths.patchFile(runId), { force: true });
+      await this.#records.unfiltered.forget(runId);
     });
   }
 
@@ -191,13 +193,21 @@ export class Worktrees {
     );
     for (const text of warnings) log.add({ type: 'notice', level: 'warning', text });
     this.#records.update(runId, { furnishings });
-    if (!record.result && (wasSetUp || record.converts)) {
+    if (record.result) await this.#restoreUnfiltered(runId, worktree, env);
+    else if (wasSetUp || record.converts) {
       // What set-up changes is not the agent's work. Until the first capture, only HEAD would keep a base alive.
       const { tree } = wasSetUp ? await this.#read(runId, worktree, env) : record.base;
       await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
       this.#records.update(runId, { base: { head: record.base.head, tree }, applied: tree });
     }
     this.#pool.markInUse(worktree);
+  }
+
+  /** A later turn finds filtered files as the last one left them, not as the filter gives them back. */
+  async #restoreUnfiltered(runId: string, worktree: WorktreeRow, env: Environment): Promise<void> {
+    const { base, result } = this.#records.captured(runId);
+    const changes = await this.#records.repository(worktree, env).changes(base.tree, result.tree);
+    await writeContents(worktree.root, [...(await this.#records.unfiltered.read([runId], 'made', changes))]);
   }
 
   #read(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
@@ -209,6 +219,7 @@ export class Worktrees {
     const { base } = this.#records.get(runId);
     const hasMoved = headFileOf(worktree) !== base.head;
     const [work, head] = await Promise.all([this.#read(runId, worktree, env), hasMoved ? headOf(worktree, env) : null]);
+    if (work.snapshot.converts) await this.#records.unfiltered.keep(runId, 'made', worktree, env, work.changes);
     await this.#records.saveResult(runId, this.#records.repository(worktree, env), {
       base,
       result: { head: head?.commit ?? base.head, tree: work.tree },

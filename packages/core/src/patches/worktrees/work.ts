@@ -13,6 +13,8 @@ export interface Furnishings {
 
 export interface Work {
   tree: string;
+  /** From the base to that tree. */
+  changes: TreeChange[];
   /** Nested repositories with changes that the tree cannot hold. */
   uncaptured: GitPath[];
   snapshot: Snapshot;
@@ -65,6 +67,7 @@ export async function readWork(
       tree,
       changes.filter(({ path }) => left.has(path)).map(({ path, before }) => [path, before]),
     ),
+    changes: changes.filter(({ path }) => !left.has(path)),
     uncaptured: [...uncaptured],
     snapshot: taken,
   };
