@@ -5,6 +5,7 @@ import { engineCases } from './cases/engines.ts';
 import { fanOut } from './cases/fan-out.ts';
 import { firstRequest } from './cases/first-request.ts';
 import { history } from './cases/history.ts';
+import { bigPatch, idleWorktrees, snapshot } from './cases/patches.ts';
 import { replay } from './cases/replay.ts';
 import { scaling } from './cases/scaling.ts';
 import { worktrees } from './cases/worktrees.ts';
@@ -18,6 +19,9 @@ const CASES: Record<string, Case> = {
   replay,
   scaling,
   worktrees,
+  'idle-worktrees': idleWorktrees,
+  snapshot,
+  'big-patch': bigPatch,
   ...engineCases,
 };
 

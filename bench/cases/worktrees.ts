@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { runOnClaudeCode } from '@zsw/e2e/support/claude-code.ts';
 import { type Case, figure } from '../support/case.ts';
+import { commitSources } from '../support/sources.ts';
 import { warmHost } from '../support/warm-host.ts';
 
 const AGENTS = 32;
@@ -13,11 +14,6 @@ const SCRIPT = `export const meta = { name: 'worktrees', description: 'Each agen
 const attempt = (task) => agent(task, { isolation: 'worktree' }).catch((error) => (log(error.message), null))
 return await parallel(args.tasks.map((task) => async () => (await attempt(task)) ?? attempt(task)))
 `;
-
-const sourceFile = (repo: string, index: number): [string, string] => [
-  `${basename(repo)}/src/${Math.floor(index / 50)}/${index}.js`,
-  `export const value${index} = ${index};\n`.repeat(30),
-];
 
 const each = <Item>(item: (index: number) => Item): Item[] => Array.from({ length: AGENTS }, (_, index) => item(index));
 
@@ -36,11 +32,7 @@ export const worktrees: Case = async ({ scaled, compare, target }) => {
   const fileCount = scaled(20_000);
   await using host = await warmHost({ files: { EDITS: '' } });
   const { home, repo } = host;
-  home.write(Object.fromEntries(Array.from({ length: fileCount }, (_, index) => sourceFile(repo, index))));
-  home.git(repo, 'add', '--all');
-  // Packed, as a clone is, and in the foreground, so that git is not still at it during a round.
-  home.git(repo, '-c', 'gc.auto=0', '-c', 'maintenance.auto=false', 'commit', '--quiet', '-m', 'Add the sources');
-  home.git(repo, 'gc', '--quiet');
+  commitSources(host, fileCount);
 
   async function onZsw(): Promise<number> {
     const { ms, run } = await host.runWorkflow(SCRIPT, { args, limits: { maxConcurrent: AT_ONCE } });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, readFileSync, watch } from 'node:fs';
+import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
 import { expect, test } from 'vitest';
 import { hostedWorld } from '../support/runs.ts';
@@ -53,17 +53,12 @@ test('the work of a run whose host was killed survives cleaning and an unforced 
 });
 
 test('idle worktrees start no git process, however often their runs are listed', async () => {
-  const world = await hostedWorld();
-  const [bin, trace] = [join(world.home.path, 'bin'), join(world.home.path, 'trace')];
-  mkdirSync(bin);
-  writeFileSync(join(bin, 'git'), `#!/bin/sh\necho >> ${trace}\nPATH='${process.env.PATH}' exec git "$@"\n`, {
-    mode: 0o755,
-  });
-  await world.call('host.stop', {});
-  await world.client.closed;
-  const { run, call } = await world.reconnect({ PATH: bin + delimiter + process.env.PATH });
+  const { run, call, home, repo } = await hostedWorld();
+  const trace = join(home.path, 'trace');
+  home.git(repo, 'config', '--global', 'trace2.normalTarget', trace);
   const { id, status } = await run('«say Ready»', { worktree: true, conversation: true });
   const calls = readFileSync(trace, 'utf8');
+  expect(calls).toContain('write-tree');
 
   await Promise.all([call('runs.list', {}), call('runs.get', { id }), run('«say Elsewhere»')]);
   expect([status, readFileSync(trace, 'utf8')]).toEqual(['idle', calls]);

@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Case, figure, timed } from '../support/case.ts';
+import { commitSources } from '../support/sources.ts';
+import { warmHost } from '../support/warm-host.ts';
+
+const LINE_BYTES = 5_000_000;
+const PING_INTERVAL_MS = 5;
+
+const generator = (fileCount: number): string => `const fs = require('fs');
+fs.mkdirSync('many');
+for (let n = 0; n < ${fileCount}; n++) fs.writeFileSync('many/' + n + '.txt', 'file ' + n + '\\n');
+fs.writeFileSync('a.lock', Array.from({ length: 200000 }, (_, n) => 'entry ' + n + '\\n').join(''));
+fs.writeFileSync('b.min.js', 'x'.repeat(${LINE_BYTES}));`;
+
+export const bigPatch: Case = async ({ scaled, compare, target }) => {
+  const fileCount = scaled(5000);
+  await using host = await warmHost({ files: { 'generate.cjs': generator(fileCount) } });
+  const { call } = host.client;
+  const pinger = await host.connect();
+
+  async function work(): Promise<void> {
+    const { id } = await call('agents.start', { task: '«run node generate.cjs»', cwd: host.repo, worktree: true });
+    await host.wait(id);
+    const { from, to, files } = await call('patches.files', { id });
+    assert.equal(files.length, fileCount + 2);
+    for (const { path } of files.slice(0, 10)) await call('patches.diff', { id, from, to, path });
+    await call('patches.apply', { ids: [id] });
+    assert.equal(statSync(join(host.repo, 'b.min.js')).size, LINE_BYTES);
+    await call('patches.undo', { id });
+  }
+
+  async function longestStall(): Promise<number> {
+    const done = work().then(() => true);
+    let longest = 0;
+    while (!(await Promise.race([done, sleep(PING_INTERVAL_MS)]))) {
+      longest = Math.max(longest, (await timed(() => pinger.call('host.status', {}))).ms);
+    }
+    return longest;
+  }
+
+  const { 'slowest answer': stall } = await compare(
+    `Capturing, showing, applying and undoing ${fileCount} files, a 200,000-line lock file and a 5 MB line`,
+    { 'slowest answer': longestStall },
+  );
+  target(`the host kept another client waiting ${figure(stall)} ms at most; the target is under 200`, stall < 200);
+};
+
+export const snapshot: Case = async ({ scaled, compare, target }) => {
+  const fileCount = scaled(50_000);
+  // Attributes make a snapshot look for converted files too, which is its slower way.
+  await using host = await warmHost({ files: { '.gitattributes': '* text=auto\n' } });
+  const { call } = host.client;
+  commitSources(host, fileCount);
+  const task = '«run echo edit > EDIT»';
+  const { id } = await call('agents.start', { task, cwd: host.repo, worktree: true, conversation: true });
+  await host.wait(id);
+
+  const { 'one edit': time } = await compare(`Listing the changes in a worktree of ${fileCount} files`, {
+    async 'one edit'() {
+      const { ms, value } = await timed(() => call('patches.files', { id }));
+      assert.equal(value.files.map(({ path }) => path).join(), 'EDIT');
+      return ms;
+    },
+  });
+  target(`a snapshot takes ${figure(time)} ms; the target is under 3,000`, time < 3000);
+};
+
+export const idleWorktrees: Case = async ({ scaled, target }) => {
+  await using host = await warmHost();
+  const { home, repo, client } = host;
+  const conversation = { task: '«run echo edit > EDIT»', cwd: repo, worktree: true, conversation: true };
+  const started = Array.from({ length: scaled(100) }, () => client.call('agents.start', conversation));
+  const runs = await client.call('runs.wait', { ids: (await Promise.all(started)).map(({ id }) => id) });
+  assert(runs.every(({ status, worktree }) => status === 'idle' && worktree));
+
+  // Git writes a file there for each of its processes, and the one below shows that it does.
+  const traces = join(home.path, 'traces');
+  mkdirSync(traces);
+  home.git(repo, 'config', '--global', 'trace2.normalTarget', traces);
+  home.git(repo, 'version');
+  await sleep(scaled(60_000));
+  const count = readdirSync(traces).length - 1;
+  target(`${runs.length} idle worktrees started ${count} git processes in a minute; the target is 0`, count === 0);
+};
