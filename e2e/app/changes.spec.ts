@@ -85,7 +85,9 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
     await expect(page.getByText('Checks pass')).toBeVisible();
     await expect(page.getByRole('log')).toContainText('Because');
     writeFileSync(join(repo, 'mine.txt'), 'Mine\n');
-    await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+    await button(page, 'Apply').click();
+    await expect(page.getByText('has changed since the check passed')).toBeVisible();
+    expect(read('limits.js')).toBe(LIMITS);
     await expect(page.getByText('Applies cleanly over your uncommitted file')).toBeVisible();
     await expect(page.getByText('Checks pass')).toBeHidden();
     await button(page, 'Checks').click();

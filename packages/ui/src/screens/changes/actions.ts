@@ -1,4 +1,4 @@
-import type { CallInput, Changes, Rejection, Run } from '@zsw/core/contract';
+import type { ApplyPreview, CallInput, Changes, Rejection, Run } from '@zsw/core/contract';
 import { ZswError } from '@zsw/core/contract/errors';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries } from '../../host/use-query.ts';
@@ -34,6 +34,13 @@ export async function selectionOf(id: string, { from, to, files }: Changes, tick
   // To the host, no selection means everything.
   if (paths.length + hunks.length === 0) throw new ZswError('invalid_input', t('nothingTicked'), t('tickSomething'));
   return { version: to, ...(paths.length > 0 && { paths }), ...(hunks.length > 0 && { hunks }) };
+}
+
+/** Nothing watches the checkout, so an edit from outside may have outdated the "Checks pass" that the user acts on. */
+export async function assertStillChecked({ id }: Run, shown: ApplyPreview | undefined): Promise<void> {
+  if (!shown?.check?.passed || (await call('patches.preview', { id })).check?.passed) return;
+  refreshQueries();
+  throw new ZswError('patch_conflict', t('checkOutdated'), t('checkOutdatedRemedy'));
 }
 
 export async function writePatch({ id }: Run, selection: Selection): Promise<void> {

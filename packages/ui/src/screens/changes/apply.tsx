@@ -5,7 +5,7 @@ import { Check, TriangleAlert } from 'lucide-react';
 import { LineCounts } from '../../components/badge.tsx';
 import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
-import { applyPatch, describeRejection, redoPatch } from './actions.ts';
+import { applyPatch, assertStillChecked, describeRejection, redoPatch } from './actions.ts';
 import { t } from './messages.ts';
 import { useCheckoutRevision } from './use-checkout-revision.ts';
 
@@ -55,8 +55,12 @@ export function Verdict({ preview: { data, failure }, hidesCheck }: { preview: P
 }
 
 export function ApplyButton({ run, preview, ...props }: ButtonProps & { run: Run; preview: Preview }) {
+  async function apply() {
+    await assertStillChecked(run, preview.data);
+    await applyPatch(run);
+  }
   return (
-    <ActionButton disabled={Boolean(preview.data?.rejection)} action={() => applyPatch(run)} {...props}>
+    <ActionButton disabled={Boolean(preview.data?.rejection)} action={apply} {...props}>
       {t('apply')}
     </ActionButton>
   );

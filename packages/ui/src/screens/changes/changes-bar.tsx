@@ -5,7 +5,15 @@ import { useRef, useState } from 'react';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
 import { openComparison } from '../../state/route.ts';
-import { applyPatch, discardPatch, restorePatch, savePatch, selectionOf, undoPatch } from './actions.ts';
+import {
+  applyPatch,
+  assertStillChecked,
+  discardPatch,
+  restorePatch,
+  savePatch,
+  selectionOf,
+  undoPatch,
+} from './actions.ts';
 import { canRedo, Finding, RedoButton, usePreview, Verdict } from './apply.tsx';
 import { BranchDialog } from './branch-dialog.tsx';
 import { CheckPanel, useCheckCommand, Working } from './checks.tsx';
@@ -47,6 +55,10 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
   // Without the files that conflict, the rest may well apply.
   const obstacle = tick === true ? preview.data?.rejection : null;
   const select = () => selectionOf(run.id, changes, ticks);
+  async function apply() {
+    if (tick === true) await assertStillChecked(run, preview.data);
+    await applyPatch(run, await select());
+  }
 
   return (
     <>
@@ -72,12 +84,7 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
               {canRedo(run, obstacle) ? (
                 <RedoButton run={run} variant="primary" />
               ) : (
-                <ActionButton
-                  ref={applyButton}
-                  variant="primary"
-                  disabled={!tick || Boolean(obstacle)}
-                  action={async () => applyPatch(run, await select())}
-                >
+                <ActionButton ref={applyButton} variant="primary" disabled={!tick || Boolean(obstacle)} action={apply}>
                   {applyLabel(ticks, files)}
                 </ActionButton>
               )}
