@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
@@ -98,4 +99,28 @@ test('attempts across models are compared, and one is picked', async ({ world, p
   await button(attempt('m2'), 'Undo').click();
   await expect(button(attempt('m1'), 'Pick this one')).toBeEnabled();
   expect(existsSync(join(world.repo, 'where.txt'))).toBe(false);
+});
+
+test.describe('an attempt that still works', () => {
+  const isHeld = ({ model, messages }) => model === 'm2' && messages.at(-1).role === 'tool';
+  async function* silence({ signal }) {
+    yield { text: 'Nearly' };
+    await once(signal, 'abort');
+  }
+  const script = (request) => (isHeld(request) ? silence(request) : undefined);
+  test.use({ worldOptions: { script } });
+
+  test('is stopped and discarded when another is picked', async ({ world, page }) => {
+    const attempt = (model) => page.getByRole('region', { name: /^Attempt/ }).filter({ hasText: `mock/${model}` });
+    await goTo(page, 'New run');
+    await field(page, 'Task').fill(write('new.txt', 'x'));
+    await field(page, 'Attempts').fill('2');
+    for (const name of ['mock/m1', 'mock/m2']) await page.getByRole('checkbox', { name }).check();
+    await page.getByRole('button', { name: /^Start/ }).click();
+    await expect.poll(() => world.model.requests.some(isHeld)).toBe(true);
+    await button(attempt('m1'), 'Pick this one').click();
+    await expect(attempt('m2')).toContainText('Discarded');
+    const { runs } = await (await world.connect()).call('runs.list', {});
+    expect(runs.map(({ status }) => status).sort()).toEqual(['cancelled', 'closed']);
+  });
 });

@@ -143,6 +143,8 @@ export const runCalls = {
     hits: { run: Run; snippet: Snippet }[];
     more: boolean;
   }>(),
+  /** The attempts at one task, in no order. */
+  'runs.attempts': query(z.object({ group: z.string() })).returns<Run[]>(),
   'runs.get': query(ById).returns<RunDetail>(),
   /** Answers once none of them is live, or at the time limit. The runs keep the order of `ids`. */
   'runs.wait': query(

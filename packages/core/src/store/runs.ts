@@ -158,6 +158,11 @@ export class Runs extends EventEmitter<RunEvents> {
     return this.#select('parent_id = ? ORDER BY started_at, seq', id);
   }
 
+  /** The attempts at one task. */
+  attempts(group: string): Run[] {
+    return this.#select('attempt_group = ?', group);
+  }
+
   /** All runs that are live or have a console, and runs without a parent that still need the user. */
   unfinished(): Run[] {
     return this.#select('on_board ORDER BY started_at');

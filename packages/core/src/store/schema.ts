@@ -8,6 +8,7 @@ const runTables = `
     status TEXT AS (record ->> 'status') STORED,
     project TEXT AS (record ->> 'project') STORED,
     engine TEXT AS (record ->> 'engine') STORED,
+    attempt_group TEXT AS (record ->> 'attemptGroup') STORED,
     started_at INTEGER AS (record ->> 'startedAt') STORED,
     on_board INTEGER AS (
       status IN ('created', 'running')
@@ -19,6 +20,7 @@ const runTables = `
     ) STORED
   ) STRICT;
   CREATE INDEX runs_by_age ON runs (parent_id, started_at, seq, kind, status, engine, project);
+  CREATE INDEX runs_by_attempt_group ON runs (attempt_group) WHERE attempt_group IS NOT NULL;
   CREATE INDEX runs_on_board ON runs (started_at) WHERE on_board;
 
   -- What is too large to rewrite with every change of a record.

@@ -66,6 +66,9 @@ export function boardSource(store: Store, onChange: () => void): RunSource {
   const includes = (run: Run): boolean => run.parentId === null || run.requests.length > 0;
   const load = (): Run[] => {
     const all = [...store.runs.unfinished().filter(includes), ...store.runs.list({ limit: RECENT_RUNS }).runs];
+    // Without its rivals, an attempt would look like a patch of its own, or like one that has yet to lose.
+    const groups = new Set(all.flatMap((run) => (run.kind === 'agent' && run.attemptGroup) || []));
+    all.push(...groups.values().flatMap((group) => store.runs.attempts(group)));
     return [...new Map(all.map((run) => [run.id, run])).values()];
   };
   return runSource(store, { load, includes, maxChanges: MAX_BOARD_CHANGES }, onChange);

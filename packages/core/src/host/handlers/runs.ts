@@ -26,6 +26,7 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
       return runs.list(listing);
     },
     'runs.search': ({ text, ...filter }) => store.search.find(text, filter),
+    'runs.attempts': ({ group }) => store.runs.attempts(group),
     'runs.get': ({ id }) => detailOf(services, runs.get(id)),
 
     async 'runs.wait'({ ids, timeoutMs }, { signal, viewer }) {

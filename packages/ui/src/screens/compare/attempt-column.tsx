@@ -1,4 +1,4 @@
-import type { Run } from '@zsw/core/contract';
+import type { ApplyPreview, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 import type { ReactNode } from 'react';
 import { Badge } from '../../components/badge.tsx';
@@ -66,7 +66,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
           ]}
         />
         <div className="flex items-center gap-2">
-          <Decision run={run} attempts={attempts} fits={!preview.data?.rejection} />
+          <Decision run={run} attempts={attempts} preview={preview.data} />
           <Button onClick={() => openRun(run, run.patch ? 'changes' : undefined)}>{t('open')}</Button>
         </div>
         {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
@@ -83,7 +83,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
   );
 }
 
-function Decision({ run, attempts, fits }: { run: Run; attempts: Run[]; fits: boolean }) {
+function Decision({ run, attempts, preview }: { run: Run; attempts: Run[]; preview: ApplyPreview | undefined }) {
   const whose = (state: string) => attempts.filter(({ patch }) => patch?.state === state);
   if (run.patch?.state === 'discarded') return <Badge>{t('discarded')}</Badge>;
   if (run.patch?.state === 'applied') {
@@ -98,8 +98,8 @@ function Decision({ run, attempts, fits }: { run: Run; attempts: Run[]; fits: bo
     <ActionButton
       variant="accent"
       title={t('pickHint')}
-      disabled={isLive(run.status) || !awaitsReview(run) || !fits || whose('applied').length > 0}
-      action={() => pickWinner(run, attempts)}
+      disabled={isLive(run.status) || !awaitsReview(run) || Boolean(preview?.rejection) || whose('applied').length > 0}
+      action={() => pickWinner(run, attempts, preview)}
     >
       {t('pick')}
     </ActionButton>

@@ -3,6 +3,7 @@ import { isLive } from '@zsw/core/contract/status';
 import { Columns3 } from 'lucide-react';
 import { PageHeader } from '../../components/layout.tsx';
 import { Empty } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
 import { useBoardStore } from '../../state/board.ts';
 import { attemptGroups, awaitsReview } from '../../state/sort-board.ts';
 import { usePreview } from '../changes/apply.tsx';
@@ -11,8 +12,13 @@ import { AttemptColumn } from './attempt-column.tsx';
 import { t } from './messages.ts';
 
 export default function Compare({ group }: { group: string }) {
-  const runs = useBoardStore(({ runs }) => runs);
-  const attempts = attemptGroups([...runs.values()]).get(group) ?? [];
+  const onBoard = useBoardStore(({ runs }) => runs);
+  const total = useBoardStore(({ total }) => total);
+  // The board is up to date, but it leaves out old runs that need nothing.
+  const stored = useQuery('runs.attempts', { group }, total);
+  const runs = [...onBoard.values(), ...(stored.data ?? []).filter(({ id }) => !onBoard.has(id))];
+  const attempts = attemptGroups(runs).get(group) ?? [];
+  if (!attempts[0] && !stored.data && !stored.failure) return null;
   if (!attempts[0]) return <Empty icon={Columns3} title={t('goneTitle')} hint={t('goneHint')} />;
   const candidates = attempts.filter((run) => !isLive(run.status) && awaitsReview(run));
 

@@ -1,15 +1,19 @@
-import type { Run } from '@zsw/core/contract';
+import type { ApplyPreview, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 import { call } from '../../host/bridge.ts';
 import { awaitsReview } from '../../state/sort-board.ts';
 import { toast } from '../../state/toasts.ts';
-import { restorePatch, undoPatch, writePatch } from '../changes/actions.ts';
+import { assertStillChecked, restorePatch, undoPatch, writePatch } from '../changes/actions.ts';
 import { t } from './messages.ts';
 
-/** The others are discarded only once the winner is in. One that still works is left to finish. */
-export async function pickWinner(winner: Run, attempts: Run[]): Promise<void> {
+const stopped = async (run: Run): Promise<Run> =>
+  isLive(run.status) ? (await call('runs.cancel', { id: run.id })).run : run;
+
+/** The others are stopped and discarded only once the winner is in. */
+export async function pickWinner(winner: Run, attempts: Run[], shown: ApplyPreview | undefined): Promise<void> {
+  await assertStillChecked(winner, shown);
   await writePatch(winner, {});
-  const others = attempts.filter((run) => run !== winner && !isLive(run.status));
+  const others = await Promise.all(attempts.filter((run) => run !== winner).map(stopped));
   const losers = others.filter(awaitsReview);
   await Promise.all([
     ...losers.map(({ id }) => call('patches.discard', { id })),

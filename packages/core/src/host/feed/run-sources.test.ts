@@ -1,0 +1,26 @@
+import { createHome } from '@zsw/test-kit';
+import { expect, onTestFinished, test } from 'vitest';
+import { openStore } from '../../store/index.ts';
+import { newRunFields } from '../../store/new-run.ts';
+import { dataPaths } from '../../system/paths.ts';
+import { boardSource } from './run-sources.ts';
+
+test('an old attempt stays on the board for as long as a rival is there', () => {
+  const home = createHome();
+  const store = openStore(dataPaths(home.env), home.env);
+  const board = boardSource(store, () => {});
+  onTestFinished(() => {
+    board.close();
+    store.database.close();
+    home.remove();
+  });
+  const add = (id, fields) =>
+    store.runs.create({ ...newRunFields(id), id, kind: 'agent', parentId: null, status: 'closed', ...fields }, id);
+  add('winner', { startedAt: 1, attemptGroup: 'open', patch: { state: 'applied' } });
+  add('rival', { startedAt: 1, attemptGroup: 'open', patch: { state: 'pending' } });
+  add('forgotten', { startedAt: 1, attemptGroup: 'settled', patch: { state: 'applied' } });
+  for (let index = 0; index < 50; index++) add(`later-${index}`, { startedAt: 2 });
+
+  const old = board.snapshot().runs.filter(({ startedAt }) => startedAt === 1);
+  expect(old.map(({ id }) => id).sort()).toEqual(['rival', 'winner']);
+});
