@@ -177,15 +177,17 @@ test("a run in a worktree merges its isolated agents' patches into one, and leav
   expect(readFileSync(join(repo, 'both.txt'), 'utf8')).toBe('one\ntwo\n');
 });
 
-test('the agents of a run in a worktree are told where the uncommitted work is, and a rerun reuses them', async () => {
-  const { runScript, model, repo } = await sharedWorld();
+test('agents in a worktree are told where the uncommitted work is, and a rerun reuses them', async () => {
+  const { runScript, run, model, repo, home } = await sharedWorld();
   writeFileSync(join(repo, 'draft.txt'), 'Not committed');
-  const body = `const told = await agent('Review')
-    return (await exec('git show --format= --name-only ' + told.match(/commit (\\w+)/)[1])).output`;
+  const body = "return agent('Review')";
   const first = await runScript(body, { worktree: true });
-  expect(first.structured).toBe('draft.txt\n');
-  expect((await runScript(body, { worktree: true, from: first.id })).structured).toBe('draft.txt\n');
-  expect(model.requests).toHaveLength(1);
+  await runScript(body, { worktree: true, from: first.id });
+  await run('Review', { worktree: true });
+
+  const named = model.requests.map(({ messages }) => messages[0].text.match(/in the commit (\w+)/)[1]);
+  const held = named.map((commit) => home.git(repo, 'show', '--format=', '--name-only', commit));
+  expect(held).toEqual(['draft.txt\n', 'draft.txt\n']);
 });
 
 test('a dry run needs no model, changes nothing, and reaches the later steps', async () => {

@@ -22,6 +22,8 @@ export interface Parent {
   phase: string | null;
   /** The default engine when the workflow started. */
   defaultEngine: string;
+  /** The commit that holds the user's uncommitted work in the workflow's worktree. */
+  uncommittedIn?: string | null;
   /** The workflow's own slots. */
   queue: PQueue;
   /** Runs inside the transaction that creates the agent. */

@@ -21,6 +21,14 @@ export interface AgentPlan {
 
 const NO_ROLE: AgentSpec = { instructions: null, tools: { allow: null, deny: [] }, maxTurns: null, schema: null };
 
+/** Without this, an agent that is to review the uncommitted changes finds none, and passes them. */
+function withUncommittedNote(spec: AgentSpec, commit: string): AgentSpec {
+  const note =
+    `You work in a copy of the user's checkout. Their uncommitted changes are in the commit ${commit}, so git status ` +
+    'does not list them. "The uncommitted changes" means that commit together with whatever has changed since.';
+  return { ...spec, instructions: [spec.instructions, note].filter(Boolean).join('\n\n') };
+}
+
 function forkSource(runs: Runs, id: string): { run: AgentRun; spec: AgentSpec; session: Session } {
   const run = runs.get(id, 'agent');
   const spec = specOf(runs, id);
@@ -102,11 +110,13 @@ export async function planAgent(
   const model = await resolveModel(dependencies, engine, wanted, project, env);
 
   const isolated = request.worktree || (file?.worktree ?? false);
+  const worktree = isolated ? await worktrees.plan(cwd, env) : null;
+  const uncommittedIn = parent?.uncommittedIn ?? worktree?.uncommittedIn;
   return {
     task: request.task,
-    spec,
+    spec: uncommittedIn ? withUncommittedNote(spec, uncommittedIn) : spec,
     session: source?.session ?? null,
-    worktree: isolated ? await worktrees.plan(cwd, env) : null,
+    worktree,
     run: {
       ...newRunFields(request.task),
       kind: 'agent',

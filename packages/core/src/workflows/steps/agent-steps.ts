@@ -23,11 +23,6 @@ const CREATED_AT_ONCE = 64;
 
 const CANCELLED: Failure = { code: 'interrupted', message: 'It was cancelled.', remedy: 'Retry it, or skip it.' };
 
-/** Without this, an agent that is to review the uncommitted changes finds none, and passes them. */
-const uncommittedNote = (commit: string): string =>
-  `You work in a copy of the user's checkout. Their uncommitted changes are in the commit ${commit}, so git status ` +
-  'does not list them. "The uncommitted changes" means that commit together with whatever has changed since.';
-
 export interface AgentOrder {
   request: AgentStart;
   role: AgentDefinition | null;
@@ -67,7 +62,7 @@ export class AgentSteps {
     const role = options.agentType ? await this.#role(options.agentType) : null;
     const access = Access.options.find((level) => level === run.access || level === options.access);
     const request: AgentStart = {
-      task: frozen.uncommittedIn ? `${prompt}\n\n${uncommittedNote(frozen.uncommittedIn)}` : prompt,
+      task: prompt,
       slug: label,
       cwd: resolve(this.#place.cwd, cwd),
       agent: role?.file,
@@ -137,6 +132,7 @@ export class AgentSteps {
       id: run.id,
       phase: progress.enter(phase),
       defaultEngine: frozen.defaultEngine,
+      uncommittedIn: frozen.uncommittedIn,
       queue: this.#slots,
       onCreate: ({ id }) => journal.note(key, { agentId: id }),
       async beforeLaunch(stopped) {
