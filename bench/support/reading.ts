@@ -40,6 +40,7 @@ export function readingModel({ messages, tools }: ModelRequest): Part[] {
   }
   const path = messages.map(({ text }) => text.match(/report on <(.+?)>/)?.[1]).findLast(Boolean);
   if (!path) return [{ text: 'Ready.' }];
+  if (tools.includes('zsw_shell')) return [{ tool: 'zsw_shell', input: { command: `cat '${path}'` } }];
   if (tools.includes('exec_command')) return [{ tool: 'exec_command', input: { cmd: `cat '${path}'` } }];
   return [tools.includes('Read') ? { tool: 'Read', input: { file_path: path } } : { tool: 'read', input: { path } }];
 }

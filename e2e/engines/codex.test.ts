@@ -1,7 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { call } from '../support/engine.ts';
@@ -18,13 +16,6 @@ const MCP_SERVER = `require('node:readline').createInterface({ input: process.st
   }[method];
   const reply = result ? { result } : { error: { code: -32601, message: method } };
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
-});`;
-
-const ORDINARY_TEST = `const server = require('node:http').createServer((_, response) => response.end('served'));
-server.listen(0, '127.0.0.1', async () => {
-  const response = await fetch('http://127.0.0.1:' + server.address().port);
-  console.log(await response.text(), String(require('node:child_process').execSync('echo spawned')));
-  process.exit();
 });`;
 
 conformance(codex, (world) => {
@@ -44,9 +35,8 @@ conformance(codex, (world) => {
   test('stops one agent and its commands while another in the same process carries on', async () => {
     const before = servers().length;
     const [doomed, spared] = [sleeper(), sleeper()];
-    const inBackground = (cmd) => call('exec_command', { cmd, yield_time_ms: 250 });
     const stopped = world().start(`«run setsid ${doomed.command} & ${doomed.command}»`);
-    const other = world().start(`${inBackground(spared.command)}«hold neighbour»«say Unharmed»`);
+    const other = world().start(`«run ${spared.command} &»«hold neighbour»«say Unharmed»`);
     await expect.poll(() => [doomed.count(), spared.count()]).toEqual([2, 1]);
     expect(servers()).toHaveLength(before);
     stopped.stop();
@@ -61,17 +51,19 @@ conformance(codex, (world) => {
   test("commits in a worktree, whatever the user's settings, and can touch nothing else of the repository", async () => {
     const { home, cwd } = world();
     configure('sandbox_mode = "danger-full-access"\napproval_policy = "never"');
-    home.write({ '.codex/rules/default.rules': 'prefix_rule(pattern = ["tee"], decision = "allow")\n' });
-    const worktree = inHome('.zsw/state/worktrees/one two');
+    const worktree = inHome('.zsw/state/worktrees/[one] two');
     home.git(cwd, 'worktree', 'add', '--detach', worktree);
     const forbidden = ['.git/hooks/pre-commit', 'new', '.git/worktrees/new'].map((name) => join(cwd, name));
     forbidden.push(join(worktree, '.pi/new'), inHome('.zsw/state/new'));
-    const work = 'echo 1 > a && git stash -uq && git stash pop -q && git add -A && git commit -qm Work';
-    const turn = await run(`«run ${work}; git config core.pager evil»«run tee '${forbidden.join("' '")}'»`, {
-      cwd: worktree,
-    });
+    const work = 'git add -A && git commit -qm Work';
+    const turn = await run(
+      `${codex.write('a', 'x')}${codex.write(forbidden[1], 'x')}«run ${work}; git config core.pager evil»«run touch '${forbidden.join("' '")}'»`,
+      {
+        cwd: worktree,
+      },
+    );
 
-    expect(turn).toMatchObject({ failure: null, requests: [] });
+    expect(turn).toMatchObject({ failure: null, requests: [{ subject: forbidden[1] }] });
     expect(home.git(worktree, 'show', '--name-only', '--format=%s').split(/\s+/)).toEqual(['Work', 'a', '']);
     expect(readFileSync(join(cwd, '.git/config'), 'utf8')).not.toContain('evil');
     expect(forbidden.filter(existsSync)).toEqual([]);
@@ -79,53 +71,36 @@ conformance(codex, (world) => {
     expect(readFileSync(inHome('.codex/config.toml'), 'utf8')).not.toContain('trust');
   });
 
-  test("runs ordinary tests, but hides credentials and the host's socket, and stores no environment", async () => {
+  test("hides credentials from Codex's own tools, and stores no environment", async () => {
     const { home } = world();
-    home.write({ '.ssh/id': 'hidden-key', 'project/test.cjs': ORDINARY_TEST });
-    let connections = 0;
-    const host = createServer((socket) => socket.destroy(void connections++)).listen(inHome('.zsw/state/host.sock'));
-    await once(host, 'listening');
-    onTestFinished(() => void host.close());
-    const connect = `node -e "require('net').connect('${host.address()}').on('error', () => console.log('no host'))"`;
-    const command = `node test.cjs; ${connect}; cat ~/.ssh/id ~/.codex/config.toml /proc/*/environ 2>&1 | grep -ac -e -key -e base_url`;
-    const turn = await run(`«run ${command}; test -n "$ZSW_NOTE" && touch "$TMPDIR/a" && echo writable»`, {
+    home.write({ '.ssh/id': 'hidden-key\n' });
+    const key = inHome('.ssh/id');
+    const removal = call('apply_patch', `*** Begin Patch\n*** Delete File: ${key}\n*** End Patch`);
+    const turn = await run(`${call('view_image', { path: key })}${removal}«run printenv ZSW_NOTE | wc -c»`, {
       env: { ...home.env, ZSW_NOTE: 'in-memory-only' },
     });
 
-    expect(outputs(turn)).toEqual([expect.stringMatching(/^served spawned\s+no host\n0\nwritable\n$/)]);
-    expect(connections).toBe(0);
+    const results = lastRequest().messages.flatMap(({ role, text }) => (role === 'tool' ? text : []));
+    expect(results).toEqual([expect.stringContaining('denied'), expect.stringContaining('denied'), '15']);
+    expect(JSON.stringify(turn.events)).not.toContain('hidden-key');
     expect(spawnSync('grep', ['-rl', 'in-memory-only', home.path], { encoding: 'utf8' }).stdout).toBe('');
   });
 
-  test("works through zsw's shell in a folder whose name Codex would read as a pattern", async () => {
-    const cwd = world().home.createRepo({ a: '' }, '[app]');
-    const commit = `git add b && git commit -qm Work; printenv MOCK_LOGIN; touch ${inHome('from-pattern')}`;
-    const turn = await run(`${codex.write('b', 'x')}«run ${commit}»`, { cwd });
-    expect(turn).toMatchObject({ failure: null, requests: [] });
-    expect(world().home.git(cwd, 'show', 'HEAD:b')).toBe('x\n');
-    expect(outputs(turn).at(-1)).toMatch(/^touch: .*Read-only/);
-  });
-
-  test.each(['allow', 'deny'])('asks before a command leaves the sandbox or connects: %s', async (decision) => {
-    const file = inHome(`escalated-${decision}`);
-    const escalated = { cmd: `touch '${file}'`, sandbox_permissions: 'require_escalated', justification: 'To save' };
-    const address = new URL(world().model.url).host;
-    const curl = `curl -s --noproxy '' http://${address}/`;
-    const turn = await run(`${call('exec_command', escalated)}«run ${curl}»${call('zsw_shell', { command: curl })}`, {
-      decision,
-    });
+  test("asks before a command leaves the sandbox or a patch touches settings, and has no shell of Codex's", async () => {
+    const [asked, native] = ['asked', 'native'].map(inHome);
+    const settings = inHome('project/sub/.pi/settings.json');
+    const calls = [
+      call('zsw_shell', { command: `touch ${asked}`, outside_sandbox: 'To save' }),
+      codex.write(settings, '{}'),
+      call('exec_command', { cmd: `touch ${native}`, sandbox_permissions: 'require_escalated', justification: 'Too' }),
+    ];
+    const turn = await run(calls.join(''), { decision: 'allow' });
 
     expect(turn.requests).toMatchObject([
-      { kind: 'command', subject: escalated.cmd, reason: expect.stringContaining('To save') },
-      { kind: 'network', subject: address },
+      { kind: 'command', subject: `touch ${asked}` },
+      { kind: 'write', subject: settings },
     ]);
-    expect(existsSync(file)).toBe(decision === 'allow');
-    const results = lastRequest().messages.filter(({ role }) => role === 'tool');
-    expect(results.map(({ text }) => text.includes('Scripted failure 404'))).toEqual([
-      false,
-      false,
-      decision === 'allow',
-    ]);
+    expect([asked, settings, native].map(existsSync)).toEqual([true, true, false]);
   });
 
   test('holds a model that calls its tools from code to the same rules, also when it resumes with less access', async () => {
@@ -142,7 +117,7 @@ conformance(codex, (world) => {
     expect(lastRequest().body.reasoning.effort).toBe('low');
     expect(lastRequest().tools).not.toContain('spawn_agent');
 
-    const commands = `await tools.exec_command({ cmd: 'rm coded' }); await tools.zsw_shell({ command: 'rm coded' });`;
+    const commands = `await tools.zsw_shell({ command: 'rm coded' });`;
     const second = await run(call('exec', commands), { model, session: first.session(), access: 'read-only' });
     expect(outputs(second).at(-1)).toContain('Read-only file system');
     expect(existsSync(inHome('project/coded'))).toBe(true);
@@ -184,9 +159,8 @@ conformance(codex, (world) => {
 
   test("gives the instructions and an untrusted project's AGENTS.md, and takes any text", async () => {
     const cwd = join(world().home.createRepo({ 'AGENTS.md': 'Use tabs.', 'src/a': '' }, 'notes'), 'src');
-    const turn = await run('Half a pair: \ud83d «run ls -d .git»', { cwd, instructions: 'Be brief.' });
+    await run('Half a pair: \ud83d', { cwd, instructions: 'Be brief.' });
     expect(JSON.stringify(lastRequest().body)).toMatch(/Be brief.*Use tabs/);
-    expect(outputs(turn)).toEqual([expect.stringContaining('No such file')]);
   });
 
   test('sends a schema in the strict form, and turns the answer back', async () => {

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { type Access, type Environment, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
-import type { CommandLaunch, Confinement, EngineNeeds, Refusal, ToolUse, TurnGuard } from '../system/guard.ts';
+import type { CommandLaunch, EngineNeeds, Refusal, ToolUse, TurnGuard } from '../system/guard.ts';
 import { expand } from '../system/home.ts';
 import type { Launch } from '../system/node.ts';
 import type { Approvals, Question } from './approvals.ts';
 import { Boundary, type Place } from './boundary.ts';
 import { withoutSecrets } from './environment.ts';
 import { findProgram } from './programs.ts';
-import { isWithin, realPath } from './real-path.ts';
+import { entryAt, isWithin, realPath } from './real-path.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import { SandboxSession } from './sandbox/session.ts';
 
@@ -108,9 +108,8 @@ export class RunGuard implements TurnGuard {
     throw new ZswError('access_denied', `${file} was not allowed to run without a sandbox.`, remedy);
   }
 
-  async confinement(ownFolders: string[]): Promise<Confinement> {
-    const env = withoutSecrets(this.#run.env, this.#store.settings.read().passEnv);
-    return this.#run.access === 'full' ? { env, paths: null } : this.#sandbox.describe(env, ownFolders);
+  unreadable(): string[] {
+    return this.#run.access === 'full' ? [] : this.#boundary.credentials.filter((path) => entryAt(path));
   }
 
   async finishCommand(commandId: string, exitCode: number | null, outputTail: string): Promise<string | null> {

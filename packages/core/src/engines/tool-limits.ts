@@ -4,8 +4,6 @@ import type { ToolLimits } from './engine.ts';
 
 export interface ToolPolicy {
   permits(tool: string): boolean;
-  /** Whether {@link refuseCommand} refuses anything. */
-  limitsCommands: boolean;
   /** Why the agent may not run a shell command, or null. */
   refuseCommand(command: string): string | null;
 }
@@ -69,7 +67,6 @@ export function toolPolicy(limits: ToolLimits): ToolPolicy {
       if (rulesFor(tool, deny).some(({ scope }) => !scope || !isShell)) return false;
       return !allow || rulesFor(tool, allow).some(({ scope }) => !scope || isShell);
     },
-    limitsCommands: allowedCommands !== null || deniedCommands.length > 0,
     refuseCommand: (command) => refuseCommand(command, allowedCommands, deniedCommands),
   };
 }

@@ -40,20 +40,9 @@ export interface EngineNeeds {
   passEnv: string[];
 }
 
-/** Real paths. Where they nest, the innermost rule holds. */
-export type SandboxPaths = Record<'writable' | 'protected' | 'unreadable', string[]>;
-
-/** The run's rules, for an engine that has a sandbox of its own. */
-export interface Confinement {
-  /** For commands. It holds no secret. */
-  env: Environment;
-  /** Null under full access. */
-  paths: SandboxPaths | null;
-}
-
 export interface TurnGuard extends Guard {
-  /** `ownFolders` are the names that the engine protects, of its own accord, at the top of each writable folder. */
-  confinement(ownFolders: string[]): Promise<Confinement>;
+  /** The real paths that exist and are hidden from the run, for an engine whose tools read without asking. */
+  unreadable(): string[];
   /**
    * How to spawn an engine that has no sandbox of its own, whole inside zsw's and with the network open.
    * `launch.env` is added to the run's environment. Throws `access_denied` if there is no sandbox and the user says no.

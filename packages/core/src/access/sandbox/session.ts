@@ -1,14 +1,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
-import type { CommandLaunch, Confinement, EngineNeeds } from '../../system/guard.ts';
+import type { CommandLaunch, EngineNeeds } from '../../system/guard.ts';
 import type { Launch } from '../../system/node.ts';
 import type { Boundary } from '../boundary.ts';
 import { withGitConfig } from '../environment.ts';
-import type { GitLayout } from '../git-layout.ts';
 import { findSandboxPrograms } from '../programs.ts';
-import { folder } from '../protection.ts';
-import { entryAt, isWithin, realPath } from '../real-path.ts';
+import { entryAt, isWithin } from '../real-path.ts';
 import { sandboxGitSettings } from './git-settings.ts';
 import type { SandboxRules, Unavailable } from './protocol.ts';
 import type { Runtime, Sandboxes } from './sandboxes.ts';
@@ -59,7 +57,6 @@ export class SandboxSession {
   #wrapping: { key: string; script: Promise<string>; gitSettings: [string, string][] } | undefined;
   #stray: string | undefined;
   #holdsEngine = false;
-  #engineFolders: string[] = [];
   #closed: Promise<void> | undefined;
 
   constructor(sandboxes: Sandboxes, options: SessionOptions) {
@@ -86,27 +83,6 @@ export class SandboxSession {
     const names = Object.keys(words);
     const script = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; exec "$@"`;
     return this.#confine(script, { ...env, ...words }, paths);
-  }
-
-  /** The same rules, for a sandbox that an engine builds. That one has no socket filter of ours, so the host's is hidden. */
-  async describe(env: Environment, names: string[]): Promise<Confinement> {
-    const { boundary, canWrite } = this.#options;
-    const git = await boundary.git;
-    if (canWrite) this.#stray = git?.unguardable;
-    const inWritable = [boundary.cwd, ...(git?.writable ?? [])].flatMap((top) => names.map((name) => join(top, name)));
-    // A stand-in for `.git` would pass for the top of a repository, and a link could lead anywhere.
-    const mayHold = (path: string): boolean => path !== join(boundary.cwd, '.git') && realPath(path) === path;
-    if (canWrite) this.#engineFolders = inWritable.filter(mayHold);
-    const rules = await this.#rules(null);
-    // Codex shows nothing read-only inside a hidden folder, so a folder with an exception in it stays readable.
-    const exceptions = [...rules.readable, ...(git?.writable ?? [])];
-    const hidden = rules.unreadable.filter((path) => !exceptions.some((each) => isWithin(each, path)));
-    const paths = {
-      writable: rules.writable,
-      protected: [...rules.protected, ...rules.readable.filter((path) => path !== this.temp)],
-      unreadable: [...hidden, realPath(this.#sandboxes.hostSocket)].filter(exists),
-    };
-    return { paths, env: this.#environment(env, this.#gitSettings(git, rules)) };
   }
 
   mayConnect(address: string): Promise<boolean> {
@@ -162,23 +138,15 @@ export class SandboxSession {
     const rules = await this.#rules(engine);
     const key = JSON.stringify([command, rules, programs]);
     if (this.#wrapping?.key !== key) {
-      const gitSettings = this.#gitSettings(git, rules);
+      const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
+      const gitSettings = git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
       this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, command, rules, programs) };
     }
     const { script, gitSettings } = this.#wrapping;
     const args = ['-c', `exec ${await script}`];
-    const proxied = !rules.openNetwork && { NODE_USE_ENV_PROXY: '1' };
-    return { file: '/bin/sh', args, env: { ...this.#environment(env, gitSettings), ...proxied } };
-  }
-
-  #gitSettings(git: GitLayout | null, rules: SandboxRules): [string, string][] {
-    const placeholders = rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path));
-    return git ? sandboxGitSettings(git, placeholders, this.#fixed) : [];
-  }
-
-  #environment(env: Environment, gitSettings: [string, string][]): Environment {
     const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
-    return { ...withGitConfig(env, gitSettings), ...caches, ...NO_UPDATE_CHECKS, TMPDIR: this.temp };
+    const own = { ...caches, TMPDIR: this.temp, ...(!rules.openNetwork && { NODE_USE_ENV_PROXY: '1' }) };
+    return { file: '/bin/sh', args, env: { ...withGitConfig(env, gitSettings), ...NO_UPDATE_CHECKS, ...own } };
   }
 
   async #openGateway(): Promise<Runtime> {
@@ -203,7 +171,7 @@ export class SandboxSession {
     this.#refuseIfClosed();
     // macOS matches paths by name. Bubblewrap mounts over them, and the runtime would create missing ones as files.
     const mounts = process.platform === 'linux';
-    const guarded = [...protections, ...this.#engineFolders.map(folder)].map(({ path, placeholder }) =>
+    const guarded = protections.map(({ path, placeholder }) =>
       mounts && placeholder !== undefined ? this.#sandboxes.placeholders.hold(this, path, placeholder) : path,
     );
     // A protected folder would take the enclave in it along. But the runtime restores hidden folders from the outside

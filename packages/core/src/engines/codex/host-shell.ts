@@ -1,3 +1,4 @@
+import type { Guard } from '../../system/guard.ts';
 import type { Turn } from '../engine.ts';
 import { OUTSIDE_SANDBOX, runGuarded } from '../shell-tool.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
@@ -6,14 +7,13 @@ import { subjectOf } from '../tool-subject.ts';
 const MAX_RESULT_LENGTH = 40_000;
 
 /**
- * A shell that zsw runs, as it does pi's. While any path is hidden from commands, Codex lets none of its own reach
- * the network, even one that the user has approved.
+ * zsw runs the agent's commands, as it does pi's. Under a run's rules Codex's own sandbox is slow to build, and lets
+ * no command reach the network, even one that the user has approved.
  */
 export const HOST_SHELL = {
   type: 'function',
   name: 'zsw_shell',
-  description:
-    'Runs a bash command in the working directory and waits for it to end. It can use the network: the user is asked about each host.',
+  description: 'Runs a command in a new bash shell, in the working directory, and gives its output once it has ended.',
   inputSchema: {
     type: 'object',
     properties: {
@@ -25,13 +25,13 @@ export const HOST_SHELL = {
   },
 };
 
-export const HOST_SHELL_ADVICE = `exec_command can never reach the network here, even with require_escalated. Use ${HOST_SHELL.name} instead for a command that needs the network, that the sandbox blocks, or that deletes files, and to run zsw.`;
+export const HOST_SHELL_ADVICE = `There is no exec_command here: read files and run commands with ${HOST_SHELL.name}. The file system may be described to you as read-only, but that does not bind it or apply_patch. Work as usual, and you will be told if something is refused.`;
 
 export async function runHostShell(
   callId: string,
   input: unknown,
   policy: ToolPolicy,
-  { guard, cwd, signal, emit }: Pick<Turn, 'guard' | 'cwd' | 'signal' | 'emit'>,
+  { guard, cwd, signal, emit }: Pick<Turn, 'cwd' | 'signal' | 'emit'> & { guard: Guard },
 ): Promise<object> {
   const { command, timeout, outside_sandbox: reason } = Object(input);
   let output = '';

@@ -11,13 +11,6 @@ type Status = 'inProgress' | 'completed' | 'failed' | 'declined';
 export type Item = { id: string } & (
   | { type: 'userMessage' | 'contextCompaction' }
   | { type: 'agentMessage'; text: string }
-  | {
-      type: 'commandExecution';
-      status: Status;
-      command: string;
-      aggregatedOutput: string | null;
-      exitCode: number | null;
-    }
   | { type: 'fileChange'; status: Status; changes: FileChange[] }
   | {
       type: 'mcpToolCall';
@@ -58,7 +51,6 @@ export type Notification = Messages<{
   'item/reasoning/textDelta': Delta;
   'item/reasoning/summaryTextDelta': Delta;
   'item/reasoning/summaryPartAdded': { summaryIndex: number };
-  'item/commandExecution/outputDelta': Delta;
   'thread/tokenUsage/updated': { tokenUsage: { total: Tokens; last: Tokens } };
   'thread/closed': object;
   error: { error: TurnError; willRetry: boolean };
@@ -66,7 +58,6 @@ export type Notification = Messages<{
 }>;
 
 export type ServerRequest = Messages<{
-  'item/commandExecution/requestApproval': { command?: string | null; cwd?: string | null; reason?: string | null };
   'item/fileChange/requestApproval': { itemId: string };
   'mcpServer/elicitation/request': {
     serverName: string;

@@ -1,18 +1,18 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Guard } from '../../system/guard.ts';
 import type { Turn } from '../engine.ts';
 import { HOST_SHELL, runHostShell } from './host-shell.ts';
 import type { FileChange, ServerRequest } from './protocol.ts';
 import type { Toolset } from './tools.ts';
-import { pathsOf, unwrapCommand } from './translate.ts';
+import { pathsOf } from './translate.ts';
 
-export interface RequestContext extends Pick<Turn, 'guard' | 'cwd' | 'signal' | 'emit'> {
+export interface RequestContext extends Pick<Turn, 'cwd' | 'signal' | 'emit'> {
+  guard: Guard;
   toolset: Toolset;
   /** A request to apply a patch names only its item. */
   patches: Map<string, FileChange[]>;
 }
-
-const decision = (isAllowed: boolean) => ({ decision: isAllowed ? 'accept' : 'decline' });
 
 async function mayPatch(changes: FileChange[] | undefined, { guard, toolset }: RequestContext): Promise<boolean> {
   if (!changes || !toolset.patches) return false;
@@ -27,15 +27,8 @@ async function mayPatch(changes: FileChange[] | undefined, { guard, toolset }: R
 export async function answer({ method, params }: ServerRequest, context: RequestContext): Promise<object | undefined> {
   const { guard, toolset } = context;
   switch (method) {
-    case 'item/commandExecution/requestApproval': {
-      if (!params.command) return decision(false);
-      const place = params.cwd && params.cwd !== context.cwd ? `cd ${JSON.stringify(params.cwd)} && ` : '';
-      // Codex does not say whether a yes would lift its sandbox, so every request is taken to mean that.
-      const reason = params.reason || 'Codex wants approval for it.';
-      return decision(!('refused' in (await guard.prepareCommand(place + unwrapCommand(params.command), reason))));
-    }
     case 'item/fileChange/requestApproval':
-      return decision(await mayPatch(context.patches.get(params.itemId), context));
+      return { decision: (await mayPatch(context.patches.get(params.itemId), context)) ? 'accept' : 'decline' };
     case 'mcpServer/elicitation/request': {
       const isToolCall = params._meta?.codex_approval_kind === 'mcp_tool_call';
       const tool = `mcp__${params.serverName}__${params._meta?.tool_name}`;

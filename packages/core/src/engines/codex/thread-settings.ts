@@ -1,7 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import type { SandboxPaths } from '../../system/guard.ts';
 import { foldersDownTo } from '../../system/project.ts';
 import type { Turn } from '../engine.ts';
 import { projectInstructions } from '../project-instructions.ts';
@@ -11,16 +8,15 @@ import type { Toolset } from './tools.ts';
 
 const UNCONFINED = ':danger-full-access';
 
-/** Codex protects these in every writable folder. It creates and removes missing ones, under other runs' commands. */
-const SELF_PROTECTED = ['.git', '.agents', '.aws', '.codex'];
-
 const NEVER = {
+  // The agent has zsw's shell instead.
+  shell_tool: false,
+  // It would write the server's environment, keys included, to disk.
+  shell_snapshot: false,
   // These start threads and turns that zsw would neither count nor stop.
   multi_agent: false,
   multi_agent_v2: false,
   goals: false,
-  // It would hand commands the server's own environment, keys included, and write that to disk.
-  shell_snapshot: false,
   // A repository's skills could start programs with it.
   skill_mcp_dependency_install: false,
   unbounded_connection_retries: false,
@@ -28,25 +24,6 @@ const NEVER = {
 
 const each = <Value>(names: string[], value: Value): Record<string, Value> =>
   Object.fromEntries(names.map((name) => [name, value]));
-
-/** Codex would read a path with one of these as a pattern. */
-const isLiteral = (path: string): boolean => !/[*?[\]]/.test(path);
-
-/** Where there is no `.git`, Codex would make an empty one, which passes for the top of a repository. */
-const suitsOwnSandbox = (cwd: string, paths: SandboxPaths): boolean =>
-  existsSync(join(cwd, '.git')) && Object.values(paths).flat().every(isLiteral);
-
-/** Without Codex's own shell nothing is writable, so that every patch is put to the guard. */
-function permissionProfile(paths: SandboxPaths | null, hasOwnShell: boolean): object {
-  const hidden = { ':root': 'read', ...each(paths?.unreadable.filter(isLiteral) ?? [], 'deny') };
-  if (!paths || !hasOwnShell) return { filesystem: hidden };
-  return {
-    filesystem: { ...each(paths.writable, 'write'), ...each(paths.protected, 'read'), ...hidden },
-    // This opens only Codex's proxy, which allows no host. With the network off instead, Codex also forbids what
-    // ordinary tests do: listening on a loopback port, and Node's pipes to a child process.
-    network: { enabled: true, allow_local_binding: true },
-  };
-}
 
 async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }: Toolset): Promise<string[]> {
   if (!permitsServer) return [];
@@ -60,16 +37,15 @@ async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }
 /** What starting, resuming and forking a thread all take. These outrank the user's and the project's settings. */
 export async function threadSettings(server: AppServer, turn: Turn, toolset: Toolset) {
   const { cwd, model, projectTrusted } = turn;
-  const [{ env, paths }, servers, notes] = await Promise.all([
-    turn.guard.confinement(SELF_PROTECTED),
+  const [servers, notes] = await Promise.all([
     forbiddenServers(server, turn, toolset),
     projectInstructions(turn, ['AGENTS.md', 'AGENTS.override.md']),
   ]);
   // Codex merges profiles of one name, so a project must not be able to guess it.
-  const profile = paths || !toolset.patches ? `zsw-${randomUUID()}` : UNCONFINED;
-  const isSandboxed = profile !== UNCONFINED;
-  const hasOwnShell = toolset.shell === 'own' && (!paths || suitsOwnSandbox(cwd, paths));
-  const instructions = [turn.instructions, isSandboxed && hasOwnShell && HOST_SHELL_ADVICE, ...notes];
+  const profile = turn.access === 'full' && toolset.patches ? UNCONFINED : `zsw-${randomUUID()}`;
+  // Nothing is writable, so Codex asks about every patch, and the guard answers.
+  const filesystem = { ':root': 'read', ...each(turn.guard.unreadable(), 'deny') };
+  const instructions = [turn.instructions, toolset.shell && HOST_SHELL_ADVICE, ...notes];
   return {
     cwd,
     modelProvider: model.slice(0, model.indexOf('/')),
@@ -79,21 +55,20 @@ export async function threadSettings(server: AppServer, turn: Turn, toolset: Too
     approvalsReviewer: 'user',
     developerInstructions: instructions.filter(Boolean).join('\n\n') || null,
     config: {
-      ...(isSandboxed && { permissions: { [profile]: permissionProfile(paths, hasOwnShell) } }),
+      ...(profile !== UNCONFINED && { permissions: { [profile]: { filesystem } } }),
       // Left unsaid, Codex would trust a project that it may write in, and save that in config.toml.
       projects: each(foldersDownTo(cwd), { trust_level: projectTrusted ? 'trusted' : 'untrusted' }),
-      // The user's own `include_only` would drop the mark by which the run's processes are found.
-      shell_environment_policy: { inherit: 'none', include_only: [], set: env },
+      // In case an organisation's requirements keep Codex's own shell on.
+      shell_environment_policy: { inherit: 'core' },
+      // Its account of the sandbox would tell the agent that it cannot write.
+      include_permissions_instructions: false,
       project_doc_max_bytes: 0,
-      allow_login_shell: false,
       agents: { enabled: false },
       tools: { experimental_request_user_input: { enabled: false } },
       mcp_servers: each(servers, { enabled: false }),
       ...(!toolset.webSearch && { web_search: 'disabled' }),
       features: {
         ...NEVER,
-        network_proxy: isSandboxed && hasOwnShell,
-        shell_tool: hasOwnShell,
         ...(!toolset.images && { view_image: false }),
         ...(toolset.permitsServer && { apps: false, plugins: false, image_generation: false }),
       },

@@ -66,7 +66,7 @@ export class Thread {
     );
   }
 
-  /** Ends the thread's commands and MCP servers, and frees it for a later turn or for Codex's own interface. */
+  /** Ends the thread's MCP servers, and frees it for a later turn or for Codex's own interface. */
   async unload(): Promise<void> {
     this.#turnId.resolve(null);
     const deadline = setTimeout(this.#unloaded.resolve, DEADLINE_MS);

@@ -5,8 +5,7 @@ import { type ToolPolicy, toolPolicy } from '../tool-limits.ts';
 /** Tool limits in the terms of Codex's switches. */
 export interface Toolset {
   policy: ToolPolicy;
-  /** Codex's own shell cannot be held to kinds of command, and it applies patches too. */
-  shell: 'own' | 'host only' | 'none';
+  shell: boolean;
   /** One tool both edits and creates files. */
   patches: boolean;
   images: boolean;
@@ -29,11 +28,10 @@ export function toolsetOf(limits: ToolLimits): Toolset {
   const isSpared = toolPolicy({ allow: null, deny: limits.deny }).permits;
   const underAnyName = (names: string[]): boolean => names.some(permits) && names.every(isSpared);
   const permitsServer = (name: string): boolean => permits(`mcp__${name}__${ANY}`);
-  const patches = underAnyName(WRITING);
   return {
     policy,
-    shell: !permits('bash') ? 'none' : patches && !policy.limitsCommands ? 'own' : 'host only',
-    patches,
+    shell: permits('bash'),
+    patches: underAnyName(WRITING),
     images: underAnyName(['read', 'view_image']),
     webSearch: underAnyName(['websearch', 'web_search']),
     permitsServer: permitsServer(ANY) && !limits.deny.some(isMcp) ? null : permitsServer,
@@ -51,7 +49,7 @@ export function checkToolset(limits: ToolLimits): void {
       'Name the server, as in mcp__server, or choose another engine.',
     );
   }
-  if (shell === 'none' && limits.allow && READING.some(policy.permits)) {
+  if (!shell && limits.allow && READING.some(policy.permits)) {
     throw new ZswError(
       'tool_not_supported',
       'Codex reads files through its shell, which these tool limits leave out.',

@@ -3,28 +3,12 @@ import { subjectOf } from '../tool-subject.ts';
 import { classify, reasonOf } from './failures.ts';
 import type { FileChange, Item, Notification, Tokens } from './protocol.ts';
 
-const IN_SHELL = /^(?:\/usr)?\/bin\/(?:ba|z)?sh -l?c (.*)$/s;
-const PIECE = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"]+)/gs;
-
-/** A command as the model wrote it. Codex reports the shell's arguments, quoted. */
-export function unwrapCommand(line: string): string {
-  const word = IN_SHELL.exec(line)?.[1];
-  if (!word || word.replace(PIECE, '')) return line;
-  return word.replace(PIECE, (_, single, double, plain) => single ?? plain ?? double.replace(/\\([\\"$`])/g, '$1'));
-}
-
 export const pathsOf = (changes: FileChange[]): string[] =>
   changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path));
 
 /** How an item shows as a tool call. The output is whole once the item is. */
 function asToolCall(item: Item): { name: string; input: unknown; output: string } | null {
   switch (item.type) {
-    case 'commandExecution': {
-      const ending = item.exitCode ? `\nCommand exited with code ${item.exitCode}` : '';
-      const output =
-        item.status === 'declined' ? 'The command was not allowed.' : (item.aggregatedOutput ?? '') + ending;
-      return { name: 'bash', input: { command: unwrapCommand(item.command) }, output };
-    }
     case 'fileChange': {
       const diffs = item.changes.map(({ diff }) => diff).join('\n');
       const output =
@@ -49,7 +33,7 @@ export class Translator {
   /** The last thing that the model said. */
   text = '';
   readonly #threadId: string;
-  /** Items that have had a delta. A quick command has none, nor has a reply from a provider that does not stream. */
+  /** Replies that have had a delta. Some providers do not stream. */
   readonly #streamed = new Set<string>();
   #started = false;
   #prompted = false;
@@ -73,9 +57,6 @@ export class Translator {
         return [{ type: 'thinking', delta: params.delta }];
       case 'item/reasoning/summaryPartAdded':
         return params.summaryIndex > 0 ? [{ type: 'thinking', delta: '\n\n' }] : [];
-      case 'item/commandExecution/outputDelta':
-        this.#streamed.add(params.itemId);
-        return [{ type: 'tool-output', callId: params.itemId, delta: params.delta }];
       case 'item/started': {
         const call = asToolCall(params.item);
         if (!call) return [];
@@ -99,7 +80,6 @@ export class Translator {
   }
 
   #complete(item: Item): EngineEvent[] {
-    const wasStreamed = this.#streamed.delete(item.id);
     if (item.type === 'userMessage') {
       if (this.#prompted) return [{ type: 'steered' }];
       this.#prompted = true;
@@ -107,15 +87,13 @@ export class Translator {
     }
     if (item.type === 'agentMessage') {
       this.text = item.text || this.text;
-      return wasStreamed ? [] : [{ type: 'text', delta: item.text }];
+      return this.#streamed.delete(item.id) ? [] : [{ type: 'text', delta: item.text }];
     }
     if (item.type === 'contextCompaction') return [{ type: 'notice', text: 'Codex has compacted the conversation.' }];
     const call = asToolCall(item);
     if (!call) return [];
     const failed = 'status' in item && item.status !== 'completed';
-    const end: EngineEvent = { type: 'tool-end', callId: item.id, output: call.output, failed };
-    const unseen = item.type === 'commandExecution' && !wasStreamed && item.aggregatedOutput;
-    return unseen ? [{ type: 'tool-output', callId: item.id, delta: unseen }, end] : [end];
+    return [{ type: 'tool-end', callId: item.id, output: call.output, failed }];
   }
 
   /** Codex repeats the last call's figures when it loads a thread, and when only the account's limits have changed. */

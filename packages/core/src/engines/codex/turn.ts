@@ -4,9 +4,9 @@ import { endRunProcesses } from '../../system/processes.ts';
 import { resolveDirectory } from '../../system/project.ts';
 import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
 import { EventBatch } from '../event-batch.ts';
-import { redact, secretsIn } from '../model-errors.ts';
 import type { Lease } from '../process-pool.ts';
 import { withTerminal } from '../terminal-view.ts';
+import { trackCommands } from '../track-commands.ts';
 import type { AppServer } from './app-server.ts';
 import { catalogOf, effortFor } from './catalog.ts';
 import { failureOf, resetTime } from './failures.ts';
@@ -25,7 +25,7 @@ function load(server: AppServer, { session, fork }: Turn, settings: object, { sh
   if (session)
     return server.call(fork ? 'thread/fork' : 'thread/resume', { ...settings, threadId: session, excludeTurns: true });
   // A thread keeps the host's tools that it was started with.
-  const dynamicTools = shell === 'none' ? [] : [HOST_SHELL];
+  const dynamicTools = shell ? [HOST_SHELL] : [];
   // Given a place to work before its turn, it would look for skills there twice, in a new sandbox each time.
   return server.call('thread/start', { ...settings, dynamicTools, environments: [] });
 }
@@ -34,16 +34,16 @@ function load(server: AppServer, { session, fork }: Turn, settings: object, { sh
 export class CodexTurn implements RunningTurn {
   readonly outcome: Promise<TurnOutcome>;
   readonly #turn: Turn;
+  readonly #commands: ReturnType<typeof trackCommands>;
   readonly #events: EventBatch;
   readonly #thread = Promise.withResolvers<Thread | null>();
   readonly #over = new AbortController();
   #translator: Translator | undefined;
-  readonly #secrets: string[];
 
   constructor(turn: Turn, lease: () => Lease<AppServer>) {
     const emit = withTerminal(turn.emit, 'commands');
     this.#turn = turn;
-    this.#secrets = secretsIn(turn.env);
+    this.#commands = trackCommands(turn.guard);
     this.#events = new EventBatch((events) => events.forEach(emit));
     this.outcome = this.#supervise(lease);
   }
@@ -69,17 +69,16 @@ export class CodexTurn implements RunningTurn {
       this.#over.abort();
       this.#thread.resolve(null);
       await (await this.#thread.promise)?.unload();
-      // Codex reports a command only after it has started, so there may be one that nobody has heard of.
-      await endRunProcesses(runId);
+      if (this.#commands.anyRan()) await endRunProcesses(runId);
+      await this.#commands.finishAll();
       await lease?.release();
       this.#events.flush();
     }
   }
 
   async #run(server: AppServer): Promise<TurnOutcome> {
-    const { prompt, model, thinking, schema, cwd, env, signal } = this.#turn;
+    const { prompt, model, thinking, schema, cwd, signal } = this.#turn;
     const catalog = await unlessAborted(catalogOf(server), signal);
-    this.#secrets.push(env[catalog.keyVariable ?? ''] ?? '');
     const thread = await this.#open(server);
     const form = schema && strictForm(schema);
     const options = {
@@ -99,7 +98,7 @@ export class CodexTurn implements RunningTurn {
   async #open(server: AppServer): Promise<Thread> {
     const turn = this.#turn;
     const toolset = toolsetOf(turn.tools);
-    if (toolset.shell === 'none' && toolset.policy.permits('read')) this.#emit({ type: 'notice', text: BLIND });
+    if (!toolset.shell && toolset.policy.permits('read')) this.#emit({ type: 'notice', text: BLIND });
     const settings = await unlessAborted(threadSettings(server, turn, toolset), turn.signal);
     // A stop does not wait for a thread to load, which takes as long as its MCP servers do.
     const loading = load(server, turn, settings, toolset).then(({ thread: { id }, activePermissionProfile }) => {
@@ -117,36 +116,33 @@ export class CodexTurn implements RunningTurn {
   }
 
   #attach(server: AppServer, threadId: string, toolset: Toolset): Thread {
-    const { guard, cwd } = this.#turn;
+    const { cwd } = this.#turn;
+    const { guard } = this.#commands;
     const signal = AbortSignal.any([this.#turn.signal, this.#over.signal]);
     const emit = (event: EngineEvent): void => this.#emit(event);
-    const keep = (line: string): void => emit({ type: 'raw', line: redact(line, this.#secrets) });
     const context: RequestContext = { guard, cwd, signal, emit, toolset, patches: new Map() };
     const translator = new Translator(threadId);
     this.#translator = translator;
     return new Thread(server, threadId, {
       notify(notification, line) {
         const { method, params } = notification;
-        if (!/delta$/i.test(method)) keep(line);
+        if (!/delta$/i.test(method)) emit({ type: 'raw', line });
         if (method === 'item/started' && params.item.type === 'fileChange')
           context.patches.set(params.item.id, params.item.changes);
         for (const event of translator.translate(notification)) emit(event);
       },
       answer(request, line) {
-        keep(line);
+        emit({ type: 'raw', line });
         return answer(request, context);
       },
     });
   }
 
   #emit(event: EngineEvent): void {
-    if (this.#over.signal.aborted) return;
-    this.#events.add(event.type === 'retry' ? { ...event, reason: redact(event.reason, this.#secrets) } : event);
+    if (!this.#over.signal.aborted) this.#events.add(event);
   }
 
   #endedBy(failure: Failure): TurnOutcome {
-    const text = this.#translator?.text ?? '';
-    if (this.#turn.signal.aborted) return { text, failure: null };
-    return { text, failure: { ...failure, message: redact(failure.message, this.#secrets) } };
+    return { text: this.#translator?.text ?? '', failure: this.#turn.signal.aborted ? null : failure };
   }
 }
