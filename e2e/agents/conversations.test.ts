@@ -87,6 +87,14 @@ test('a fork shares the past and nothing after it', async () => {
   }
 });
 
+test('the fork of an agent in a worktree stays out of the checkout too', async () => {
+  const { run, home, repo } = await hostedWorld();
+  const trunk = await run('shared', { worktree: true });
+  const branch = await run('«call write {"path":"new.txt","content":"x"}»', { fork: trunk.id });
+  expect(branch.patch.files).toBe(1);
+  expect(home.git(repo, 'status', '--short')).toBe('');
+});
+
 test('a turn past its time limit ends as timeout, keeps what was said, and resumes', async () => {
   const { run, call, wait, model } = await hostedWorld();
   await run('warm the worker');

@@ -109,7 +109,7 @@ export async function planAgent(
   const wanted = request.model ?? filesModel ?? inherited ?? 'inherit';
   const model = await resolveModel(dependencies, engine, wanted, project, env);
 
-  const isolated = request.worktree || (file?.worktree ?? false);
+  const isolated = Boolean(request.worktree || file?.worktree || source?.run.isolated);
   const worktree = isolated ? await worktrees.plan(cwd, env) : null;
   const uncommittedIn = parent?.uncommittedIn ?? worktree?.uncommittedIn;
   return {
