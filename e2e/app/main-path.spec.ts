@@ -80,7 +80,7 @@ test('three agents and a workflow, from their start to the history of the next l
     await openRun(page, 'talker');
     await field(page, 'Message this agent').fill('Mind the gap');
     await page.keyboard.press('Enter');
-    await expect(page.getByText('Delivered to the running agent')).toBeVisible();
+    await expect(page.getByText('Sent: the agent sees it at its next step')).toBeVisible();
     const waiting = page.getByRole('region', { name: 'Not yet seen by the agent' });
     await expect(waiting).toContainText('Mind the gap');
     model.release('listen');

@@ -65,7 +65,7 @@ test('an agent is messaged from its card', async ({ page, world }) => {
   await button(card, 'Message').click();
   await field(card, 'Message this agent').fill('Use tabs');
   await button(card, 'Send').click();
-  await expect(card.getByRole('status')).toHaveText('Delivered to the running agent');
+  await expect(card.getByRole('status')).toHaveText('Sent: the agent sees it at its next step');
   world.model.release('work');
   await expect.poll(() => world.model.requests.at(-1).messages.at(-1).text).toBe('Use tabs');
 });

@@ -33,7 +33,7 @@ export function createBashTool(cwd: string, commandPrefix: string | undefined, g
   const { properties } = base.parameters as { properties?: object };
   return {
     ...base,
-    description: `${base.description} Keep scratch files in $TMPDIR, since /tmp may be read-only.`,
+    description: `${base.description} /tmp may be read-only, so keep scratch files in $TMPDIR. Other tools need its real path.`,
     parameters: { ...base.parameters, properties: { ...properties, outside_sandbox: OUTSIDE_SANDBOX } },
     execute(callId, input, signal, _onUpdate, context) {
       const outsideSandbox = (input as { outside_sandbox?: string }).outside_sandbox;
