@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '@zsw/test-kit';
 import { expect, test } from 'vitest';
-import { hostedWorld } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 const EXTENSION = `import { writeFileSync } from 'node:fs';
 export default () => writeFileSync(process.env.HOME + '/extension-ran', '');`;
@@ -22,9 +25,9 @@ test('zsw trust prints what it allows, lapses when a command changes, and can be
   });
   expect(home.git(repo, 'status', '--short', '--ignored')).toBe('');
 
-  home.write({ 'project/.zsw/config.json': '\ufeff{\r\n  "keep": ["node_modules"], "setup": "npm ci"\r\n}' });
+  writeFiles(repo, { '.zsw/config.json': '\ufeff{\r\n  "keep": ["node_modules"], "setup": "npm ci"\r\n}' });
   expect(await state()).toBe('trusted');
-  home.write({ 'project/.zsw/config.json': { setup: 'npm ci', check: 'npm test' } });
+  writeFiles(repo, { '.zsw/config.json': { setup: 'npm ci', check: 'npm test' } });
   expect(await state()).toBe('changed');
   await zsw(['trust']);
   expect((await zsw(['trust', '--revoke'])).json.state).toBe('untrusted');

@@ -4,7 +4,9 @@ import { dataPaths } from '@zsw/core/client';
 import { VERSION, watch } from '@zsw/core/contract';
 import { expect, test } from 'vitest';
 import { openRpc } from '../../packages/core/src/system/rpc.ts';
-import { hostedWorld } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 /** Keeps a transcript as any viewer would. */
 function transcriptView() {

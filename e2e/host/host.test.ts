@@ -9,8 +9,11 @@ import { dataPaths } from '@zsw/core/client';
 import { VERSION } from '@zsw/core/contract';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openRpc } from '../../packages/core/src/system/rpc.ts';
-import { driver, hostedWorld } from '../support/runs.ts';
+import { driver } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
 import { testWorld } from '../support/vitest-world.ts';
+
+const { hostedWorld } = sharedHost();
 
 test('twenty CLIs started at once elect one host, which is private to the user', async () => {
   const { zsw, home } = await testWorld();

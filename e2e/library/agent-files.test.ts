@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hostedWorld } from '../support/runs.ts';
+import { sharedHost } from '../support/shared-host.ts';
+
+const { hostedWorld } = sharedHost();
 
 const agent = (frontmatter, body = 'Be brief.') => `---\n${frontmatter}\n---\n${body}\n`;
 
