@@ -18,6 +18,10 @@ test('a patch is printed, applied by path, undone, discarded and committed from 
   expect(bytes).toEqual(readFileSync(patch.file));
   execFileSync('git', ['apply', '--check'], { cwd: repo, env: home.env, input: bytes, stdio: 'pipe' });
 
+  expect([(await zsw(['apply', '--id', id, '--path', ''])).stderr, status()]).toEqual([
+    expect.stringContaining('--path is empty'),
+    '',
+  ]);
   const partly = await zsw(['apply', '--id', id, '--path', 'a.txt'], { cwd: join(repo, 'src') });
   expect([partly.code, partly.json, status()]).toEqual([0, { applied: [id], rejected: [] }, ' M src/a.txt\n']);
   expect(readFileSync(join(repo, 'src/a.txt'), 'latin1')).toBe('a\ncaf\xe9\r\n');

@@ -14,6 +14,8 @@ const REASONS: Record<Rejection['reason'], string> = {
 
 /** As git reads a path: from the current directory. Outside the project, it is read from the project's top. */
 function fromTop(project: string, path: string): string {
+  // An unset variable would otherwise choose the whole directory.
+  if (!path) throw usageError('--path is empty', 'zsw apply');
   const inProject = relative(project, resolve(realpathSync('.'), path));
   const isOutside = isAbsolute(inProject) || inProject.split(sep)[0] === '..';
   return posix.normalize((isOutside ? path : inProject).replaceAll(sep, '/'));

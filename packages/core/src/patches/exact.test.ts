@@ -101,6 +101,12 @@ test('plain git apply takes the patch file, whatever settings it was made under'
   expect(listing(repo)).toEqual(made);
 });
 
+test('a file that the agent staged under settings of its own keeps its bytes', async () => {
+  const shop = workshop();
+  const work = String.raw`printf 'a\r\n' > b.txt; touch -t 202001010000 b.txt; git -c core.autocrlf=input add b.txt`;
+  await roundTrip(shop, shop.sh, work);
+});
+
 test('a run started in a subfolder works there, and its changes to the top arrive too', async () => {
   const shop = workshop(FILES);
   const cwd = join(shop.repo, 'packages/a');

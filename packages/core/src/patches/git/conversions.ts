@@ -61,14 +61,23 @@ export async function withBytesOnDisk(
     if (mode.startsWith('100') && (sizes.get(path) ?? size) !== size) suspects.set(path, { mode, id });
   }
   for (const path of await filteredAmong(checkout, env, [...suspects.keys()])) suspects.delete(path);
-  if (suspects.size === 0) return stored;
+  return withFilesReread(repository, checkout, stored, suspects);
+}
 
-  const { text } = await gitIn(checkout, env, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
+/** The tree with these of its files taken from the disk, unconverted. */
+export async function withFilesReread(
+  repository: Repository,
+  checkout: Checkout,
+  tree: string,
+  suspects: Map<GitPath, TreeEntry>,
+): Promise<string> {
+  if (suspects.size === 0) return tree;
+  const { text } = await gitIn(checkout, repository.env, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
     input: Buffer.from([...suspects.keys()].map(quoted).join(''), 'latin1'),
   });
   const ids = text.split('\n');
   const converted = [...suspects].flatMap(([path, { mode, id }], index): [GitPath, TreeEntry][] =>
     ids[index] === id ? [] : [[path, { mode, id: ids[index] ?? id }]],
   );
-  return repository.edit(stored, converted);
+  return repository.edit(tree, converted);
 }

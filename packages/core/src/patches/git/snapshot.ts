@@ -18,6 +18,8 @@ export interface Snapshot {
   nested: GitPath[];
   /** The index tells git to overlook some files. */
   overlooks: boolean;
+  /** What git read from the disk. For other files it trusted the index. */
+  read: Set<GitPath>;
 }
 
 /** Git reads again any file that is as new as the index, so the copy must be no newer than the original. */
@@ -72,6 +74,8 @@ export function snapshot(repository: Repository, checkout: Checkout, evenIfIgnor
     const storedTree = (await run(['write-tree'])).text;
     const converts = setToConvert || listing.includes('.gitattributes') || added.stdout.includes('.gitattributes');
     const tree = converts ? await withBytesOnDisk(repository, checkout, variables, storedTree) : storedTree;
-    return { tree, storedTree, converts, nested, overlooks: overlooked.length > 0 };
+    const lines = added.stdout.toString('latin1').matchAll(/^add '(.*)'$/gm);
+    const read = new Set(lines.map(([, path = '']) => path));
+    return { tree, storedTree, converts, nested, overlooks: overlooked.length > 0, read };
   });
 }

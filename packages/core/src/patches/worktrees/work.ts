@@ -1,7 +1,9 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, gitIn } from '../git/checkout.ts';
+import { withFilesReread } from '../git/conversions.ts';
+import { fileAt } from '../git/disk.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
-import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
+import { isRegular, MODES, type Repository, type TreeChange, type TreeEntry } from '../git/repository.ts';
 import { type Snapshot, snapshot } from '../git/snapshot.ts';
 import { hasChanged, type Submodule } from './submodules.ts';
 
@@ -42,6 +44,21 @@ async function linksToIgnoredFolders(
   });
 }
 
+/** The agent may have staged a file under settings of its own, which converted it. */
+async function withStagedReread(
+  repository: Repository,
+  worktree: Checkout,
+  taken: Snapshot,
+  changes: TreeChange[],
+): Promise<string> {
+  if (taken.converts) return taken.tree;
+  const staged = new Map<GitPath, TreeEntry>();
+  for (const { path, after } of changes) {
+    if (isRegular(after) && !taken.read.has(path) && (await fileAt(worktree.root, path))) staged.set(path, after);
+  }
+  return withFilesReread(repository, worktree, taken.tree, staged);
+}
+
 /** The files of a worktree, less what does not belong in a patch. */
 export async function readWork(
   repository: Repository,
@@ -50,14 +67,15 @@ export async function readWork(
   { included, submodules }: Furnishings,
 ): Promise<Work> {
   const taken = await snapshot(repository, worktree);
-  const { tree, nested } = taken;
-  const changes = await repository.changes(base, tree);
+  const indexed = await repository.changes(base, taken.tree);
+  const tree = await withStagedReread(repository, worktree, taken, indexed);
+  const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);
   const gitlinks = changes
     .filter(({ before, after }) => before.mode === MODES.submodule || after.mode === MODES.submodule)
     .map(({ path }) => path);
   const left = new Set([...included, ...gitlinks, ...(await linksToIgnoredFolders(repository, worktree, changes))]);
 
-  const uncaptured = new Set([...nested, ...gitlinks]);
+  const uncaptured = new Set([...taken.nested, ...gitlinks]);
   for (const submodule of submodules) {
     if (await hasChanged(submodule, repository.env)) uncaptured.add(submodule.path);
     else if (!gitlinks.includes(submodule.path)) uncaptured.delete(submodule.path);
