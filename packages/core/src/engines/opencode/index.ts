@@ -6,16 +6,18 @@ import {
   type ModelCatalog,
   ZswError,
 } from '../../contract/index.ts';
+import type { Launch } from '../../system/node.ts';
 import { requestFailure } from '../acp/failures.ts';
-import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import type { Engine, Handover, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { secretsIn } from '../model-errors.ts';
 import { namedModel, pickModel } from '../model-names.ts';
 import { type Lease, ProcessPool } from '../process-pool.ts';
-import { Program, pathOutsideProject } from '../program.ts';
+import { Program } from '../program.ts';
 import { toolPolicy } from '../tool-limits.ts';
 import { HOW_TO_LOG_IN, runTurn } from './run-turn.ts';
 import { OpenCodeServer } from './server.ts';
-import { hasProjectSettings, settingsStamp } from './settings.ts';
+import { environmentOf, withUsefulTrust } from './settings.ts';
+import { openInterface } from './take-over.ts';
 
 export class OpenCodeEngine implements Engine {
   readonly id = 'opencode';
@@ -27,7 +29,7 @@ export class OpenCodeEngine implements Engine {
     resume: true,
     steer: true,
     fork: true,
-    takeOver: false,
+    takeOver: true,
     thinking: false,
     maxTurns: true,
     schema: 'prompt',
@@ -76,10 +78,21 @@ export class OpenCodeEngine implements Engine {
     toolPolicy(tools);
   }
 
-  startTurn(turn: Turn): RunningTurn {
-    // Loading projects' settings takes a second process, and OpenCode would fill the sandbox's empty `.opencode`.
-    const projectTrusted = turn.projectTrusted && hasProjectSettings(turn.cwd);
-    return runTurn({ ...turn, projectTrusted }, () => this.#lease(turn.env, projectTrusted, turn.cwd));
+  startTurn(given: Turn): RunningTurn {
+    const turn = withUsefulTrust(given);
+    return runTurn(turn, () => this.#lease(turn.env, turn.projectTrusted, turn.cwd));
+  }
+
+  /** The resident process reads a conversation afresh for each turn, so it has nothing to let go of. */
+  async takeOver(given: Handover): Promise<Launch> {
+    const handover = withUsefulTrust(given);
+    const { env, projectTrusted, cwd } = handover;
+    // Shows that the plugin loads, which cannot be asked of the interface.
+    await this.models(env);
+    return openInterface(this.#program.require(env, cwd), {
+      ...handover,
+      env: environmentOf(env, projectTrusted, cwd),
+    });
   }
 
   close(): Promise<void> {
@@ -87,11 +100,6 @@ export class OpenCodeEngine implements Engine {
   }
 
   #lease(env: Environment, projectTrusted: boolean, cwd?: string): Lease<OpenCodeServer> {
-    const own = {
-      PATH: pathOutsideProject(env, cwd),
-      OPENCODE_SETTINGS_STAMP: settingsStamp(env),
-      ...(!projectTrusted && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
-    };
-    return this.#pool.lease({ ...env, ...own }, this.#program.require(env, cwd));
+    return this.#pool.lease(environmentOf(env, projectTrusted, cwd), this.#program.require(env, cwd));
   }
 }

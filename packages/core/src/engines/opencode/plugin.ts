@@ -122,10 +122,16 @@ export async function zswPlugin({ client, directory }: { client: Client; directo
       bash: {
         description: 'Runs a command in a fresh shell, and gives its output. Use the file tools to read and edit.',
         args: SHELL_PARAMETERS.properties,
-        async execute(args: Args, call: InSession & { callID: string; ask(request: object): Promise<void> }) {
+        async execute(
+          args: Args,
+          call: InSession & { callID: string; abort: AbortSignal; ask(request: object): Promise<void> },
+        ) {
           // Applies the user's own rules for commands.
           await call.ask({ permission: 'bash', patterns: [args.command], always: [], metadata: {} });
-          return ask('runCommand', call.sessionID, callOf('bash', call.callID, args));
+          const output = ask('runCommand', call.sessionID, callOf('bash', call.callID, args));
+          const stop = (): void => void ask('stopCommand', call.sessionID, call.callID).catch(() => {});
+          call.abort.addEventListener('abort', stop);
+          return output.finally(() => call.abort.removeEventListener('abort', stop));
         },
       },
     },

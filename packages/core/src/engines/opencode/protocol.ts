@@ -25,6 +25,7 @@ export interface TurnCalls {
   calling(session: string, messageId: string, keys: string[]): void;
   checkTool(session: string, call: ToolCall): Promise<void>;
   runCommand(session: string, call: ToolCall): Promise<string>;
+  stopCommand(session: string, callId: string): void;
   stepEnded(session: string, step: Step): void;
   retrying(session: string, reason: string, at: number): void;
   failed(session: string, status: number | null): void;

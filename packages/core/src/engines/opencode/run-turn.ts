@@ -31,12 +31,12 @@ export function runTurn(turn: Turn, lease: () => Lease<OpenCodeServer>): Running
   async function converse(server: OpenCodeServer): Promise<Failure | null> {
     const { agent } = server;
     const session = await agent.open(cwd, turn.session, turn.fork);
-    const { plugin } = server;
+    const { plugin } = server.link;
     if (turn.session && !(await plugin.moveSession(cwd, session.id))) return elsewhere(cwd);
     await agent.chooseModel(session, model);
     signal.throwIfAborted();
     supervisor.session = session.id;
-    server.attach(session.id, supervisor);
+    server.link.attach(session.id, supervisor);
     agent.listen(session.id, (update) => supervisor.updates.receive(update));
     send = (text) => {
       const answer = agent.prompt(session.id, asPlainPrompt(text));
@@ -71,7 +71,7 @@ export function runTurn(turn: Turn, lease: () => Lease<OpenCodeServer>): Running
     send = null;
     const closed = supervisor.session && server.agent.close(supervisor.session);
     await unlessAborted(Promise.resolve(closed), AbortSignal.timeout(2 * GRACE_MS)).catch(() => {});
-    server.detach(supervisor);
+    server.link.detach(supervisor);
   }
 
   async function run(): Promise<TurnOutcome> {

@@ -4,19 +4,36 @@ import type { Environment } from '../../contract/index.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { configHomeOf, homeOf } from '../../system/home.ts';
 import { foldersDownTo } from '../../system/project.ts';
+import { pathOutsideProject } from '../program.ts';
 
 /** OpenCode reads the user's settings and logins once. As part of its environment, a change gets a new process. */
-export function settingsStamp(env: Environment): string {
+function settingsStamp(env: Environment): string {
   const settings = join(configHomeOf(env), 'opencode');
   const logins = join(env.XDG_DATA_HOME || join(homeOf(env), '.local/share'), 'opencode/auth.json');
   const files = [join(settings, 'opencode.json'), join(settings, 'opencode.jsonc'), logins];
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join();
 }
 
-export const hasProjectSettings = (directory: string): boolean =>
+export const environmentOf = (env: Environment, projectTrusted: boolean, cwd?: string): Environment => ({
+  ...env,
+  PATH: pathOutsideProject(env, cwd),
+  OPENCODE_SETTINGS_STAMP: settingsStamp(env),
+  ...(!projectTrusted && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+});
+
+const hasProjectSettings = (directory: string): boolean =>
   foldersDownTo(directory).some(
     (cwd) => globSync(['opencode.json', 'opencode.jsonc', '.opencode/*'], { cwd }).length > 0,
   );
+
+/**
+ * Trust counts only where there are settings to load. It takes a second process, which would also fill the sandbox's
+ * empty `.opencode`.
+ */
+export const withUsefulTrust = <Place extends { cwd: string; projectTrusted: boolean }>(place: Place): Place => ({
+  ...place,
+  projectTrusted: place.projectTrusted && hasProjectSettings(place.cwd),
+});
 
 /** OpenCode drops these along with a project's settings. A link could lead to a credential. */
 export function projectNotes(cwd: string): string[] {

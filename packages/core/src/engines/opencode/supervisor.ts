@@ -28,9 +28,11 @@ const usageOf = ({ cost, tokens: { input, output, reasoning, cache } }: Step): U
   cost: cost || null,
 });
 
-/** Answers the plugin for one turn. */
+type Supervised = Omit<Turn, 'runner' | 'prompt' | 'session' | 'fork' | 'schema'>;
+
+/** Answers the plugin for one turn, or for as long as the user has taken over. */
 export class Supervisor implements TurnCalls {
-  /** The turn's own session, once it is open. */
+  /** The turn's own session, once it is open. There is none in OpenCode's interface. */
   session = '';
   /** Set if zsw itself ended the turn. */
   failure: Failure | null = null;
@@ -38,10 +40,11 @@ export class Supervisor implements TurnCalls {
   status: number | null = null;
   readonly updates: Updates;
   readonly secrets: Set<string>;
-  readonly #turn: Turn;
+  readonly #turn: Supervised;
   readonly #emit: (event: EngineEvent) => void;
   readonly #commands: ReturnType<typeof trackCommands>;
-  readonly #ended = new AbortController();
+  /** By call. */
+  readonly #stops = new Map<string, AbortController>();
   /** Messages that the model has not seen yet. The first of a turn is its prompt. */
   readonly #unseen: string[] = [];
   /** The text before these may still be on its way, and they would cut it in two. */
@@ -50,7 +53,7 @@ export class Supervisor implements TurnCalls {
   #promptSeen = false;
   #steps = 0;
 
-  constructor(turn: Turn) {
+  constructor(turn: Supervised) {
     this.#turn = turn;
     this.#emit = withTerminal(turn.emit, 'commands');
     this.#commands = trackCommands(turn.guard);
@@ -66,13 +69,12 @@ export class Supervisor implements TurnCalls {
   async admit(session: string, messageId: string, files: string[]) {
     const { cwd, instructions, projectTrusted, tools } = this.#turn;
     for (const path of files) await this.#check({ action: 'read', path });
-    const isOwn = session === this.session;
-    if (isOwn) {
+    if (session === this.session) {
       this.#unseen.push(messageId);
       this.#admitted.resolve();
       this.#admitted = Promise.withResolvers();
     }
-    const system = [...(projectTrusted ? [] : projectNotes(cwd)), isOwn && instructions].filter(Boolean).join('\n\n');
+    const system = [...(projectTrusted ? [] : projectNotes(cwd)), instructions].filter(Boolean).join('\n\n');
     return { system, hidden: hiddenTools(tools) };
   }
 
@@ -99,7 +101,9 @@ export class Supervisor implements TurnCalls {
     const command = `${args.command}`;
     const refused = toolPolicy(this.#turn.tools).refuseCommand(command);
     if (refused) throw refusal(refused);
-    const signal = AbortSignal.any([this.#turn.signal, this.#ended.signal]);
+    const stop = new AbortController();
+    this.#stops.set(callId, stop);
+    const signal = AbortSignal.any([this.#turn.signal, stop.signal]);
     if (session === this.session) await unlessAborted(this.updates.shown(callId), signal);
 
     let output = '';
@@ -117,6 +121,10 @@ export class Supervisor implements TurnCalls {
     }).catch(({ message }) => Promise.reject(refusal(message)));
     if (timedOut) return `${output}\nThe command was stopped at its timeout.`;
     return exitCode === 0 ? output || '(no output)' : `${output}\nThe command exited with code ${exitCode}.`;
+  }
+
+  stopCommand(_session: string, callId: string): void {
+    this.#stops.get(callId)?.abort();
   }
 
   stepEnded(session: string, step: Step): void {
@@ -137,7 +145,7 @@ export class Supervisor implements TurnCalls {
   }
 
   async end(): Promise<void> {
-    this.#ended.abort();
+    for (const stop of this.#stops.values()) stop.abort();
     for (const step of this.#closingSteps) this.#emit({ type: 'usage', usage: usageOf(step) });
     if (this.#commands.anyRan()) await endRunProcesses(this.#turn.runId);
     await this.#commands.finishAll();
