@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { stripVTControlCharacters } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { endRunProcesses, markedEnv } from '../../packages/core/src/system/processes.ts';
+import { runInPty } from '../../packages/core/src/system/pty.ts';
 import { call } from '../support/engine.ts';
 import { processes } from '../support/runs.ts';
 import { conformance } from './conformance.ts';
@@ -91,6 +94,33 @@ conformance(opencode, (world) => {
     const astray = await run('«say Done»', { ...fork, cwd: home.createRepo(undefined, 'other') });
     expect(astray.failure).toMatchObject({ code: 'not_supported' });
   });
+
+  test('its own interface keeps to the access level, and a later turn knows what was typed there', async () => {
+    const { cwd, model } = world();
+    const session = (await run('«say Headless answer»', { model: 'mock/m2' })).session();
+    const taken = await world().takeOver({ session, access: 'workspace' });
+    let screen = '';
+    const pty = await runInPty(
+      { ...taken.launch, env: markedEnv(taken.launch.env, taken.runId) },
+      { cwd, interactive: { columns: 300, rows: 50 }, onOutput: (text) => (screen += text) },
+    );
+    const leave = () => endRunProcesses(taken.runId).then(taken.end);
+    onTestFinished(leave);
+    const shows = (text) =>
+      expect.poll(() => stripVTControlCharacters(screen).replace(/\s/g, ''), { timeout: 60_000 }).toContain(text);
+    await shows('Headlessanswer');
+    pty.write(`\x1b[200~Typed ${shell('touch typed ../typed')}${write('../by-typing', 'x')}«hold typed»\x1b[201~`);
+    await shows('holdtyped');
+    pty.write('\r');
+    await model.reached('typed');
+    expect(model.requests.at(-1).model).toBe('m2');
+    expect(['project/typed', 'typed', 'by-typing'].map(inHome).map(existsSync)).toEqual([true, false, false]);
+    expect(taken.requests).toMatchObject([{ kind: 'write', subject: inHome('by-typing') }]);
+
+    await leave();
+    expect(await run('«say Back»', { session })).toMatchObject({ text: 'Back', failure: null });
+    expect(sent()).toMatch(/Headless answer.*Typed/);
+  }, 120_000);
 
   test('a crash ends the turn as one to try again', async () => {
     const turn = world().start('«hold crash»');
