@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { claude } from '@zsw/e2e/engines/setups/claude.ts';
 import { codex } from '@zsw/e2e/engines/setups/codex.ts';
+import { opencode } from '@zsw/e2e/engines/setups/opencode.ts';
 import { pi } from '@zsw/e2e/engines/setups/pi.ts';
 import type { EngineSetup } from '@zsw/e2e/support/engine.ts';
 import { type Bench, type Case, figure } from '../support/case.ts';
@@ -31,6 +32,7 @@ const CONTESTANTS: Contestant[] = [
   { setup: pi, oneShot: [process.execPath, PI, '--print'] },
   { setup: claude, oneShot: [claude.settings.path, '--print'], lead: 1.8 },
   { setup: codex, oneShot: [codex.settings.path, 'exec', '--sandbox', 'workspace-write'], lead: 1.8 },
+  { setup: opencode, oneShot: [opencode.settings.path, 'run'] },
 ];
 
 async function race({ setup, oneShot, lead }: Contestant, { scaled, compare, target }: Bench): Promise<void> {

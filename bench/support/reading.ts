@@ -42,6 +42,7 @@ export function readingModel({ messages, tools }: ModelRequest): Part[] {
   if (!path) return [{ text: 'Ready.' }];
   if (tools.includes('zsw_shell')) return [{ tool: 'zsw_shell', input: { command: `cat '${path}'` } }];
   if (tools.includes('exec_command')) return [{ tool: 'exec_command', input: { cmd: `cat '${path}'` } }];
+  if (tools.includes('todowrite')) return [{ tool: 'read', input: { filePath: path } }];
   return [tools.includes('Read') ? { tool: 'Read', input: { file_path: path } } : { tool: 'read', input: { path } }];
 }
 

@@ -28,3 +28,4 @@ export interface EngineSetup {
 export const pi: EngineSetup;
 export const claude: EngineSetup;
 export const codex: EngineSetup;
+export const opencode: EngineSetup;

@@ -15,6 +15,8 @@ function settingsStamp(env: Environment): string {
 }
 
 export const environmentOf = (env: Environment, projectTrusted: boolean, cwd?: string): Environment => ({
+  // Before it loads any plugin, OpenCode tries to install a package. Offline, retries would hold up each directory.
+  npm_config_fetch_retries: '0',
   ...env,
   PATH: pathOutsideProject(env, cwd),
   OPENCODE_SETTINGS_STAMP: settingsStamp(env),
