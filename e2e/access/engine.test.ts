@@ -65,3 +65,10 @@ test('without a sandbox, an engine waits for a yes', async () => {
   run.answer('deny');
   await refused;
 });
+
+test('state inside a protected folder is refused with the cause', async () => {
+  const { home, newRun } = accessWorld();
+  const { guard } = newRun({ cwd: home.path });
+  const launch = guard.prepareEngine({ file: 'true', args: [], env: {} }, { ...NEEDS, state: ['~/.zsw/state/own'] });
+  await expect(launch).rejects.toThrow('is read-only for a run in');
+});

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Environment } from '../../contract/index.ts';
+import { type Environment, ZswError } from '../../contract/index.ts';
 import type { CommandLaunch, EngineNeeds } from '../../system/guard.ts';
 import type { Launch } from '../../system/node.ts';
 import type { Boundary } from '../boundary.ts';
@@ -165,6 +165,11 @@ export class SandboxSession {
     const { state = [], settings = [] } = engine ?? {};
     const writable = [...(canWrite ? [boundary.cwd, ...(git?.writable ?? [])] : []), ...state];
     const protections = (await boundary.protections(writable)).filter(({ path }) => !state.includes(path));
+    const locked = protections.find(({ path }) => state.some((own) => isWithin(own, path)));
+    if (locked) {
+      const message = `The engine keeps its files in ${locked.path}, which is read-only for a run in ${boundary.cwd}.`;
+      throw new ZswError('access_denied', message, "Run it in a project's own folder.");
+    }
     const credentials = boundary.credentials.filter(
       (path) => ![...state, ...settings].some((own) => isWithin(path, own)),
     );
