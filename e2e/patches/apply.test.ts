@@ -1,14 +1,35 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
-import { expect, test } from 'vitest';
-import { hostedWorld, sleeper } from '../support/runs.ts';
+import { afterAll, expect, test } from 'vitest';
+import { driver, sleeper } from '../support/runs.ts';
+import { createWorld } from '../support/world.ts';
 
 const write = (path, content) => `«call write ${JSON.stringify({ path, content })}»`;
+const script = ({ messages }) =>
+  messages.at(-1).text.includes('These files conflict')
+    ? [{ tool: 'write', input: { path: 'a.txt', content: 'both\n' } }]
+    : undefined;
+
+const world = await createWorld({ script });
+afterAll(() => world.dispose());
+const client = await world.connect();
+
+/** A repository of the test's own, on the one host. */
+function project(files?) {
+  const repo = world.home.createRepo(files, randomUUID());
+  return {
+    ...world,
+    ...driver(client, repo),
+    repo,
+    zsw: (args, options?) => world.zsw(args, { cwd: repo, ...options }),
+  };
+}
 
 test('a patch is printed, applied by path, undone, discarded and committed from the command line', async () => {
-  const { zsw, run, repo, home } = await hostedWorld({ files: { 'src/a.txt': 'a\n' } });
+  const { zsw, run, repo, home } = project({ 'src/a.txt': 'a\n' });
   const { id, patch } = await run(String.raw`«run printf 'caf\351\r\n' >> src/a.txt; echo b > b.txt»`, {
     worktree: true,
   });
@@ -34,7 +55,7 @@ test('a patch is printed, applied by path, undone, discarded and committed from 
 });
 
 test('a run without a patch says why, and deleting it leaves the repository alone', async () => {
-  const { zsw, run, repo } = await hostedWorld();
+  const { zsw, run, repo } = project();
   const inPlace = await run(write('made.txt', 'x'));
   const idle = await run('«say Nothing to do»', { worktree: true });
   expect(await zsw(['apply', '--id', inPlace.id])).toMatchObject({
@@ -51,11 +72,7 @@ test('a run without a patch says why, and deleting it leaves the repository alon
 });
 
 test('a conflict exits 1, and a redo has the agent settle it', async () => {
-  const script = ({ messages }) =>
-    messages.at(-1).text.includes('These files conflict')
-      ? [{ tool: 'write', input: { path: 'a.txt', content: 'both\n' } }]
-      : undefined;
-  const { zsw, run, wait, repo } = await hostedWorld({ files: { 'a.txt': 'a\n' }, script });
+  const { zsw, run, wait, repo } = project({ 'a.txt': 'a\n' });
   const { id } = await run(write('a.txt', 'agent\n'), { worktree: true });
   writeFiles(repo, { 'a.txt': 'mine\n' });
   const refused = await zsw(['apply', '--id', id]);
@@ -68,7 +85,7 @@ test('a conflict exits 1, and a redo has the agent settle it', async () => {
 });
 
 test('twenty-five patches land in one action, which names two conflicts and the one that fails the check', async () => {
-  const { zsw, start, call, repo } = await hostedWorld({ files: { 'mine.txt': 'a\n', 'shared.txt': 'a\n' } });
+  const { zsw, start, call, repo } = project({ 'mine.txt': 'a\n', 'shared.txt': 'a\n' });
   const special = { 3: 'mine.txt', 5: 'shared.txt', 11: 'shared.txt', 17: 'broken.txt' };
   const paths = Array.from({ length: 25 }, (_, index) => special[index] ?? `part-${index}.txt`);
   const ids = await Promise.all(paths.map((path, index) => start(write(path, `${index}\n`), { worktree: true })));
@@ -91,7 +108,7 @@ test('twenty-five patches land in one action, which names two conflicts and the 
 });
 
 test("a check vouches only for the files that it saw, and the project's own needs trust", async () => {
-  const { zsw, run, call, repo } = await hostedWorld({ files: { '.zsw/config.json': { check: 'test -e new.txt' } } });
+  const { zsw, run, call, repo } = project({ '.zsw/config.json': { check: 'test -e new.txt' } });
   const { id } = await run(write('new.txt', 'x'), { worktree: true });
   const checkAhead = () => zsw(['apply', '--id', id, '--check', '--dry-run']);
   const shown = async () => (await call('patches.preview', { id })).check;
@@ -108,7 +125,7 @@ test("a check vouches only for the files that it saw, and the project's own need
 });
 
 test('an edit made during a check is checked too, and progress is shown meanwhile', async () => {
-  const { run, call, repo } = await hostedWorld();
+  const { run, call, repo } = project();
   const { id } = await run(write('new.txt', 'x'), { worktree: true });
   const check = `echo waiting; until test -e ${repo}/bad.txt; do sleep 0.05; done; test ! -e bad.txt`;
   const landing = call('patches.apply', { ids: [id], check, landingId: 'mine' });
@@ -122,9 +139,7 @@ test('an edit made during a check is checked too, and progress is shown meanwhil
 
 test('set-up runs after trust and stays out of the patch, and its failure spends no tokens', async () => {
   const setup = 'echo installing; echo lock > made-by-setup; test ! -e broken';
-  const { zsw, run, start, call, repo, model, terminalShows } = await hostedWorld({
-    files: { '.zsw/config.json': { setup } },
-  });
+  const { zsw, run, start, call, repo, model, terminalShows } = project({ '.zsw/config.json': { setup } });
   await expect(start('Go', { worktree: true })).rejects.toMatchObject({ code: 'not_trusted' });
   await zsw(['trust']);
   const { id } = await run('«run cp made-by-setup copy»', { worktree: true });
@@ -138,7 +153,7 @@ test('set-up runs after trust and stays out of the patch, and its failure spends
 });
 
 test('an apply can be stopped while it waits or checks, and writes nothing', async () => {
-  const { run, call, repo } = await hostedWorld();
+  const { run, call, repo } = project();
   const { id } = await run(write('new.txt', 'x'), { worktree: true });
   const { command, count } = sleeper();
   const outcomes = {
