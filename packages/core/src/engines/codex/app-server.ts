@@ -68,7 +68,8 @@ export class AppServer implements Resident {
 
   listen(threadId: string, listener: ThreadListener): Disposable {
     this.#listeners.set(threadId, listener);
-    return { [Symbol.dispose]: () => this.#listeners.delete(threadId) };
+    // A turn that was stopped while its thread loaded may let go after the next has begun.
+    return { [Symbol.dispose]: () => this.#listeners.get(threadId) === listener && this.#listeners.delete(threadId) };
   }
 
   async close(): Promise<void> {
