@@ -89,3 +89,24 @@ test('a waiting command says once for a whole workflow when it goes on', async (
   limited = false;
   expect(await waiting).toMatchObject({ code: 0, stderr: expect.not.stringContaining('sa-') });
 });
+
+test('an expired login holds the agents that a workflow has yet to start, each time that it is refused', async () => {
+  let loggedIn = false;
+  function* script() {
+    if (!loggedIn) throw new HttpFailure(401);
+    yield { text: 'Done' };
+  }
+  const { launch, call, wait, model, recordWhere } = await workflowWorld({ script });
+  const id = await launch(`const answers = []
+    for (const label of 'abcd') answers.push(await agent('task', { label }))
+    return answers`);
+  const asks = (label) => recordWhere(id, ({ slug, requests }) => slug === label && requests.length > 0);
+  const approve = (held) => call('access.answer', { id: held.id, answer: { decision: 'allow' } });
+
+  await approve(await asks('b'));
+  const held = await asks('c');
+  expect(model.requests).toHaveLength(2);
+  loggedIn = true;
+  await approve(held);
+  expect((await wait(id)).structured).toEqual([null, null, 'Done', 'Done']);
+});

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HttpFailure } from '@zsw/scripted-model';
 import { expect, test } from 'vitest';
-import { workflowWorld } from '../workflows/support.ts';
+import { workflowDriver, workflowWorld } from '../workflows/support.ts';
 import { claude } from './setups/claude.ts';
 import { codex } from './setups/codex.ts';
+import { opencode } from './setups/opencode.ts';
 import { pi } from './setups/pi.ts';
 
 const SETUPS = [pi, claude, codex];
@@ -19,14 +21,19 @@ function signTheWork({ messages, tools }) {
   return [{ tool, input: { command: command(id) } }];
 }
 
-/** One home in which all three are logged in. */
-async function mixedWorld() {
+/** One home in which all of them are logged in. */
+async function mixedWorld(script = signTheWork) {
   const engine = {
     id: 'pi',
-    setUp: (home, model) => Object.assign({}, ...SETUPS.map(({ setUp }) => setUp(home, model))),
+    setUp: (home, model) => Object.assign({}, ...[...SETUPS, opencode].map(({ setUp }) => setUp(home, model))),
   };
-  const world = await workflowWorld({ engine, script: signTheWork });
-  const engines = { pi: { model: 'mock/m1' }, claude: claude.settings, codex: codex.settings };
+  const world = await workflowWorld({ engine, script });
+  const engines = {
+    pi: { model: 'mock/m1' },
+    claude: claude.settings,
+    codex: codex.settings,
+    opencode: opencode.settings,
+  };
   world.home.write({ '.zsw/config.json': { engines, engineRouting: { strict: true } } });
   return world;
 }
@@ -64,4 +71,59 @@ test('one set of attempts mixes three engines, unless one of them lacks what is 
   expect(signatures).toEqual(IDS);
   const { runs } = await call('runs.list', {});
   expect(new Set(runs.map(({ attemptGroup }) => attemptGroup)).size).toBe(1);
+});
+
+const WAIT_SECONDS = 3;
+const NOTICE = `You have hit your usage limit. Try again in ${WAIT_SECONDS}s.`;
+
+/** How a provider tells each engine when a subscription's limit resets, and how often that engine asks regardless. */
+const LIMITS = {
+  pi: { tries: 1, refusal: () => new HttpFailure(429, NOTICE) },
+  opencode: { tries: 6, refusal: () => new HttpFailure(429, NOTICE) },
+  claude: {
+    tries: 1,
+    refusal: (at) =>
+      new HttpFailure(429, 'Error', {
+        headers: {
+          'anthropic-ratelimit-unified-status': 'rejected',
+          'anthropic-ratelimit-unified-reset': at,
+          'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+        },
+      }),
+  },
+  codex: {
+    tries: 1,
+    refusal: (at) =>
+      new HttpFailure(429, 'The usage limit has been reached', {
+        fields: { type: 'usage_limit_reached', plan_type: 'plus', resets_at: at },
+        headers: { 'x-codex-primary-used-percent': 100, 'x-codex-primary-reset-at': at },
+      }),
+  },
+};
+
+test("a workflow waits out each engine's usage limit with one retry, and takes an answer that quotes it", async () => {
+  const calls = Object.fromEntries(Object.keys(LIMITS).map((id) => [id, []]));
+  function* script({ messages }) {
+    const [, phase, id] = JSON.stringify(messages).match(/Phase (\d) on (\w+)/);
+    const now = Date.now();
+    calls[id].push({ phase, now });
+    if (phase === '2' && calls[id].length <= 1 + LIMITS[id].tries)
+      throw LIMITS[id].refusal(Math.ceil(now / 1000) + WAIT_SECONDS);
+    yield { text: `${phase}: 429 ${NOTICE}` };
+  }
+  const { home, repo, reconnect } = await mixedWorld(script);
+  home.write({ '.pi/agent/settings.json': { retry: { enabled: false } } });
+  const subscriber = await reconnect({ ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy-login-for-tests' });
+  const { runScript } = workflowDriver({ home, repo }, subscriber);
+  const body = `const answers = []
+    for (const n of [1, 2, 3]) answers.push(await agent('Phase ' + n + ' on ' + args, { engine: args, phase: 'P' + n }))
+    return answers`;
+
+  const runs = await Promise.all(Object.keys(LIMITS).map((id) => runScript(body, { args: id })));
+  for (const run of runs) expect(run.structured).toEqual([1, 2, 3].map((n) => `${n}: 429 ${NOTICE}`));
+  for (const [id, { tries }] of Object.entries(LIMITS)) {
+    expect(calls[id].map(({ phase }) => phase).join(''), id).toBe(`1${'2'.repeat(tries + 1)}3`);
+    const [refused, retried] = calls[id].slice(tries);
+    expect(retried.now - refused.now, id).toBeGreaterThanOrEqual(WAIT_SECONDS * 1000);
+  }
 });

@@ -18,13 +18,21 @@ export interface ModelRequest {
 
 export type Part = { text: string } | { tool: string; input: unknown };
 
+interface FailureExtras {
+  headers?: Record<string, string | number>;
+  /** More fields for the body's `error` object. */
+  fields?: object;
+}
+
 /** Throw this from a script, before its first part, to answer with an HTTP error. */
 export class HttpFailure extends Error {
   readonly status: number;
+  readonly extras: FailureExtras;
 
-  constructor(status: number, message = `Scripted failure ${status}`) {
+  constructor(status: number, message = `Scripted failure ${status}`, extras: FailureExtras = {}) {
     super(message);
     this.status = status;
+    this.extras = extras;
   }
 }
 

@@ -41,9 +41,11 @@ async function answer(script: Script, request: IncomingMessage, response: Server
 function refuse(response: ServerResponse, error: Error): void {
   if (response.headersSent) return void response.destroy();
   // A faulty script is a 400, which no engine retries.
-  const status = error instanceof HttpFailure ? error.status : 400;
-  response.writeHead(status, { 'content-type': 'application/json' });
-  response.end(JSON.stringify({ type: 'error', error: { type: 'scripted_error', message: error.message } }));
+  const { status, extras } = error instanceof HttpFailure ? error : new HttpFailure(400);
+  response.writeHead(status, { 'content-type': 'application/json', ...extras.headers });
+  response.end(
+    JSON.stringify({ type: 'error', error: { type: 'scripted_error', message: error.message, ...extras.fields } }),
+  );
 }
 
 /** Serves `script` as a streaming model on a free loopback port. */

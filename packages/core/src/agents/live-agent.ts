@@ -8,6 +8,7 @@ import {
   toFailure,
 } from '../contract/index.ts';
 import type { TurnOutcome } from '../engines/engine.ts';
+import { namedReset } from '../engines/model-errors.ts';
 import type { InboxMessage } from '../store/inbox.ts';
 import type { RunLog } from '../store/run-log.ts';
 import { unlessAborted } from '../system/abort.ts';
@@ -57,6 +58,7 @@ export class LiveAgent {
   #pause = new AbortController();
   #takeOver: TakeOver | null = null;
   #conversation: Conversation | null = null;
+  #parent: Parent | undefined;
   /** Turns in a row that a rate limit ended. */
   #refusals = 0;
 
@@ -72,6 +74,7 @@ export class LiveAgent {
     const { runs } = this.#dependencies.store;
     const { id } = this.#run;
     let release: Release | undefined;
+    this.#parent = parent;
     do {
       try {
         while (this.#takeOver) {
@@ -192,7 +195,7 @@ export class LiveAgent {
         engine: engines.get(this.#run.engine),
         setting: { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, access, guard, signal },
         onFault: (error) => this.#fail(error),
-        onRateLimit: (retryAt) => this.#scheduler.providerOf(this.#run).refused(retryAt),
+        onRateLimit: (retryAt) => this.#scheduler.providerOf(this.#run).retrying(retryAt),
       });
       this.#conversation = conversation;
       const outcome = await conversation.next();
@@ -209,13 +212,13 @@ export class LiveAgent {
   /** Tells the scheduler how the provider took the turn. True if a rate limit ended it and the agent will try again. */
   #waitsOut({ failure, retryAt }: TurnOutcome, recorder: Recorder): boolean {
     const provider = this.#scheduler.providerOf(this.#run);
-    if (failure?.code === 'auth_failed') this.#scheduler.loginRefused(this.#run, failure);
+    if (failure?.code === 'auth_failed') this.#scheduler.loginRefused(this.#run, this.#parent, failure);
     if (failure?.code !== 'rate_limited') {
       this.#refusals = 0;
       if (!failure && !this.#early) provider.succeeded();
       return false;
     }
-    provider.refused(retryAt);
+    provider.refused(retryAt ?? namedReset(failure.message));
     if (++this.#refusals > MAX_REFUSALS) return false;
     recorder.notice('warning', `${failure.message} Waiting for the limit to pass.`);
     return true;

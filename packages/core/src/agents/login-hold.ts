@@ -14,6 +14,11 @@ export class LoginHold {
     this.#failure = failure;
   }
 
+  /** Until the user says to go on. */
+  get isInForce(): boolean {
+    return !this.#goOn;
+  }
+
   /** Throws the login's failure if the user says not to go on. */
   async wait(runId: string, signal: AbortSignal): Promise<void> {
     await this.#asking.add(() => this.#ask(runId, signal), { signal });

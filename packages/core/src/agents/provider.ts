@@ -17,17 +17,26 @@ export class Provider {
   #lastRefusal = 0;
   #successes = 0;
 
-  /** `retryAt` is the provider's own word on when to come back. */
-  refused(retryAt?: number): void {
+  /** A turn has failed. `retryAt` is the provider's own word, which for a busy minute is always too hopeful. */
+  refused(retryAt = 0): void {
+    this.#pause(Math.min(FIRST_PAUSE_MS * 2 ** this.#refusalsInARow, LONGEST_GUESSED_PAUSE_MS), retryAt);
+  }
+
+  /** An engine was refused, and will try again by itself. */
+  retrying(retryAt: number): void {
+    this.#pause(FIRST_PAUSE_MS, retryAt);
+  }
+
+  #pause(atLeastMs: number, until: number): void {
     const now = Date.now();
     // Refusals that arrive during a pause tell of the same overload.
     if (this.resumesAt === null) {
-      const guess = Math.min(FIRST_PAUSE_MS * 2 ** this.#refusalsInARow++, LONGEST_GUESSED_PAUSE_MS);
-      this.resumesAt = now + (retryAt ? FIRST_PAUSE_MS : guess);
+      this.#refusalsInARow++;
+      this.resumesAt = now + atLeastMs;
       this.queue.pause();
       this.queue.concurrency = Math.ceil(Math.min(this.queue.concurrency, this.queue.pending || 1) / 2);
     }
-    this.resumesAt = Math.min(Math.max(this.resumesAt, retryAt ?? 0), now + LONGEST_PAUSE_MS);
+    this.resumesAt = Math.min(Math.max(this.resumesAt, until), now + LONGEST_PAUSE_MS);
     this.#lastRefusal = now;
     this.#successes = 0;
     clearTimeout(this.#timer);

@@ -12,7 +12,7 @@ const RETURNING = 1;
 
 interface Waiting {
   provider: Provider;
-  hold: LoginHold | null;
+  hold: LoginHold | undefined;
 }
 
 /** Decides when an agent may work: it needs room in its engine, a slot in its queue, and a provider that takes it. */
@@ -24,6 +24,8 @@ export class Scheduler {
   readonly #engines = new Map<string, PQueue>();
   readonly #providers = new Map<string, Provider>();
   readonly #waiting = new Set<Waiting>();
+  /** By a workflow's slots, which last until it ends. What its script has yet to start is as good as queued. */
+  readonly #workflowHolds = new WeakMap<PQueue, Map<Provider, LoginHold>>();
 
   constructor(store: Store, approvals: Approvals) {
     this.#store = store;
@@ -48,7 +50,7 @@ export class Scheduler {
   /** An agent that waits for its provider or for a login holds no slot meanwhile, so others' agents go on. */
   async admit(run: AgentRun, parent: Parent | undefined, signal: AbortSignal): Promise<Release> {
     const provider = this.providerOf(run);
-    const waiting: Waiting = { provider, hold: null };
+    const waiting: Waiting = { provider, hold: this.#holdsOf(parent).get(provider) };
     const held: Release[] = [];
     const releaseAll = (): void => {
       for (const release of held.splice(0)) release();
@@ -64,7 +66,7 @@ export class Scheduler {
     try {
       await takeSlots(0);
       while (true) {
-        if (waiting.hold) {
+        if (waiting.hold?.isInForce) {
           releaseAll();
           await this.#awaitLogin(run.id, waiting, signal);
           await takeSlots(RETURNING);
@@ -76,7 +78,7 @@ export class Scheduler {
           this.#store.runs.update(run.id, { waitingFor: 'rate-limit', resumesAt: provider.resumesAt });
           held.push(await takeSlot(provider.queue, signal));
           await takeSlots(RETURNING);
-          if (!waiting.hold && provider.resumesAt === null) return releaseAll;
+          if (!waiting.hold?.isInForce && provider.resumesAt === null) return releaseAll;
         }
       }
     } catch (error) {
@@ -88,17 +90,24 @@ export class Scheduler {
   }
 
   /** Agents already queued for that provider would fail the same way. Ones started later may have a new login. */
-  loginRefused(run: AgentRun, failure: Failure): void {
+  loginRefused(run: AgentRun, parent: Parent | undefined, failure: Failure): void {
     const provider = this.providerOf(run);
     const queued = [...this.#waiting].filter((waiting) => waiting.provider === provider);
-    const hold = queued.find((waiting) => waiting.hold)?.hold ?? new LoginHold(this.#approvals, failure);
-    for (const waiting of queued) waiting.hold ??= hold;
+    const hold = queued.find((waiting) => waiting.hold?.isInForce)?.hold ?? new LoginHold(this.#approvals, failure);
+    for (const waiting of queued) if (!waiting.hold?.isInForce) waiting.hold = hold;
+    const holds = this.#holdsOf(parent);
+    if (!holds.get(provider)?.isInForce) holds.set(provider, hold);
+  }
+
+  #holdsOf(parent: Parent | undefined): Map<Provider, LoginHold> {
+    const holds = (parent && this.#workflowHolds.get(parent.queue)) ?? new Map();
+    if (parent) this.#workflowHolds.set(parent.queue, holds);
+    return holds;
   }
 
   async #awaitLogin(id: string, waiting: Waiting, signal: AbortSignal): Promise<void> {
     this.#store.runs.update(id, { waitingFor: 'answer' });
     await waiting.hold?.wait(id, signal);
-    waiting.hold = null;
     this.#store.runs.update(id, { waitingFor: 'slot' });
   }
 

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { classifyModelError, readableError } from './model-errors.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { classifyModelError, namedReset, readableError } from './model-errors.ts';
 
 test.each([
   ['401 {"error":{"message":"Check your quota page for the key"}}', 'auth_failed'],
@@ -9,6 +9,9 @@ test.each([
   ['403 Monthly usage limit reached', 'rate_limited'],
   ['400 Your credit balance is too low', 'rate_limited'],
   ['400 The message at index 401 has 429 parts', 'model_failed'],
+  ['400 You exceeded your current quota', 'rate_limited'],
+  ['400 Unterminated quotation mark in the tool call', 'model_failed'],
+  ['EDQUOT: disk quota exceeded, write', 'model_failed'],
   ['Connection error.', 'model_failed'],
 ])('%s is %s', (text, code) => {
   expect(classifyModelError(text)).toBe(code);
@@ -22,4 +25,19 @@ test.each([
   ['Expected { at line 1', 'Expected { at line 1'],
 ])('%s reads as %s', (text, readable) => {
   expect(readableError(text)).toBe(readable);
+});
+
+test.each([
+  ['You have hit your ChatGPT usage limit (plus plan). Try again in ~212 min.', 212 * 60_000],
+  ['Limit 30000, Used 29000. Please try again in 1m30.5s. Visit the site.', 90_500],
+  ['Please try again in 250ms.', 250],
+  ['Please retry after 30 seconds. 5 models share this limit.', 30_000],
+  ['It will reset in 2 days, 1 hour and 5 minutes.', (49 * 60 + 5) * 60_000],
+  ['Server requested 3600s retry delay (max: 60s).', 3_600_000],
+  ['Try again in 3 months.', undefined],
+  ['You may send 5 messages in 10 minutes. Try again later.', undefined],
+])('the wait in "%s" is %s', (notice, ms) => {
+  vi.setSystemTime(0);
+  onTestFinished(() => vi.useRealTimers());
+  expect(namedReset(notice)).toBe(ms);
 });

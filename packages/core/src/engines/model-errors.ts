@@ -1,7 +1,7 @@
 import type { Environment } from '../contract/index.ts';
 
 const RATE_LIMITED =
-  /rate.?limit|too many requests|quota|usage.?limit|credit balance|insufficient.(balance|credits)|throttl|allowance|resource.exhausted/i;
+  /rate.?limit|too many requests|(?<!disk )quota(?!t|ble)|usage.?limit|credit balance|insufficient.(balance|credits)|throttl|allowance|resource.exhausted/i;
 const NOT_LOGGED_IN =
   /unauthori[sz]ed|authentication.(error|failed)|(invalid|incorrect|no).(x.)?api.?key|api.?key.(not valid|invalid)|not configured|oauth.*(failed|expired)|invalid.grant/i;
 
@@ -11,6 +11,23 @@ export function classifyModelError(text: string): 'auth_failed' | 'rate_limited'
   if (status === '401') return 'auth_failed';
   if (status === '402' || status === '429' || RATE_LIMITED.test(text)) return 'rate_limited';
   return status === '403' || NOT_LOGGED_IN.test(text) ? 'auth_failed' : 'model_failed';
+}
+
+const UNIT_MS = { ms: 1, millisecond: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const AMOUNT = /(\d{1,9}(?:\.\d{1,9})?) ?(ms|millisecond|s|m|h|d)(?:ec|econd|in|inute|r|our|ay)?s?(?![a-z])/gi;
+const NAMED_WAIT = new RegExp(
+  `(?:(?:try again|retry|resets?) (?:in|after) ~?|server requested )((?:${AMOUNT.source}(?:,? (?:and )?)?)+)`,
+  'i',
+);
+
+/** When a limit passes, if its notice says so in words such as "Try again in 1m30s". Most engines pass on no more. */
+export function namedReset(notice: string): number | undefined {
+  const wait = NAMED_WAIT.exec(notice)?.[1];
+  if (!wait) return undefined;
+  const parts = [...wait.toLowerCase().matchAll(AMOUNT)].map(
+    ([, amount, unit]) => Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS],
+  );
+  return Date.now() + Math.ceil(parts.reduce((sum, part) => sum + part));
 }
 
 /** A gateway's error can be a whole web page. */
