@@ -33,6 +33,6 @@ test('an agent from the settings works in the sandbox, and takes its conversatio
 
 test('a program that does not speak the protocol says why it stopped', async () => {
   const { run } = await worldOf({ acp: ['sh', '-c', 'echo Unknown flag >&2; exit 2'] });
-  const message = 'The engine stopped (exit code 2): Unknown flag';
+  const message = 'The engine stopped unexpectedly (exit code 2).\nUnknown flag';
   expect((await run('Hello')).failure).toMatchObject({ code: 'engine_crashed', message });
 });

@@ -6,6 +6,9 @@ const OUTPUT_TAIL_LENGTH = 4000;
 const MAX_OUTPUT_MB = 32;
 const FLOODED = `The command was stopped after ${MAX_OUTPUT_MB} MB of output. Filter its output, or send it to a file.`;
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+export const DEFAULT_TIMEOUT_SECONDS = 600;
+/** As much as Claude Code's own shell tool shows the model. */
+export const MAX_REPORT_LENGTH = 30_000;
 
 /** The schema of the shell tool's `outside_sandbox` parameter. */
 export const OUTSIDE_SANDBOX = {
@@ -53,4 +56,36 @@ export async function runGuarded(guard: Guard, call: ShellCall): Promise<{ exitC
   if (note) show(Buffer.from(`\n${note}\n`));
   if (flood.signal.aborted) throw new Error(FLOODED);
   return { exitCode, timedOut };
+}
+
+/** A call of a shell tool. The first three are as the model wrote them. */
+interface ShellRequest extends Pick<ShellCall, 'cwd' | 'signal'> {
+  command: unknown;
+  outsideSandbox: unknown;
+  timeoutSeconds: unknown;
+  onOutput(delta: string): void;
+}
+
+/** Runs a command for an engine that leaves it to zsw to tell the model what came of it. Never rejects. */
+export async function runAndReport(guard: Guard, request: ShellRequest): Promise<{ text: string; failed: boolean }> {
+  const { command, cwd, signal } = request;
+  if (typeof command !== 'string') return { text: 'Give the command as a string.', failed: true };
+  const outsideSandbox = typeof request.outsideSandbox === 'string' ? request.outsideSandbox : undefined;
+  const timeoutSeconds = Number(request.timeoutSeconds) > 0 ? Number(request.timeoutSeconds) : DEFAULT_TIMEOUT_SECONDS;
+  let output = '';
+  let wasCut = false;
+  const onOutput = (delta: string): void => {
+    wasCut ||= output.length + delta.length > MAX_REPORT_LENGTH;
+    output = (output + delta).slice(-MAX_REPORT_LENGTH);
+    request.onOutput(delta);
+  };
+  const problem = await runGuarded(guard, { command, cwd, outsideSandbox, timeoutSeconds, signal, onOutput }).then(
+    ({ exitCode, timedOut }) => {
+      if (timedOut) return `Command timed out after ${timeoutSeconds} seconds`;
+      return exitCode === 0 ? '' : `Command exited with code ${exitCode}`;
+    },
+    (error: Error) => error.message,
+  );
+  const parts = [wasCut && '[Earlier output is left out.]', output.toWellFormed().trimEnd(), problem];
+  return { text: parts.filter(Boolean).join('\n') || '(no output)', failed: problem !== '' };
 }

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
 import split from 'split2';
 import { type Environment, toFailure, ZswError } from '../../contract/index.ts';
-import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
-import type { Child, Launcher } from '../child.ts';
-import { redact, secretsIn } from '../model-errors.ts';
+import { GRACE_MS } from '../../system/processes.ts';
+import type { Launcher } from '../child.ts';
+import { MarkedProcess } from '../marked-process.ts';
 import type { ControlMessage, Message, Request, Response } from './protocol.ts';
 
 export interface Listener {
@@ -13,7 +12,6 @@ export interface Listener {
   onGone(error: ZswError): void;
 }
 
-const KEPT_OUTPUT = 2000;
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 const REMEDY = 'Try again. If it keeps happening, run `claude doctor`.';
 
@@ -24,23 +22,17 @@ export class ClaudeProcess {
   /** False from the first sign of its end. */
   alive = true;
   listener: Listener | null = null;
-  readonly #child: Promise<Child>;
+  readonly #process: MarkedProcess;
   readonly #waiting = new Map<string, Pick<PromiseWithResolvers<never>, 'resolve' | 'reject'>>();
-  #output = '';
 
   constructor(launch: Launcher, env: Environment) {
-    const mark = randomUUID();
-    this.#child = launch(markedEnv(env, mark), (text) => {
-      this.#output = (this.#output + text).slice(-KEPT_OUTPUT);
-    });
+    this.#process = new MarkedProcess(launch, env);
     this.gone = this.#listen()
       .catch((error) => toFailure(error).message)
       .then(async (how) => {
         this.alive = false;
-        await endRunProcesses(mark);
-        const lastWords = redact(stripVTControlCharacters(this.#output), secretsIn(env)).trim();
-        const message = `Claude Code stopped unexpectedly (${how}).${lastWords && `\n${lastWords}`}`;
-        const error = new ZswError('engine_crashed', message, REMEDY);
+        await this.#process.endDescendants();
+        const error = new ZswError('engine_crashed', this.#process.lastWords.explain('Claude Code', how), REMEDY);
         for (const { reject } of this.#waiting.values()) reject(error);
         this.listener?.onGone(error);
         return error;
@@ -69,22 +61,19 @@ export class ClaudeProcess {
   }
 
   resize(columns: number, rows: number): void {
-    this.#withChild((child) => child.resize(columns, rows));
+    this.#process.resize(columns, rows);
   }
 
   /** At the end of its input Claude Code finishes what it is doing, saves the conversation and leaves. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.ask({ subtype: 'interrupt', cancel_queued: true }).catch(() => {});
     this.alive = false;
-    this.#withChild(async ({ channel }) => (await channel).end());
-    const deadline = setTimeout(() => this.#withChild((child) => child.kill()), GRACE_MS);
-    await this.gone;
-    clearTimeout(deadline);
+    return this.#process.close(this.gone);
   }
 
   /** Says how the process ended, after its last message. */
   async #listen(): Promise<string> {
-    const child = await this.#child;
+    const child = await this.#process.child;
     const channel = await child.channel;
     const { promise: drained, resolve } = Promise.withResolvers<unknown>();
     channel.on('error', resolve).on('close', resolve);
@@ -111,7 +100,7 @@ export class ClaudeProcess {
       else this.listener?.hear(message, line);
     } catch {
       // A wrapper script's own output, or a message of a form that a newer version has changed.
-      this.#output = `${this.#output}${line}\n`.slice(-KEPT_OUTPUT);
+      this.#process.lastWords.add(`${line}\n`);
     }
   }
 
@@ -132,14 +121,6 @@ export class ClaudeProcess {
   }
 
   #send(message: object): void {
-    this.#withChild(async (child) => {
-      const channel = await child.channel;
-      if (channel.writable) channel.write(`${JSON.stringify(message)}\n`);
-    });
-  }
-
-  /** A failure to start is reported by {@link gone}. */
-  #withChild(use: (child: Child) => unknown): void {
-    this.#child.then(use).catch(() => {});
+    this.#process.write(`${JSON.stringify(message)}\n`);
   }
 }

@@ -1,25 +1,23 @@
 // The tools that zsw itself gives Claude Code, as an MCP server on the control protocol.
+import type { Guard } from '../../system/guard.ts';
 import type { Turn } from '../engine.ts';
-import { OUTSIDE_SANDBOX, runGuarded } from '../shell-tool.ts';
+import { DEFAULT_TIMEOUT_SECONDS, MAX_REPORT_LENGTH, OUTSIDE_SANDBOX, runAndReport } from '../shell-tool.ts';
 import type { Input, McpRequest } from './protocol.ts';
 
 export const SERVER = 'zsw';
 export const SHELL_TOOL = `mcp__${SERVER}__bash`;
 export const ANSWER_TOOL = `mcp__${SERVER}__structured_output`;
 
-const DEFAULT_TIMEOUT_MS = 600_000;
-/** As much as Claude Code's own shell tool shows the model. */
-const MAX_OUTPUT_LENGTH = 30_000;
 const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
 
 const SHELL = {
   name: 'bash',
-  description: `The Bash tool. Runs a command in a new bash shell, in the working directory, and gives the last ${MAX_OUTPUT_LENGTH} characters of its output. Directory changes and variables do not carry over to the next command.`,
+  description: `The Bash tool. Runs a command in a new bash shell, in the working directory, and gives the last ${MAX_REPORT_LENGTH} characters of its output. Directory changes and variables do not carry over to the next command.`,
   inputSchema: {
     type: 'object',
     properties: {
       command: { type: 'string' },
-      timeout: { type: 'number', description: `In milliseconds. The default is ${DEFAULT_TIMEOUT_MS}.` },
+      timeout: { type: 'number', description: `In milliseconds. The default is ${DEFAULT_TIMEOUT_SECONDS * 1000}.` },
       outside_sandbox: OUTSIDE_SANDBOX,
     },
     required: ['command'],
@@ -37,32 +35,21 @@ const answerTool = (inputSchema: object) => ({
 const said = (text: string, isError = false) => ({ content: [{ type: 'text', text }], isError });
 
 export interface ToolServerParts extends Pick<Turn, 'cwd' | 'schema' | 'signal' | 'emit'> {
-  guard: Parameters<typeof runGuarded>[0];
+  guard: Guard;
   hasShell: boolean;
   onAnswer(answer: Input): void;
 }
 
 async function runShell({ cwd, guard, signal, emit }: ToolServerParts, input: Input, callId: string) {
-  const { command, timeout, outside_sandbox: reason } = input;
-  if (typeof command !== 'string') return said('Give the command as a string.', true);
-  const timeoutSeconds = (Number(timeout) > 0 ? Number(timeout) : DEFAULT_TIMEOUT_MS) / 1000;
-  let output = '';
-  let wasCut = false;
-  const onOutput = (delta: string): void => {
-    wasCut ||= output.length + delta.length > MAX_OUTPUT_LENGTH;
-    output = (output + delta).slice(-MAX_OUTPUT_LENGTH);
-    emit({ type: 'tool-output', callId, delta });
-  };
-  const outsideSandbox = typeof reason === 'string' ? reason : undefined;
-  const problem = await runGuarded(guard, { command, cwd, outsideSandbox, timeoutSeconds, signal, onOutput }).then(
-    ({ exitCode, timedOut }) => {
-      if (timedOut) return `Command timed out after ${timeoutSeconds} seconds`;
-      return exitCode === 0 ? '' : `Command exited with code ${exitCode}`;
-    },
-    (error: Error) => error.message,
-  );
-  const parts = [wasCut && '[Earlier output is left out.]', output.toWellFormed().trimEnd(), problem];
-  return said(parts.filter(Boolean).join('\n') || '(no output)', problem !== '');
+  const { text, failed } = await runAndReport(guard, {
+    command: input.command,
+    outsideSandbox: input.outside_sandbox,
+    timeoutSeconds: Number(input.timeout) / 1000,
+    cwd,
+    signal,
+    onOutput: (delta) => emit({ type: 'tool-output', callId, delta }),
+  });
+  return said(text, failed);
 }
 
 /** The result of one MCP request. */

@@ -1,10 +1,8 @@
 import type { Guard } from '../../system/guard.ts';
 import type { Turn } from '../engine.ts';
-import { OUTSIDE_SANDBOX, runGuarded } from '../shell-tool.ts';
+import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, runAndReport } from '../shell-tool.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
 import { subjectOf } from '../tool-subject.ts';
-
-const MAX_RESULT_LENGTH = 40_000;
 
 /**
  * zsw runs the agent's commands, as it does pi's. Under a run's rules Codex's own sandbox is slow to build, and lets
@@ -18,7 +16,7 @@ export const HOST_SHELL = {
     type: 'object',
     properties: {
       command: { type: 'string' },
-      timeout: { type: 'number', description: 'Seconds after which to stop it.' },
+      timeout: { type: 'number', description: `In seconds. The default is ${DEFAULT_TIMEOUT_SECONDS}.` },
       outside_sandbox: OUTSIDE_SANDBOX,
     },
     required: ['command'],
@@ -33,32 +31,13 @@ export async function runHostShell(
   policy: ToolPolicy,
   { guard, cwd, signal, emit }: Pick<Turn, 'cwd' | 'signal' | 'emit'> & { guard: Guard },
 ): Promise<object> {
-  const { command, timeout, outside_sandbox: reason } = Object(input);
-  let output = '';
-  let problem: string | undefined;
+  const { command, timeout: timeoutSeconds, outside_sandbox: outsideSandbox } = Object(input);
+  const onOutput = (delta: string): void => emit({ type: 'tool-output', callId, delta });
   emit({ type: 'tool-start', callId, name: 'bash', subject: subjectOf(input), input });
-  try {
-    if (typeof command !== 'string') throw new Error('Give the command as a string.');
-    const refusal = policy.permits('bash') ? policy.refuseCommand(command) : 'You may not run commands.';
-    if (refusal) throw new Error(refusal);
-    const { exitCode, timedOut } = await runGuarded(guard, {
-      command,
-      cwd,
-      signal,
-      outsideSandbox: typeof reason === 'string' ? reason : undefined,
-      timeoutSeconds: Number(timeout) || undefined,
-      onOutput(delta) {
-        output += delta;
-        if (output.length > 2 * MAX_RESULT_LENGTH) output = `…\n${output.slice(-MAX_RESULT_LENGTH)}`;
-        emit({ type: 'tool-output', callId, delta });
-      },
-    });
-    if (timedOut) problem = `Command timed out after ${timeout} seconds`;
-    else if (exitCode !== 0) problem = `Command exited with code ${exitCode}`;
-  } catch (error) {
-    problem = (error as Error).message;
-  }
-  const text = [output.trimEnd(), problem].filter(Boolean).join('\n') || '(no output)';
-  emit({ type: 'tool-end', callId, output: text, failed: !!problem });
-  return { success: !problem, contentItems: [{ type: 'inputText', text }] };
+  const refusal = policy.permits('bash') ? policy.refuseCommand(String(command)) : 'You may not run commands.';
+  const { text, failed } = refusal
+    ? { text: refusal, failed: true }
+    : await runAndReport(guard, { command, outsideSandbox, timeoutSeconds, cwd, signal, onOutput });
+  emit({ type: 'tool-end', callId, output: text, failed });
+  return { success: !failed, contentItems: [{ type: 'inputText', text }] };
 }

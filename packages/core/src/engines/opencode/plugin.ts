@@ -3,7 +3,7 @@
 import { connect } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { openRpc } from '../../system/rpc.ts';
-import { OUTSIDE_SANDBOX } from '../shell-tool.ts';
+import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX } from '../shell-tool.ts';
 import { type HostCalls, type PluginCalls, SOCKET_VARIABLE, type Step, type TurnCalls } from './protocol.ts';
 
 interface Client {
@@ -28,7 +28,7 @@ const SHELL_PARAMETERS = {
   properties: {
     command: { type: 'string', description: 'A bash command line.' },
     workdir: { type: 'string', description: 'Where to run it, if not in the working directory.' },
-    timeout: { type: 'number', description: 'Milliseconds after which it is stopped. Two minutes if left out.' },
+    timeout: { type: 'number', description: `In milliseconds. The default is ${DEFAULT_TIMEOUT_SECONDS * 1000}.` },
     outside_sandbox: OUTSIDE_SANDBOX,
   },
 };

@@ -7,15 +7,13 @@ import { Updates } from '../acp/updates.ts';
 import type { EngineEvent, Turn } from '../engine.ts';
 import { outOfTurns } from '../failures.ts';
 import { classifyModelError, readableError, redact, secretsIn } from '../model-errors.ts';
-import { runGuarded } from '../shell-tool.ts';
+import { runAndReport } from '../shell-tool.ts';
 import { withTerminal } from '../terminal-view.ts';
 import { toolPolicy } from '../tool-limits.ts';
 import { trackCommands } from '../track-commands.ts';
 import type { Step, ToolCall, TurnCalls } from './protocol.ts';
 import { projectNotes } from './settings.ts';
 import { hiddenTools, isPermitted, usesOf } from './tools.ts';
-
-const COMMAND_TIMEOUT_MS = 120_000;
 
 /** The message goes to the model. */
 const refusal = (message: string): ZswError => new ZswError('access_denied', message, '');
@@ -106,21 +104,16 @@ export class Supervisor implements TurnCalls {
     const signal = AbortSignal.any([this.#turn.signal, stop.signal]);
     if (session === this.session) await unlessAborted(this.updates.shown(callId), signal);
 
-    let output = '';
-    const onOutput = (delta: string): void => {
-      output += delta;
-      this.#emit({ type: 'tool-output', callId, delta });
-    };
-    const { exitCode, timedOut } = await runGuarded(this.#commands.guard, {
+    const { text, failed } = await runAndReport(this.#commands.guard, {
       command,
       cwd: resolve(directory, `${args.workdir ?? ''}`),
-      outsideSandbox: `${args.outside_sandbox ?? ''}`,
-      timeoutSeconds: (Number(args.timeout) || COMMAND_TIMEOUT_MS) / 1000,
+      outsideSandbox: args.outside_sandbox,
+      timeoutSeconds: Number(args.timeout) / 1000,
       signal,
-      onOutput,
-    }).catch(({ message }) => Promise.reject(refusal(message)));
-    if (timedOut) return `${output}\nThe command was stopped at its timeout.`;
-    return exitCode === 0 ? output || '(no output)' : `${output}\nThe command exited with code ${exitCode}.`;
+      onOutput: (delta) => this.#emit({ type: 'tool-output', callId, delta }),
+    });
+    if (failed) throw refusal(text);
+    return text;
   }
 
   stopCommand(_session: string, callId: string): void {

@@ -1,12 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
 import { type Environment, type Failure, ZswError } from '../../contract/index.ts';
 import type { Guard } from '../../system/guard.ts';
-import { endRunProcesses, GRACE_MS, markedEnv } from '../../system/processes.ts';
 import { openRpc, type Peer } from '../../system/rpc.ts';
-import type { Child, Launcher } from '../child.ts';
+import type { Launcher } from '../child.ts';
 import type { HandoverEvent } from '../engine.ts';
-import { redact, secretsIn } from '../model-errors.ts';
+import { MarkedProcess } from '../marked-process.ts';
 import type { HostCalls, WorkerCalls } from './protocol.ts';
 
 /** The host's side of one running turn. */
@@ -15,7 +12,6 @@ export interface TurnListener {
   emit(event: HandoverEvent): void;
 }
 
-const KEPT_OUTPUT = 2000;
 const REMEDY = 'Try again. If it keeps happening, check the extensions in your pi configuration.';
 const GONE: Failure = { code: 'engine_crashed', message: 'pi has stopped.', remedy: REMEDY };
 
@@ -25,28 +21,22 @@ export class WorkerHandle {
   readonly gone: Promise<void>;
   /** False from the first sign of its end. */
   alive = true;
-  readonly #env: Environment;
-  readonly #process: Promise<Child>;
+  readonly #process: MarkedProcess;
   readonly #peer: Promise<Peer<WorkerCalls>>;
   readonly #turns = new Map<number, TurnListener>();
   #lastTurn = 0;
-  #output = '';
 
   constructor(launch: Launcher, env: Environment) {
-    const mark = randomUUID();
-    this.#env = env;
-    this.#process = launch(markedEnv(env, mark), (text) => {
-      this.#output = (this.#output + text).slice(-KEPT_OUTPUT);
-    });
+    this.#process = new MarkedProcess(launch, env);
     this.#peer = this.#connect();
-    this.gone = Promise.allSettled([this.#process.then(({ exited }) => exited), this.#peer]).then(() => {
+    this.gone = Promise.allSettled([this.#process.child.then(({ exited }) => exited), this.#peer]).then(() => {
       this.alive = false;
-      return endRunProcesses(mark);
+      return this.#process.endDescendants();
     });
   }
 
   async #connect(): Promise<Peer<WorkerCalls>> {
-    const process = await this.#process;
+    const process = await this.#process.child;
     const channel = await process.channel;
     channel.once('close', () => void this.close());
     void process.exited.then(() => channel.destroy());
@@ -78,9 +68,8 @@ export class WorkerHandle {
     } catch (error) {
       if (!(error instanceof ZswError) || error.code !== GONE.code) throw error;
       await this.gone;
-      const how = await (await this.#process).exited;
-      const lastWords = redact(stripVTControlCharacters(this.#output), secretsIn(this.#env)).trim();
-      throw new ZswError(GONE.code, `pi stopped unexpectedly (${how}).${lastWords && `\n${lastWords}`}`, REMEDY);
+      const how = await (await this.#process.child).exited;
+      throw new ZswError(GONE.code, this.#process.lastWords.explain('pi', how), REMEDY);
     }
   }
 
@@ -95,25 +84,17 @@ export class WorkerHandle {
   }
 
   resize(columns: number, rows: number): void {
-    this.#withProcess((process) => process.resize(columns, rows));
+    this.#process.resize(columns, rows);
   }
 
   kill(): void {
     this.alive = false;
-    this.#withProcess((process) => process.kill());
+    this.#process.kill();
   }
 
   /** A worker leaves when its channel ends. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.alive = false;
-    this.#withProcess(async ({ channel }) => (await channel).end());
-    const deadline = setTimeout(() => this.kill(), GRACE_MS);
-    await this.gone;
-    clearTimeout(deadline);
-  }
-
-  /** A failure to start is reported by {@link call}. */
-  #withProcess(use: (process: Child) => unknown): void {
-    this.#process.then(use).catch(() => {});
+    return this.#process.close(this.gone);
   }
 }
