@@ -127,3 +127,14 @@ test('after the host is killed git sees no placeholder, and the next host remove
   expect(existsSync(join(repo, '.git/commondir'))).toBe(false);
   await expect.poll(() => existsSync(temp)).toBe(false);
 });
+
+test("an agent in a worktree cannot take the user's stash", async () => {
+  const { run, home, repo } = await hostedWorld();
+  home.write({ [`${basename(repo)}/README.md`]: 'Set aside\n' });
+  home.git(repo, 'stash');
+  for (const command of ['git stash pop', 'npm test; git -C . --no-pager stash clear']) {
+    const done = await run(`«run ${command}»`, { worktree: true });
+    expect(done).toMatchObject({ patch: null, output: expect.stringContaining('shares its git stash') });
+  }
+  expect((await run('«run git stash list»', { worktree: true })).output).toContain('stash@{0}');
+});

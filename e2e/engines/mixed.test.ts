@@ -16,7 +16,7 @@ function signTheWork({ messages, tools }) {
   if (!messages.some(({ text }) => text.includes('Sign the work'))) return undefined;
   if (messages.some(({ role }) => role === 'tool')) return [{ text: 'Signed.' }];
   const command = (id) => `echo ${id} > signed.txt`;
-  if (tools.includes('exec_command')) return [{ tool: 'exec_command', input: { cmd: command('codex') } }];
+  if (tools.includes('zsw_shell')) return [{ tool: 'zsw_shell', input: { command: command('codex') } }];
   const [tool, id] = tools.includes('bash') ? ['bash', 'pi'] : ['mcp__zsw__bash', 'claude'];
   return [{ tool, input: { command: command(id) } }];
 }
