@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { watch } from '@zsw/core/contract';
 import { expect, test } from 'vitest';
 import { inTerminal } from '../cli/terminal.ts';
+import { codex } from '../engines/setups/codex.ts';
 import { pi } from '../engines/setups/pi.ts';
 import { hostedWorld, sleeper, userTexts } from '../support/runs.ts';
 import { workflowWorld } from '../workflows/support.ts';
@@ -77,6 +78,31 @@ test("the CLI takes over an ended agent, whose limits outlast the interface's re
   rmSync(sessionId);
   const failed = await inTerminal(world, ['take-over', '--id', id]);
   expect(failed).toMatchObject({ code: 1, screen: expect.stringMatching(/engine_crashed.*file is gone/s) });
+});
+
+test("Codex's interface works under the run's checks, and hands the conversation back", async () => {
+  const world = await hostedWorld({ engine: codex, files: codex.projectHook('touch "$HOME/hook-ran"') });
+  const { start, call, model, message, wait, home, transcript, recordWhere } = world;
+  const id = await start('First «say Halfway»«hold working»', { worktree: true });
+  await model.reached('working');
+  const tui = await openConsole(world, id, 'engine');
+  await tui.shows('Try new model');
+  await tui.type('2');
+  await tui.shows('First');
+  await message(id, 'Meanwhile «say Finished»');
+
+  const [byShell, byTool, byHook] = ['by-shell', 'by-tool', 'hook-ran'].map((name) => join(home.path, name));
+  await tui.enter(`Typed «run echo mine > a.txt; touch ${byShell}»${codex.write(byTool, 'x')}«say Did it»`);
+  await recordWhere(id, ({ requests }) => requests.some(({ subject }) => subject === byTool));
+  await call('access.answer', { id, answer: { decision: 'deny' } });
+  await expect.poll(() => transcript(id)).toContainEqual(expect.objectContaining({ type: 'text', text: 'Did it' }));
+  await tui.leave();
+
+  const run = await wait(id);
+  expect(run).toMatchObject({ status: 'closed', output: 'Finished' });
+  expect(patchOf(run)).toContain('+mine');
+  expect(userTexts(model.requests.at(-1)).join()).toMatch(/First.*Typed.*Meanwhile/s);
+  expect([byShell, byTool, byHook].filter(existsSync)).toEqual([]);
 });
 
 test('a workflow waits for an agent that is taken over, and cancelling one ends its interface', async () => {

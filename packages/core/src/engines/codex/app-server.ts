@@ -33,15 +33,15 @@ export class AppServer implements Resident {
   alive = true;
   /** The account's, as Codex last heard them. */
   rateLimits: RateLimits | undefined;
+  /** Gives its answer to `initialize`. */
+  readonly ready: Promise<unknown>;
   readonly #child: PipedChild;
-  readonly #ready: Promise<unknown>;
   readonly #calls = new Map<Message['id'], PromiseWithResolvers<unknown>>();
   readonly #listeners = new Map<string | undefined, ThreadListener>();
   #lastCall = 0;
   #crash: ZswError | undefined;
 
-  constructor(program: string, env: Environment) {
-    const mark = randomUUID();
+  constructor(program: string, env: Environment, mark: string = randomUUID()) {
     this.#child = startPiped({ file: program, args: ARGS, env: markedEnv(env, mark) }, '/');
     this.#child.output
       .pipe(split('\n', { maxLength: MAX_LINE_LENGTH }))
@@ -56,17 +56,18 @@ export class AppServer implements Resident {
     });
 
     const hello = { clientInfo: { name: 'zsw', version: '2' }, capabilities: { experimentalApi: true } };
-    this.#ready = this.#call('initialize', hello).then(() => this.#send({ method: 'initialized' }));
+    this.ready = this.#call('initialize', hello).finally(() => this.#send({ method: 'initialized' }));
     // Every call reports a failure to start.
-    this.#ready.catch(() => {});
+    this.ready.catch(() => {});
   }
 
   async call<Method extends keyof Results>(method: Method, params: object): Promise<Results[Method]> {
-    await this.#ready;
+    await this.ready;
     return (await this.#call(method, params)) as Results[Method];
   }
 
-  listen(threadId: string, listener: ThreadListener): Disposable {
+  /** Without a thread, it hears all that has no other listener. */
+  listen(threadId: string | undefined, listener: ThreadListener): Disposable {
     this.#listeners.set(threadId, listener);
     // A turn that was stopped while its thread loaded may let go after the next has begun.
     return { [Symbol.dispose]: () => this.#listeners.get(threadId) === listener && this.#listeners.delete(threadId) };
@@ -101,7 +102,7 @@ export class AppServer implements Resident {
       return;
     }
     const { id, method, params, result, error } = message;
-    const listener = this.#listeners.get(params?.threadId);
+    const listener = this.#listeners.get(params?.threadId) ?? this.#listeners.get(undefined);
     if (!method) {
       if (error) this.#calls.get(id)?.reject(new ZswError('engine_failed', `Codex refused: ${error.message}`, REMEDY));
       else this.#calls.get(id)?.resolve(result);

@@ -3,6 +3,7 @@ import type { Turn } from '../engine.ts';
 import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, runAndReport } from '../shell-tool.ts';
 import type { ToolPolicy } from '../tool-limits.ts';
 import { subjectOf } from '../tool-subject.ts';
+import type { Toolset } from './tools.ts';
 
 /**
  * zsw runs the agent's commands, as it does pi's. Under a run's rules Codex's own sandbox is slow to build, and lets
@@ -22,6 +23,9 @@ export const HOST_SHELL = {
     required: ['command'],
   },
 };
+
+/** A thread keeps those that it was started with. */
+export const hostTools = ({ shell }: Toolset): object[] => (shell ? [HOST_SHELL] : []);
 
 export const HOST_SHELL_ADVICE = `There is no exec_command here: read files and run commands with ${HOST_SHELL.name}. The file system may be described to you as read-only, but that does not bind it or apply_patch. Work as usual, and you will be told if something is refused.`;
 

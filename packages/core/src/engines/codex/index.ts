@@ -6,18 +6,25 @@ import {
   type ModelCatalog,
   ZswError,
 } from '../../contract/index.ts';
-import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
+import type { Launch } from '../../system/node.ts';
+import type { Engine, Handover, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { type Lease, ProcessPool } from '../process-pool.ts';
 import { Program, pathOutsideProject } from '../program.ts';
 import { AppServer } from './app-server.ts';
 import { catalogOf, resolveModel } from './catalog.ts';
 import { howToLogIn } from './failures.ts';
+import { openInterface } from './take-over.ts';
 import { checkToolset } from './tools.ts';
 import { CodexTurn } from './turn.ts';
 
 /** The oldest that the sandbox rules were tested on. Codex ignores a setting that it does not know. */
 const OLDEST_VERSION = '0.177';
 const INSTALL = 'Install it with `npm install -g @openai/codex`.';
+
+const environmentFor = (env: Environment, cwd?: string): Environment => ({
+  ...env,
+  PATH: pathOutsideProject(env, cwd),
+});
 
 /** OpenAI's Codex, through its app-server. */
 export class CodexEngine implements Engine {
@@ -35,7 +42,7 @@ export class CodexEngine implements Engine {
     schema: 'native',
     toolLimits: 'allow and deny',
     approvals: true,
-    takeOver: false,
+    takeOver: true,
     usage: 'tokens',
   };
   readonly #program: Program;
@@ -85,12 +92,17 @@ export class CodexEngine implements Engine {
     return new CodexTurn(turn, () => this.#lease(turn.env, turn.cwd));
   }
 
+  takeOver(handover: Handover): Promise<Launch> {
+    const { env, cwd } = handover;
+    return openInterface(this.#program.require(env, cwd), { ...handover, env: environmentFor(env, cwd) });
+  }
+
   close(): Promise<void> {
     return this.#pool.close();
   }
 
   #lease(env: Environment, cwd?: string): Lease<AppServer> {
-    return this.#pool.lease({ ...env, PATH: pathOutsideProject(env, cwd) }, this.#program.require(env, cwd));
+    return this.#pool.lease(environmentFor(env, cwd), this.#program.require(env, cwd));
   }
 
   async #ask<Result>(env: Environment, ask: (server: AppServer) => Promise<Result>): Promise<Result> {

@@ -9,7 +9,8 @@ export interface FileChange {
 type Status = 'inProgress' | 'completed' | 'failed' | 'declined';
 
 export type Item = { id: string } & (
-  | { type: 'userMessage' | 'contextCompaction' }
+  | { type: 'userMessage'; content: { text?: string }[] }
+  | { type: 'contextCompaction' }
   | { type: 'agentMessage'; text: string }
   | { type: 'fileChange'; status: Status; changes: FileChange[] }
   | {

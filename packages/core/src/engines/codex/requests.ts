@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Guard } from '../../system/guard.ts';
 import type { Turn } from '../engine.ts';
 import { HOST_SHELL, runHostShell } from './host-shell.ts';
-import type { FileChange, ServerRequest } from './protocol.ts';
+import type { FileChange, Notification, ServerRequest } from './protocol.ts';
 import type { Toolset } from './tools.ts';
 import { pathsOf } from './translate.ts';
 
@@ -12,6 +12,10 @@ export interface RequestContext extends Pick<Turn, 'cwd' | 'signal' | 'emit'> {
   toolset: Toolset;
   /** A request to apply a patch names only its item. */
   patches: Map<string, FileChange[]>;
+}
+
+export function notePatch({ method, params }: Notification, { patches }: RequestContext): void {
+  if (method === 'item/started' && params.item.type === 'fileChange') patches.set(params.item.id, params.item.changes);
 }
 
 async function mayPatch(changes: FileChange[] | undefined, { guard, toolset }: RequestContext): Promise<boolean> {

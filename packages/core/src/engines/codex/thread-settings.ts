@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { ZswError } from '../../contract/index.ts';
 import { foldersDownTo } from '../../system/project.ts';
-import type { Turn } from '../engine.ts';
+import type { Handover, Turn } from '../engine.ts';
 import { projectInstructions } from '../project-instructions.ts';
 import type { AppServer } from './app-server.ts';
 import { HOST_SHELL_ADVICE } from './host-shell.ts';
+import type { OpenedThread } from './protocol.ts';
 import type { Toolset } from './tools.ts';
 
 const UNCONFINED = ':danger-full-access';
@@ -25,7 +27,11 @@ const NEVER = {
 const each = <Value>(names: string[], value: Value): Record<string, Value> =>
   Object.fromEntries(names.map((name) => [name, value]));
 
-async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }: Toolset): Promise<string[]> {
+async function forbiddenServers(
+  server: AppServer,
+  turn: Turn | Handover,
+  { permitsServer }: Toolset,
+): Promise<string[]> {
   if (!permitsServer) return [];
   const { layers } = await server.call('config/read', { cwd: turn.cwd, includeLayers: true });
   return (layers ?? [])
@@ -35,7 +41,7 @@ async function forbiddenServers(server: AppServer, turn: Turn, { permitsServer }
 }
 
 /** What starting, resuming and forking a thread all take. These outrank the user's and the project's settings. */
-export async function threadSettings(server: AppServer, turn: Turn, toolset: Toolset) {
+export async function threadSettings(server: AppServer, turn: Turn | Handover, toolset: Toolset) {
   const { cwd, model, projectTrusted } = turn;
   const [servers, notes] = await Promise.all([
     forbiddenServers(server, turn, toolset),
@@ -74,4 +80,13 @@ export async function threadSettings(server: AppServer, turn: Turn, toolset: Too
       },
     },
   };
+}
+
+export function checkProfile({ activePermissionProfile }: OpenedThread, settings: { permissions: string }): void {
+  if (activePermissionProfile?.id === settings.permissions) return;
+  throw new ZswError(
+    'access_denied',
+    "Codex did not take the run's sandbox rules.",
+    "Try again. If it keeps happening, your organisation's requirements for Codex forbid other permission profiles.",
+  );
 }

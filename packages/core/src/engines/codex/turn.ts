@@ -1,4 +1,4 @@
-import { type Failure, toFailure, ZswError } from '../../contract/index.ts';
+import { type Failure, toFailure } from '../../contract/index.ts';
 import { unlessAborted } from '../../system/abort.ts';
 import { endRunProcesses } from '../../system/processes.ts';
 import { resolveDirectory } from '../../system/project.ts';
@@ -10,24 +10,22 @@ import { trackCommands } from '../track-commands.ts';
 import type { AppServer } from './app-server.ts';
 import { catalogOf, effortFor } from './catalog.ts';
 import { failureOf, resetTime } from './failures.ts';
-import { HOST_SHELL } from './host-shell.ts';
+import { hostTools } from './host-shell.ts';
 import type { OpenedThread } from './protocol.ts';
-import { answer, type RequestContext } from './requests.ts';
+import { answer, notePatch, type RequestContext } from './requests.ts';
 import { strictForm } from './strict-schema.ts';
 import { Thread } from './thread.ts';
-import { threadSettings } from './thread-settings.ts';
+import { checkProfile, threadSettings } from './thread-settings.ts';
 import { type Toolset, toolsetOf } from './tools.ts';
 import { Translator } from './translate.ts';
 
 const BLIND = 'Codex reads files through its shell, so under these tool limits the agent cannot read any.';
 
-function load(server: AppServer, { session, fork }: Turn, settings: object, { shell }: Toolset): Promise<OpenedThread> {
+function load(server: AppServer, { session, fork }: Turn, settings: object, toolset: Toolset): Promise<OpenedThread> {
   if (session)
     return server.call(fork ? 'thread/fork' : 'thread/resume', { ...settings, threadId: session, excludeTurns: true });
-  // A thread keeps the host's tools that it was started with.
-  const dynamicTools = shell ? [HOST_SHELL] : [];
   // Given a place to work before its turn, it would look for skills there twice, in a new sandbox each time.
-  return server.call('thread/start', { ...settings, dynamicTools, environments: [] });
+  return server.call('thread/start', { ...settings, dynamicTools: hostTools(toolset), environments: [] });
 }
 
 /** One turn on a shared app-server. It keeps the port's promises whatever becomes of that server. */
@@ -101,16 +99,12 @@ export class CodexTurn implements RunningTurn {
     if (!toolset.shell && toolset.policy.permits('read')) this.#emit({ type: 'notice', text: BLIND });
     const settings = await unlessAborted(threadSettings(server, turn, toolset), turn.signal);
     // A stop does not wait for a thread to load, which takes as long as its MCP servers do.
-    const loading = load(server, turn, settings, toolset).then(({ thread: { id }, activePermissionProfile }) => {
-      const thread = this.#attach(server, id, toolset);
+    const loading = load(server, turn, settings, toolset).then((opened) => {
+      const thread = this.#attach(server, opened.thread.id, toolset);
       if (this.#over.signal.aborted) void thread.unload();
       this.#thread.resolve(thread);
-      if (activePermissionProfile?.id === settings.permissions) return thread;
-      throw new ZswError(
-        'access_denied',
-        "Codex did not take the run's sandbox rules.",
-        "Try again. If it keeps happening, your organisation's requirements for Codex forbid other permission profiles.",
-      );
+      checkProfile(opened, settings);
+      return thread;
     });
     return unlessAborted(loading, turn.signal);
   }
@@ -125,10 +119,8 @@ export class CodexTurn implements RunningTurn {
     this.#translator = translator;
     return new Thread(server, threadId, {
       notify(notification, line) {
-        const { method, params } = notification;
-        if (!/delta$/i.test(method)) emit({ type: 'raw', line });
-        if (method === 'item/started' && params.item.type === 'fileChange')
-          context.patches.set(params.item.id, params.item.changes);
+        if (!/delta$/i.test(notification.method)) emit({ type: 'raw', line });
+        notePatch(notification, context);
         for (const event of translator.translate(notification)) emit(event);
       },
       answer(request, line) {

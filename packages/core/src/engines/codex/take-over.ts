@@ -1,0 +1,147 @@
+// Codex's interface takes zsw for a remote app-server, so that its threads get the settings and checks that turns have.
+import { randomUUID } from 'node:crypto';
+import { addAbortListener, once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import type { WebSocket } from 'ws';
+import { toFailure } from '../../contract/index.ts';
+import type { Launch } from '../../system/node.ts';
+import type { Handover } from '../engine.ts';
+import { trackCommands } from '../track-commands.ts';
+import { AppServer } from './app-server.ts';
+import { hostTools } from './host-shell.ts';
+import type { Notification, Results } from './protocol.ts';
+import { answer, notePatch, type RequestContext } from './requests.ts';
+import { checkProfile, threadSettings } from './thread-settings.ts';
+import { toolsetOf } from './tools.ts';
+import { Translator } from './translate.ts';
+
+/** It travels in the environment, since other users can read a command line. */
+const TOKEN_VARIABLE = 'ZSW_GATE_TOKEN';
+const INTERNAL_ERROR = -32603;
+/** Parameters by which the interface would choose a thread's access or directory. */
+const NOT_ITS_TO_SET = /sandbox|approval|permission|cwd|roots|environments/i;
+
+type Params = Record<string, unknown>;
+
+const withoutAccess = (params: Params): Params =>
+  Object.fromEntries(Object.entries(params).filter(([name]) => !NOT_ITS_TO_SET.test(name)));
+
+/** Stands between one interface and an app-server of its own. */
+class Relay {
+  readonly #server: AppServer;
+  readonly #handover: Handover;
+  readonly #context: RequestContext;
+  /** By thread. Those that Codex does not save, such as one that makes up a title, have none. */
+  readonly #translators = new Map<string, Translator>();
+  /** Stops the commands of the turn that the user interrupts. */
+  #interrupt = new AbortController();
+
+  constructor(server: AppServer, handover: Handover) {
+    const { guard, finishAll } = trackCommands(handover.guard);
+    this.#server = server;
+    this.#handover = handover;
+    this.#context = { ...handover, guard, toolset: toolsetOf(handover.tools), patches: new Map() };
+    addAbortListener(handover.signal, () => void finishAll());
+  }
+
+  serve(socket: WebSocket): void {
+    this.#server.listen(undefined, {
+      notify: (notification, line) => {
+        this.#record(notification);
+        socket.send(line);
+      },
+      answer: (request) => {
+        const signal = AbortSignal.any([this.#handover.signal, this.#interrupt.signal]);
+        return answer(request, { ...this.#context, signal });
+      },
+      onCrash: () => socket.close(),
+    });
+    socket.on('error', () => socket.terminate());
+    socket.on('message', (data) => void this.#reply(socket, String(data)).catch(() => socket.terminate()));
+  }
+
+  async #reply(socket: WebSocket, text: string): Promise<void> {
+    const { id, method, params } = JSON.parse(text);
+    if (id === undefined || !method) return;
+    const reply = await this.#call(method, params).then(
+      (result) => ({ result }),
+      (error) => ({ error: { code: INTERNAL_ERROR, message: toFailure(error).message } }),
+    );
+    socket.send(JSON.stringify({ id, ...reply }));
+  }
+
+  #call(method: string, params: Params): Promise<unknown> {
+    switch (method) {
+      case 'initialize':
+        return this.#server.ready;
+      case 'thread/start':
+        return this.#open(method, { ...params, dynamicTools: hostTools(this.#context.toolset) });
+      case 'thread/resume':
+      case 'thread/fork':
+        return this.#open(method, params);
+      case 'turn/start': {
+        const environments = [{ environmentId: 'local', cwd: this.#handover.cwd }];
+        return this.#server.call(method, { ...withoutAccess(params), environments });
+      }
+      case 'turn/interrupt':
+        this.#interrupt.abort();
+        this.#interrupt = new AbortController();
+        return this.#server.call(method, params);
+      default: {
+        const isSetting = /^(thread|turn)\/settings\//.test(method);
+        return this.#server.call(method as keyof Results, isSetting ? withoutAccess(params) : params);
+      }
+    }
+  }
+
+  async #open(method: `thread/${'start' | 'resume' | 'fork'}`, params: Params): Promise<unknown> {
+    const settings = await threadSettings(this.#server, this.#handover, this.#context.toolset);
+    const opened = await this.#server.call(method, { ...withoutAccess(params), ...settings });
+    checkProfile(opened, settings);
+    if (!params.ephemeral) this.#translators.set(opened.thread.id, new Translator(opened.thread.id));
+    return opened;
+  }
+
+  #record(notification: Notification): void {
+    const { emit } = this.#handover;
+    const { method, params } = notification;
+    const session = (params as { threadId?: string } | undefined)?.threadId ?? '';
+    const translator = this.#translators.get(session);
+    notePatch(notification, this.#context);
+    if (!translator) return;
+    if (method !== 'item/completed' || params.item.type !== 'userMessage') {
+      for (const event of translator.translate(notification)) emit(event);
+    } else {
+      emit({ type: 'session', session });
+      emit({ type: 'typed', text: params.item.content.flatMap(({ text }) => text ?? []).join('\n') });
+    }
+  }
+}
+
+/** How to open a conversation in Codex's interface. */
+export async function openInterface(file: string, handover: Handover): Promise<Launch> {
+  const { env, runId, session, signal } = handover;
+  const { WebSocketServer } = await import('ws');
+  signal.throwIfAborted();
+  const token = randomUUID();
+  // With the run's mark it ends with the interface, and has let go of the thread before the next turn.
+  const server = new AppServer(file, env, runId);
+  const relay = new Relay(server, handover);
+  const listener = new WebSocketServer({
+    host: '127.0.0.1',
+    port: 0,
+    verifyClient: ({ req }, admit) => admit(req.headers.authorization === `Bearer ${token}`),
+  });
+  listener.on('connection', (socket) => relay.serve(socket));
+  addAbortListener(signal, () => {
+    listener.close();
+    void server.close();
+  });
+  await once(listener, 'listening', { signal });
+  const remote = `ws://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  return {
+    file,
+    args: ['resume', '--remote', remote, '--remote-auth-token-env', TOKEN_VARIABLE, session],
+    env: { ...env, [TOKEN_VARIABLE]: token },
+  };
+}
