@@ -92,7 +92,7 @@ test("Codex's interface works under the run's checks, and hands the conversation
   await message(id, 'Meanwhile «say Finished»');
 
   const [byShell, byTool, byHook] = ['by-shell', 'by-tool', 'hook-ran'].map((name) => join(home.path, name));
-  await tui.enter(`Typed «run echo mine > a.txt; touch ${byShell}»${codex.write(byTool, 'x')}«say Did it»`);
+  await tui.enter(`Typed «run echo mine >> a.txt; touch ${byShell}»${codex.write(byTool, 'x')}«say Did it»`);
   await recordWhere(id, ({ requests }) => requests.some(({ subject }) => subject === byTool));
   await call('access.answer', { id, answer: { decision: 'deny' } });
   await expect.poll(() => transcript(id)).toContainEqual(expect.objectContaining({ type: 'text', text: 'Did it' }));
@@ -100,7 +100,8 @@ test("Codex's interface works under the run's checks, and hands the conversation
 
   const run = await wait(id);
   expect(run).toMatchObject({ status: 'closed', output: 'Finished' });
-  expect(patchOf(run)).toContain('+mine');
+  expect(readFileSync(join(home.path, '.codex/config.toml'), 'utf8')).not.toContain('trust_level');
+  expect(patchOf(run).match(/^\+mine$/gm)).toHaveLength(1);
   expect(userTexts(model.requests.at(-1)).join()).toMatch(/First.*Typed.*Meanwhile/s);
   expect([byShell, byTool, byHook].filter(existsSync)).toEqual([]);
 });

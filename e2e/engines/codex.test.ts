@@ -193,4 +193,12 @@ conformance(codex, (world) => {
     expect(await world().engine.login(env)).toEqual({ loggedIn: false, remedy });
     expect((await run('Hello', { env })).failure).toMatchObject({ code: 'auth_failed', remedy });
   });
+
+  test('serves its interface only with the token', async () => {
+    const { launch, end } = await world().takeOver({ session: 'any' });
+    onTestFinished(end);
+    const socket = new WebSocket(launch.args.find((word) => word.startsWith('ws://127.0.0.1:')));
+    const { type } = await new Promise((resolve) => Object.assign(socket, { onopen: resolve, onerror: resolve }));
+    expect(type).toBe('error');
+  });
 });

@@ -8,15 +8,13 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { Launch } from '../../system/node.ts';
 import type { Handover } from '../engine.ts';
+import { TOKEN_VARIABLE, withLoopbackToken } from '../loopback.ts';
 import { toolPolicy } from '../tool-limits.ts';
 import { trackCommands } from '../track-commands.ts';
 import { Gate } from './gate.ts';
 import type { LoadedSettings, McpRequest, ToolCall } from './protocol.ts';
 import { agentFlags, claudeEnvironment, HOOK_OPTIONS, instructionsOf, SETTINGS } from './start-up.ts';
 import { SERVER, serveTools } from './tool-server.ts';
-
-/** It travels in the environment, since other users can read a command line. */
-const TOKEN_VARIABLE = 'ZSW_GATE_TOKEN';
 
 /** Null for a notification. `hungUp` fires if Claude Code stops waiting for the answer. */
 type Route = (body: never, hungUp: AbortSignal) => Promise<object | null>;
@@ -100,8 +98,6 @@ export async function openInterface(
   const instructions = join(handover.stateDir, 'instructions.md');
   await writeFile(instructions, await instructionsOf(handover));
 
-  const env = claudeEnvironment(handover.env, handover.cwd);
-  const direct = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
   return {
     file,
     args: [
@@ -112,6 +108,6 @@ export async function openInterface(
       `--append-system-prompt-file=${instructions}`,
       '--system-prompt-snapshot=off',
     ],
-    env: { ...env, NO_PROXY: direct, no_proxy: direct, [TOKEN_VARIABLE]: token },
+    env: withLoopbackToken(claudeEnvironment(handover.env, handover.cwd), token),
   };
 }

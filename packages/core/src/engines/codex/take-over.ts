@@ -6,6 +6,7 @@ import type { WebSocket } from 'ws';
 import { toFailure } from '../../contract/index.ts';
 import type { Launch } from '../../system/node.ts';
 import type { Handover } from '../engine.ts';
+import { TOKEN_VARIABLE, withLoopbackToken } from '../loopback.ts';
 import { trackCommands } from '../track-commands.ts';
 import { AppServer } from './app-server.ts';
 import { hostTools } from './host-shell.ts';
@@ -15,8 +16,6 @@ import { checkProfile, threadSettings } from './thread-settings.ts';
 import { toolsetOf } from './tools.ts';
 import { Translator } from './translate.ts';
 
-/** It travels in the environment, since other users can read a command line. */
-const TOKEN_VARIABLE = 'ZSW_GATE_TOKEN';
 const INTERNAL_ERROR = -32603;
 /** Parameters by which the interface would choose a thread's access or directory. */
 const NOT_ITS_TO_SET = /sandbox|approval|permission|cwd|roots|environments/i;
@@ -26,12 +25,15 @@ type Params = Record<string, unknown>;
 const withoutAccess = (params: Params): Params =>
   Object.fromEntries(Object.entries(params).filter(([name]) => !NOT_ITS_TO_SET.test(name)));
 
+const setsAccess = (params: Params): boolean =>
+  Object.entries(params).some(([name, value]) => value !== null && NOT_ITS_TO_SET.test(name));
+
 /** Stands between one interface and an app-server of its own. */
 class Relay {
   readonly #server: AppServer;
   readonly #handover: Handover;
   readonly #context: RequestContext;
-  /** By thread. Those that Codex does not save, such as one that makes up a title, have none. */
+  /** By thread. Those that Codex does not save, such as a side conversation, have none. */
   readonly #translators = new Map<string, Translator>();
   /** Stops the commands of the turn that the user interrupts. */
   #interrupt = new AbortController();
@@ -70,11 +72,13 @@ class Relay {
     socket.send(JSON.stringify({ id, ...reply }));
   }
 
-  #call(method: string, params: Params): Promise<unknown> {
+  async #call(method: string, params: Params): Promise<unknown> {
     switch (method) {
       case 'initialize':
         return this.#server.ready;
       case 'thread/start':
+        // Codex makes up a title in such a thread, which with the run's tools could do the work a second time.
+        if (params.ephemeral) throw new Error('zsw starts no unsaved thread.');
         return this.#open(method, { ...params, dynamicTools: hostTools(this.#context.toolset) });
       case 'thread/resume':
       case 'thread/fork':
@@ -87,10 +91,11 @@ class Relay {
         this.#interrupt.abort();
         this.#interrupt = new AbortController();
         return this.#server.call(method, params);
-      default: {
-        const isSetting = /^(thread|turn)\/settings\//.test(method);
-        return this.#server.call(method as keyof Results, isSetting ? withoutAccess(params) : params);
-      }
+      default:
+        // Told nothing, the interface would wait for the change for ever.
+        if (/^(thread|turn)\/settings\//.test(method) && setsAccess(params))
+          throw new Error("A run's access and directory are set in zsw.");
+        return this.#server.call(method as keyof Results, params);
     }
   }
 
@@ -142,6 +147,6 @@ export async function openInterface(file: string, handover: Handover): Promise<L
   return {
     file,
     args: ['resume', '--remote', remote, '--remote-auth-token-env', TOKEN_VARIABLE, session],
-    env: { ...env, [TOKEN_VARIABLE]: token },
+    env: withLoopbackToken(env, token),
   };
 }
