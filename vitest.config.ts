@@ -1,8 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['{apps,packages}/*/src/**/*.test.ts', '{e2e,scripts}/**/*.test.ts'],
+    // A test spends much of its time waiting on other processes, so this keeps every core busy.
+    maxWorkers: availableParallelism() + 1,
     // Tests start real engines and git; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
