@@ -6,6 +6,8 @@ const LONGEST_GUESSED_PAUSE_MS = 5 * 60_000;
 const LONGEST_PAUSE_MS = 14 * 86_400_000;
 /** A limit learnt from 429s is forgotten once there has been none for this long. */
 const FORGET_AFTER_MS = 10 * 60_000;
+/** Each refusal stops all of a provider's agents, so the number that was too many is tried again only rarely. */
+const ROUNDS_BEFORE_RETRY = 10;
 
 /** Paces the agents of one model provider: halve at a refusal, then add one for each full round of successes. */
 export class Provider {
@@ -16,6 +18,8 @@ export class Provider {
   #refusalsInARow = 0;
   #lastRefusal = 0;
   #successes = 0;
+  /** How many were at work at the last refusal. */
+  #tooMany = 0;
 
   /** A turn has failed. `retryAt` is the provider's own word, which for a busy minute is always too hopeful. */
   refused(retryAt = 0): void {
@@ -34,7 +38,8 @@ export class Provider {
       this.#refusalsInARow++;
       this.resumesAt = now + atLeastMs;
       this.queue.pause();
-      this.queue.concurrency = Math.ceil(Math.min(this.queue.concurrency, this.queue.pending || 1) / 2);
+      this.#tooMany = Math.min(this.queue.concurrency, this.queue.pending || 1);
+      this.queue.concurrency = Math.ceil(this.#tooMany / 2);
     }
     this.resumesAt = Math.min(Math.max(this.resumesAt, until), now + LONGEST_PAUSE_MS);
     this.#lastRefusal = now;
@@ -44,10 +49,12 @@ export class Provider {
   }
 
   succeeded(): void {
+    const { concurrency } = this.queue;
+    const rounds = concurrency + 1 === this.#tooMany ? ROUNDS_BEFORE_RETRY : 1;
     this.#refusalsInARow = 0;
     if (Date.now() - this.#lastRefusal > FORGET_AFTER_MS) {
       this.queue.concurrency = Infinity;
-    } else if (++this.#successes >= this.queue.concurrency) {
+    } else if (++this.#successes >= rounds * concurrency) {
       this.#successes = 0;
       this.queue.concurrency++;
     }
