@@ -1,7 +1,6 @@
-import { globSync, lstatSync, statSync } from 'node:fs';
+import { globSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
-import { readTextIfPresent } from '../../system/files.ts';
 import { configHomeOf, homeOf } from '../../system/home.ts';
 import { foldersDownTo } from '../../system/project.ts';
 import { pathOutsideProject } from '../program.ts';
@@ -36,12 +35,3 @@ export const withUsefulTrust = <Place extends { cwd: string; projectTrusted: boo
   ...place,
   projectTrusted: place.projectTrusted && hasProjectSettings(place.cwd),
 });
-
-/** OpenCode drops these along with a project's settings. A link could lead to a credential. */
-export function projectNotes(cwd: string): string[] {
-  const isFile = (file: string) => lstatSync(file, { throwIfNoEntry: false })?.isFile();
-  return foldersDownTo(cwd).flatMap((folder) => {
-    const file = ['AGENTS.md', 'CLAUDE.md'].map((name) => join(folder, name)).find(isFile);
-    return (file && readTextIfPresent(file)) ?? [];
-  });
-}

@@ -7,12 +7,12 @@ import { Updates } from '../acp/updates.ts';
 import type { EngineEvent, Turn } from '../engine.ts';
 import { outOfTurns } from '../failures.ts';
 import { classifyModelError, readableError, redact, secretsIn } from '../model-errors.ts';
+import { projectInstructions } from '../project-instructions.ts';
 import { runAndReport } from '../shell-tool.ts';
 import { withTerminal } from '../terminal-view.ts';
 import { toolPolicy } from '../tool-limits.ts';
 import { trackCommands } from '../track-commands.ts';
 import type { Step, ToolCall, TurnCalls } from './protocol.ts';
-import { projectNotes } from './settings.ts';
 import { hiddenTools, isPermitted, usesOf } from './tools.ts';
 
 /** The message goes to the model. */
@@ -65,14 +65,15 @@ export class Supervisor implements TurnCalls {
   }
 
   async admit(session: string, messageId: string, files: string[]) {
-    const { cwd, instructions, projectTrusted, tools } = this.#turn;
+    const { instructions, projectTrusted, tools } = this.#turn;
     for (const path of files) await this.#check({ action: 'read', path });
     if (session === this.session) {
       this.#unseen.push(messageId);
       this.#admitted.resolve();
       this.#admitted = Promise.withResolvers();
     }
-    const system = [...(projectTrusted ? [] : projectNotes(cwd)), instructions].filter(Boolean).join('\n\n');
+    const notes = projectTrusted ? [] : await projectInstructions(this.#turn, ['AGENTS.md', 'CLAUDE.md']);
+    const system = [...notes, instructions].filter(Boolean).join('\n\n');
     return { system, hidden: hiddenTools(tools) };
   }
 
