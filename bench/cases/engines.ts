@@ -20,27 +20,25 @@ import { warmHost } from '../support/warm-host.ts';
 
 interface Contestant {
   setup: EngineSetup;
-  /** The engine's own one-shot command, which takes the task last and prints only the answer. */
-  oneShot: string[];
-  /** How many times as fast as that zsw must be. */
-  lead?: number;
+  /** The engine's own one-shot command to race against, which takes the task last and prints only the answer. */
+  oneShot?: string[];
 }
 
-const PI = join(import.meta.dirname, '../../node_modules/.bin/pi');
+/** How many times as fast as a process per agent zsw must be. */
+const LEAD = 1.8;
 
 const CONTESTANTS: Contestant[] = [
-  { setup: pi, oneShot: [process.execPath, PI, '--print'] },
-  { setup: claude, oneShot: [claude.settings.path, '--print'], lead: 1.8 },
-  { setup: codex, oneShot: [codex.settings.path, 'exec', '--sandbox', 'workspace-write'], lead: 1.8 },
-  { setup: opencode, oneShot: [opencode.settings.path, 'run'] },
+  { setup: pi },
+  { setup: claude, oneShot: [claude.settings.path, '--print'] },
+  { setup: codex, oneShot: [codex.settings.path, 'exec', '--sandbox', 'workspace-write'] },
+  { setup: opencode },
 ];
 
-async function race({ setup, oneShot, lead }: Contestant, { scaled, compare, target }: Bench): Promise<void> {
+async function race({ setup, oneShot }: Contestant, { scaled, compare, target }: Bench): Promise<void> {
   await using host = await warmHost({ files: READING_FILES, script: readingModel, engine: setup });
   const { home, repo } = host;
   const agents = scaled(200);
   const tasks = readingTasks(repo, agents);
-  const commands = tasks.map((task) => [...oneShot, task]);
   using launcher = fork(join(import.meta.dirname, '../support/process-per-agent.ts'), { cwd: repo, env: home.env });
 
   async function onZsw(watch?: (pid: number) => void): Promise<number> {
@@ -52,21 +50,21 @@ async function race({ setup, oneShot, lead }: Contestant, { scaled, compare, tar
 
   async function onProcesses(watch?: (pid: number) => void): Promise<number> {
     watch?.(launcher.pid as number);
-    launcher.send(commands);
+    launcher.send(tasks.map((task) => [...(oneShot ?? []), task]));
     const [{ ms, result }] = await once(launcher, 'message');
     checkAnswers(result, agents);
     return ms;
   }
 
-  const contenders = { zsw: onZsw, 'A process per agent': onProcesses };
+  const contenders = { zsw: onZsw, ...(oneShot && { 'A process per agent': onProcesses }) };
   const times = await compare(`${setup.id}: ${agents} agents, ${AT_ONCE} at once`, contenders);
   if (process.platform === 'linux') {
     const sampled = Object.entries(contenders).map(([name, run]) => [name, () => peakMemory(run)]);
     await compare(`${setup.id}: peak memory`, Object.fromEntries(sampled), { unit: 'MiB', rounds: 1 });
   }
+  if (!times['A process per agent']) return;
   const found = times['A process per agent'] / times.zsw;
-  if (lead)
-    target(`${setup.id} is ${figure(found)}× as fast as a process per agent; the target is ${lead}×`, found >= lead);
+  target(`${setup.id} is ${figure(found)}× as fast as a process per agent; the target is ${LEAD}×`, found >= LEAD);
 }
 
 /** A case for each engine, so that one can be measured alone. */
