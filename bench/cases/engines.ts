@@ -24,6 +24,7 @@ interface Contestant {
   oneShot?: string[];
 }
 
+const BASELINE = 'A process per agent';
 /** How many times as fast as a process per agent zsw must be. */
 const LEAD = 1.8;
 
@@ -56,14 +57,16 @@ async function race({ setup, oneShot }: Contestant, { scaled, compare, target }:
     return ms;
   }
 
-  const contenders = { zsw: onZsw, ...(oneShot && { 'A process per agent': onProcesses }) };
+  const contenders: Record<string, typeof onZsw> = { zsw: onZsw };
+  if (oneShot) contenders[BASELINE] = onProcesses;
   const times = await compare(`${setup.id}: ${agents} agents, ${AT_ONCE} at once`, contenders);
   if (process.platform === 'linux') {
     const sampled = Object.entries(contenders).map(([name, run]) => [name, () => peakMemory(run)]);
     await compare(`${setup.id}: peak memory`, Object.fromEntries(sampled), { unit: 'MiB', rounds: 1 });
   }
-  if (!times['A process per agent']) return;
-  const found = times['A process per agent'] / times.zsw;
+  const { zsw, [BASELINE]: baseline } = times;
+  if (!zsw || !baseline) return;
+  const found = baseline / zsw;
   target(`${setup.id} is ${figure(found)}× as fast as a process per agent; the target is ${LEAD}×`, found >= LEAD);
 }
 
