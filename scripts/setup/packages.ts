@@ -24,6 +24,6 @@ function install(folder: string, what: string): void {
 
 export const installWorkspace = (): void => install(ROOT, 'npm packages');
 
-export const installPeers = (): void => install(join(ROOT, 'e2e/peers'), 'Claude Code, to compare zsw with');
+export const installPeers = (): void => install(join(ROOT, 'e2e/peers'), 'the engines that the tests drive');
 
 export const build = (): void => mustRun(['turbo', 'run', 'build', '--output-logs=errors-only']);

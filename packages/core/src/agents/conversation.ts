@@ -11,15 +11,18 @@ const MAX_CRASHES = 2;
 
 export type TurnSetting = Omit<Turn, 'prompt' | 'session' | 'fork' | 'emit'>;
 
-interface Parts {
-  store: Store;
-  engine: Engine;
-  recorder: Recorder;
-  setting: TurnSetting;
+export interface ConversationListener {
   /** An event could not be stored, as on a full disk. */
   onFault(error: unknown): void;
   /** The engine met a rate limit, and is trying again by itself. */
   onRateLimit(retryAt: number): void;
+}
+
+interface Parts extends ConversationListener {
+  store: Store;
+  engine: Engine;
+  recorder: Recorder;
+  setting: TurnSetting;
 }
 
 /** Gets the messages in an agent's inbox to its engine, each once and in order. */

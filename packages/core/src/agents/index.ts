@@ -9,13 +9,13 @@ import {
   ZswError,
 } from '../contract/index.ts';
 import type { Engine } from '../engines/engine.ts';
-import { readTextIfPresent } from '../system/files.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
 import { type EarlyEnding, LiveAgent } from './live-agent.ts';
 import { type AgentPlan, planAgent, resolveModel } from './plan.ts';
 import { checkCapabilities } from './routing.ts';
 import { Scheduler } from './scheduler.ts';
 import { specOf } from './spec.ts';
+import { readAnswer } from './stored-answer.ts';
 
 export { answerCheck } from './answer-schema.ts';
 export { Consoles } from './consoles/index.ts';
@@ -126,8 +126,7 @@ export class Agents {
   }
 
   answerOf(id: string): { text: string; structured: unknown } {
-    const { runs, paths } = this.#dependencies.store;
-    return { text: readTextIfPresent(paths.outputFile(id)) ?? '', structured: runs.field(id, 'structured') };
+    return readAnswer(this.#dependencies.store, id);
   }
 
   resize(id: string, columns: number, rows: number): void {

@@ -1,4 +1,3 @@
-import { keysOf } from '../access/index.ts';
 import {
   type AgentRun,
   type Delivery,
@@ -12,17 +11,13 @@ import { namedReset } from '../engines/model-errors.ts';
 import type { InboxMessage } from '../store/inbox.ts';
 import type { RunLog } from '../store/run-log.ts';
 import { unlessAborted } from '../system/abort.ts';
-import { replaceFile } from '../system/files.ts';
-import { markedEnv } from '../system/processes.ts';
 import { resolveDirectory } from '../system/project.ts';
-import { Conversation } from './conversation.ts';
+import { askEngine } from './ask-engine.ts';
+import type { Conversation } from './conversation.ts';
 import type { AgentDependencies, Parent } from './dependencies.ts';
-import { Recorder } from './recorder.ts';
-import { Redactor } from './redactor.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { Release } from './slots.ts';
-import { specOf } from './spec.ts';
-import { structuredAnswer } from './structured-answer.ts';
+import { beginAnswer, storeAnswer } from './stored-answer.ts';
 
 /** With pauses that double up to five minutes, this is about half an hour of a provider saying no. */
 const MAX_REFUSALS = 12;
@@ -173,44 +168,31 @@ export class LiveAgent {
   }
 
   async #answerIn(cwd: string, log: RunLog): Promise<void> {
-    const { store, engines, guards, trust, engineEnv } = this.#dependencies;
-    const { id: runId, project, access, model, thinking, runnerKind, timeoutMs } = this.#run;
-    if (store.runs.field(runId, 'answered')) {
-      // It was stopped between its answer and its ending. Another turn would be paid for, and replace that answer.
-      if (store.inbox.list(runId).length === 0) return;
-      store.runs.setField(runId, 'answered', false);
-    }
-    const spec = specOf(store.runs, runId);
-    const signal = this.#signal;
-    const env = await engineEnv(project, this.#env);
-    const guard = guards.open({ runId, cwd, access, env: markedEnv(this.#env, runId), signal });
-    const redactor = new Redactor(keysOf(this.#env));
-    const recorder = new Recorder(store, runId, log, redactor);
+    const { id, timeoutMs } = this.#run;
+    if (!beginAnswer(this.#dependencies.store, id)) return;
     const deadline = timeoutMs ? setTimeout(() => this.stop(timedOut(timeoutMs)), timeoutMs) : undefined;
-    try {
-      const place = { runId, cwd, env, stateDir: store.paths.runDir(runId), projectTrusted: trust.isTrusted(project) };
-      const conversation = new Conversation({
-        store,
-        recorder,
-        engine: engines.get(this.#run.engine),
-        setting: { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, access, guard, signal },
-        onFault: (error) => this.#fail(error),
-        onRateLimit: (retryAt) => this.#scheduler.providerOf(this.#run).retrying(retryAt),
-      });
-      this.#conversation = conversation;
-      const outcome = await conversation.next();
-      const answer = spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome;
-      if (!this.#takeOver && !this.#waitsOut(answer, recorder)) this.#keep(redactor.json(answer));
-    } finally {
-      this.#conversation = null;
-      clearTimeout(deadline);
-      recorder.close();
-      await guard.close();
-    }
+    await askEngine(this.#dependencies, {
+      run: this.#run,
+      env: this.#env,
+      signal: this.#signal,
+      cwd,
+      log,
+      onConversation: (conversation) => {
+        this.#conversation = conversation;
+      },
+      onFault: (error) => this.#fail(error),
+      onRateLimit: (retryAt) => this.#scheduler.providerOf(this.#run).retrying(retryAt),
+      onAnswer: (answer) => {
+        clearTimeout(deadline);
+        if (this.#takeOver || this.#waitsOut(answer, log)) return;
+        if (answer.failure) this.stop({ status: 'error', failure: answer.failure });
+        storeAnswer(this.#dependencies.store, id, answer, !this.#early);
+      },
+    }).finally(() => clearTimeout(deadline));
   }
 
   /** Tells the scheduler how the provider took the turn. True if a rate limit ended it and the agent will try again. */
-  #waitsOut({ failure, retryAt }: TurnOutcome, recorder: Recorder): boolean {
+  #waitsOut({ failure, retryAt }: TurnOutcome, log: RunLog): boolean {
     const provider = this.#scheduler.providerOf(this.#run);
     if (failure?.code === 'auth_failed') this.#scheduler.loginRefused(this.#run, this.#parent, failure);
     if (failure?.code !== 'rate_limited') {
@@ -220,24 +202,8 @@ export class LiveAgent {
     }
     provider.refused(retryAt ?? namedReset(failure.message));
     if (++this.#refusals > MAX_REFUSALS) return false;
-    recorder.notice('warning', `${failure.message} Waiting for the limit to pass.`);
+    log.add({ type: 'notice', level: 'warning', text: `${failure.message} Waiting for the limit to pass.` });
     return true;
-  }
-
-  #keep(answer: TurnOutcome): void {
-    const { database, runs, paths } = this.#dependencies.store;
-    const { id } = this.#run;
-    if (answer.failure) this.stop({ status: 'error', failure: answer.failure });
-    // A turn that ended early with nothing to say leaves the answer before it in place.
-    if (this.#early && !answer.text) return;
-    replaceFile(paths.outputFile(id), answer.text);
-    database.transaction(() => {
-      runs.setField(id, 'structured', answer.structured);
-      if (answer.structured !== undefined) this.#dependencies.store.search.index(id, 'output', answer.text);
-      if (this.#early) return;
-      runs.setField(id, 'answered', true);
-      runs.update(id, { rounds: runs.get(id, 'agent').rounds + 1 });
-    });
   }
 
   #end(): void {
