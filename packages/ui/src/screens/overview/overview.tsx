@@ -10,7 +10,7 @@ import { stateOf } from '../../runs/status.tsx';
 import { useBoard, useBoardStore } from '../../state/board.ts';
 import { navigate } from '../../state/route.ts';
 import type { Board } from '../../state/sort-board.ts';
-import { useHasNoModel } from '../../state/workspace.ts';
+import { useHasNoModel, useWorkspace } from '../../state/workspace.ts';
 import { FirstRun, NoModelNote, SampleButton } from '../first-run/first-run.tsx';
 import { LandHints } from '../land/land-hints.tsx';
 import { t } from './messages.ts';
@@ -49,8 +49,9 @@ function Body({ board: { needs, live, toReview, earlier } }: { board: Board }) {
   const failure = useBoardStore(({ failure }) => failure);
   const hasRuns = useBoardStore(({ total }) => total > 0);
   const hasNoModel = useHasNoModel();
+  const knowsModels = useWorkspace(({ catalog }) => Boolean(catalog.data ?? catalog.failure));
   if (failure) return <Failed failure={failure} />;
-  if (!isLoaded) return <Spinner />;
+  if (!isLoaded || !(hasRuns || knowsModels)) return <Spinner />;
   if (!hasRuns) {
     if (hasNoModel) return <FirstRun />;
     return (
