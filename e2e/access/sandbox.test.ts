@@ -84,8 +84,9 @@ test.each([
   home.write({ '.config/git/ignore': '*.log\n' });
   const run = newRun({ cwd: join(top, subfolder) });
 
-  const tidy =
-    'touch junk && git clean -fdq && touch draft && git stash -uq && git stash drop -q && git switch -qc topic';
+  // A worktree's stash is the user's, and is refused.
+  const stash = isolated ? 'true' : 'touch draft && git stash -uq && git stash drop -q';
+  const tidy = `touch junk && git clean -fdq && ${stash} && git switch -qc topic`;
   const result = await run.sh(`${tidy} && touch a.log && ${COMMIT} && git status --short`);
   expect(result).toMatchObject({ exitCode: 0, output: '' });
   expect(home.git(top, 'show', '--name-only', '--format=').trim()).toBe(join(subfolder, 'file.txt'));
