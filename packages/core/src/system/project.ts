@@ -10,7 +10,9 @@ export function resolveDirectory(path: string): string {
 
 /** The top of the checkout that holds `directory`, or null. Found without git, since every start asks. */
 export function findRepository(directory: string): string | null {
-  if (existsSync(join(directory, '.git'))) return directory;
+  const dotGit = join(directory, '.git');
+  // Like git, pass over a folder with no HEAD. Codex's sandbox leaves empty ones behind, even in /tmp.
+  if (existsSync(join(dotGit, 'HEAD')) || (existsSync(dotGit) && statSync(dotGit).isFile())) return directory;
   const parent = dirname(directory);
   return parent === directory ? null : findRepository(parent);
 }
