@@ -69,6 +69,9 @@ export const t = defineMessages('runs', {
     exported_other: 'Exported {{count}} runs to {{directory}}',
     imported:
       'Runs imported: {{imported}}. Updated: {{updated}}. Unchanged: {{unchanged}}. Lines skipped: {{skippedLines}}.',
+    attempts: '{{count}} attempts',
+    finished: '{{count}} attempts finished',
+    failed: '{{count}} failed',
   },
   'zh-CN': {
     checkoutInstead: '它的工作树已释放，打开的是你的检出目录，其中尚未应用此补丁。',
@@ -136,5 +139,8 @@ export const t = defineMessages('runs', {
     cancelledMany: '已取消 {{count}} 个智能体',
     exported: '已将 {{count}} 次运行导出到 {{directory}}',
     imported: '已导入 {{imported}} 次运行，更新 {{updated}} 次，{{unchanged}} 次未变，跳过 {{skippedLines}} 行。',
+    attempts: '{{count}} 次尝试',
+    finished: '{{count}} 次尝试已结束',
+    failed: '{{count}} 次失败',
   },
 });

@@ -3,11 +3,11 @@ import { isLive } from '@zsw/core/contract/status';
 import { Columns3 } from 'lucide-react';
 import { PageHeader } from '../../components/layout.tsx';
 import { Empty, Failed, Spinner } from '../../components/states.tsx';
+import { usePreview } from '../../features/changes/apply.tsx';
+import { CheckForm, useCheckCommand } from '../../features/changes/checks.tsx';
 import { useQuery } from '../../host/use-query.ts';
 import { useBoardStore } from '../../state/board.ts';
 import { attemptGroups, awaitsReview } from '../../state/sort-board.ts';
-import { usePreview } from '../changes/apply.tsx';
-import { CheckForm, useCheckCommand } from '../changes/checks.tsx';
 import { AttemptColumn } from './attempt-column.tsx';
 import { t } from './messages.ts';
 

@@ -1,9 +1,9 @@
 import type { ApplyPreview, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
+import { assertStillChecked, restorePatch, undoPatch, writePatch } from '../../features/changes/actions.ts';
 import { call } from '../../host/bridge.ts';
 import { awaitsReview } from '../../state/sort-board.ts';
 import { toast } from '../../state/toasts.ts';
-import { assertStillChecked, restorePatch, undoPatch, writePatch } from '../changes/actions.ts';
 import { t } from './messages.ts';
 
 const stopped = async (run: Run): Promise<Run> =>

@@ -5,12 +5,12 @@ import { ActionButton, Button, copyText } from '../../components/button.tsx';
 import { Section } from '../../components/layout.tsx';
 import { Markdown } from '../../components/markdown.tsx';
 import { FailureNote, Loaded } from '../../components/states.tsx';
+import { RunAgainButton } from '../../features/run-form/run-again.tsx';
+import { RunMenu } from '../../features/run-view/run-menu.tsx';
 import { formatDateTime, formatUsage, joinFacts, lastSegment } from '../../i18n/format.ts';
 import { StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { useDetail } from '../../runs/use-detail.ts';
 import { openRun } from '../../state/route.ts';
-import { RunAgainButton } from '../new-run/run-again.tsx';
-import { RunMenu } from '../run/run-menu.tsx';
 import { t } from './messages.ts';
 
 const TASK_SHOWN = 2000;

@@ -1,10 +1,10 @@
 import { GitMerge } from 'lucide-react';
 import { Page, PageHeader } from '../../components/layout.tsx';
 import { Empty } from '../../components/states.tsx';
+import { useLandings } from '../../features/changes/landings.ts';
 import { lastSegment } from '../../i18n/format.ts';
 import { ScriptedBadge } from '../../runs/badges.tsx';
 import { useBoard } from '../../state/board.ts';
-import { useLandings } from '../changes/landings.ts';
 import { t } from './messages.ts';
 import { Outcome } from './outcome.tsx';
 import { Planner } from './planner.tsx';

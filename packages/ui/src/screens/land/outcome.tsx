@@ -4,23 +4,17 @@ import { ActionButton, Button } from '../../components/button.tsx';
 import { Finding } from '../../components/finding.tsx';
 import { Section } from '../../components/layout.tsx';
 import { Working } from '../../components/working.tsx';
+import { describeRejection, nameSome } from '../../features/changes/actions.ts';
+import { canRedo, RedoButton } from '../../features/changes/apply.tsx';
+import { CheckOutput } from '../../features/changes/checks.tsx';
+import { describeLanding, forgetLanding, type Landing, stopLanding } from '../../features/changes/landings.ts';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries } from '../../host/use-query.ts';
 import { RunRequests } from '../../runs/request.tsx';
 import { StateWord, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
-import { describeRejection, nameSome } from '../changes/actions.ts';
-import { canRedo, RedoButton } from '../changes/apply.tsx';
-import { CheckOutput } from '../changes/checks.tsx';
-import { forgetLanding, type Landing, stopLanding } from '../changes/landings.ts';
 import { t } from './messages.ts';
 import { PatchRow, Position } from './patch-row.tsx';
-
-export function describeLanding({ ids, progress, result }: Landing): string {
-  if (result) return t('landedCount', { landed: result.applied.length, total: ids.length });
-  if (progress?.stage !== 'checking') return t(progress?.stage ?? 'merging');
-  return t('checking', { number: progress.checksRun + 1, checking: progress.checking.length, total: ids.length });
-}
 
 const hasGoneOn = ({ status, endedAt }: Run, { startedAt }: Landing): boolean =>
   isLive(status) || (endedAt ?? 0) > startedAt;

@@ -1,8 +1,8 @@
 import type { Run } from '@zsw/core/contract';
 import type { ReactNode } from 'react';
 import { Button } from '../../components/button.tsx';
+import { PatchSize } from '../../features/changes/apply.tsx';
 import { openRun } from '../../state/route.ts';
-import { PatchSize } from '../changes/apply.tsx';
 import { t } from './messages.ts';
 
 interface PatchRowProps {

@@ -7,17 +7,16 @@ import { Finding } from '../../components/finding.tsx';
 import { Section } from '../../components/layout.tsx';
 import { FailureNote } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
+import { describeRejection, nameSome } from '../../features/changes/actions.ts';
+import { canRedo, RedoButton, usePreview } from '../../features/changes/apply.tsx';
+import { CheckInput, useCheckCommand } from '../../features/changes/checks.tsx';
+import { useCollisions, usePlan } from '../../features/changes/landing-plan.ts';
+import { describeLanding, startLanding, useLandings } from '../../features/changes/landings.ts';
+import { ProjectFailure } from '../../features/trust/trust.tsx';
 import { navigate, useRoute } from '../../state/route.ts';
 import { toast, toastFailure } from '../../state/toasts.ts';
-import { describeRejection, nameSome } from '../changes/actions.ts';
-import { canRedo, RedoButton, usePreview } from '../changes/apply.tsx';
-import { CheckInput, useCheckCommand } from '../changes/checks.tsx';
-import { startLanding, useLandings } from '../changes/landings.ts';
-import { ProjectFailure } from '../settings/trust.tsx';
 import { t } from './messages.ts';
-import { describeLanding } from './outcome.tsx';
 import { PatchRow, Position } from './patch-row.tsx';
-import { useCollisions, usePlan } from './plan.ts';
 
 const rejectionOf = ({ id }: Run, collisions: Collisions | undefined) =>
   collisions?.withCheckout.find((rejection) => rejection.id === id);

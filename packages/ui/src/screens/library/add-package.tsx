@@ -5,11 +5,12 @@ import { Dialog } from '../../components/dialog.tsx';
 import { TextField } from '../../components/fields.tsx';
 import { Facts } from '../../components/layout.tsx';
 import { FailureNote } from '../../components/states.tsx';
+import { t as tPackages } from '../../features/packages/messages.ts';
+import { accessOf, Dependencies, Programs } from '../../features/packages/package-parts.tsx';
 import { call, shell } from '../../host/bridge.ts';
 import { useSubmission } from '../../host/use-submission.ts';
 import { DestinationField } from './destination.tsx';
 import { t } from './messages.ts';
-import { accessOf, Dependencies, Programs } from './package-parts.tsx';
 import { showWorkflow } from './selection.ts';
 
 /** Shows what a package asks for, and only then offers to install it. */
@@ -71,7 +72,7 @@ function Asks({ preview: { package: details, commit } }: { preview: AddedPackage
         folder={folder}
         dependencies={dependencies.filter(({ source }) => source !== 'local')}
       />
-      <p className="text-dim">{t(programs.length > 0 ? 'installHint' : 'trust-not-needed')}</p>
+      <p className="text-dim">{programs.length > 0 ? t('installHint') : tPackages('trust-not-needed')}</p>
     </div>
   );
 }

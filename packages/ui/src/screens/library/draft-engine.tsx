@@ -1,6 +1,6 @@
 import { named, type Option, SelectField } from '../../components/fields.tsx';
 import { useQuery } from '../../host/use-query.ts';
-import { t } from '../new-run/messages.ts';
+import { t } from './messages.ts';
 
 interface EngineAndModelProps {
   cwd: string;

@@ -4,11 +4,11 @@ import { Button } from '../../components/button.tsx';
 import { Facts, Page } from '../../components/layout.tsx';
 import { Path } from '../../components/path.tsx';
 import { Note } from '../../components/states.tsx';
+import { Inputs, Problems } from '../../features/packages/rows.tsx';
+import { describeSource } from '../../features/packages/source.ts';
+import { openNewRun } from '../../features/run-form/draft.ts';
 import { useQuery } from '../../host/use-query.ts';
-import { openNewRun } from '../new-run/draft.ts';
 import { t } from './messages.ts';
-import { Inputs, Problems } from './rows.tsx';
-import { describeSource } from './source.ts';
 
 interface EntryProps {
   listing: Listing;

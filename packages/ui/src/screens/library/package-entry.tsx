@@ -2,13 +2,14 @@ import type { PackageDetails, PackageEntry, WorkflowListing } from '@zsw/core/co
 import { Button } from '../../components/button.tsx';
 import { Section } from '../../components/layout.tsx';
 import { Loaded } from '../../components/states.tsx';
+import { t as tPackages } from '../../features/packages/messages.ts';
+import { accessOf, Dependencies, ProgramsAndTrust } from '../../features/packages/package-parts.tsx';
+import { PhaseList } from '../../features/packages/phase-list.tsx';
+import { Inputs, Problems, Row, Rows } from '../../features/packages/rows.tsx';
+import { openNewRun } from '../../features/run-form/draft.ts';
 import { useQuery } from '../../host/use-query.ts';
-import { openNewRun } from '../new-run/draft.ts';
 import { Entry } from './entries.tsx';
 import { t } from './messages.ts';
-import { accessOf, Dependencies, ProgramsAndTrust } from './package-parts.tsx';
-import { PhaseList } from './phase-list.tsx';
-import { Inputs, Problems, Row, Rows } from './rows.tsx';
 
 const DEPENDENCY_TITLES = [
   ['agent', 'agents'],
@@ -37,7 +38,7 @@ function Whole({ cwd, listing, details }: { cwd: string; listing: WorkflowListin
         [t('when'), listing.whenToUse],
         [t('version'), version],
         [t('access'), isSound && accessOf(details)],
-        [t('trust'), isSound && t(`trust-${trust}`)],
+        [t('trust'), isSound && tPackages(`trust-${trust}`)],
         [t('script'), main?.script],
         [t('lessons'), lessons && t('lessonsGoTo', { file: lessons })],
       ]}

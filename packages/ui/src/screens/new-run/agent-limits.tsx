@@ -1,7 +1,7 @@
 import type { EngineCapabilities } from '@zsw/core/contract';
 import { useState } from 'react';
 import { Switch, TextArea } from '../../components/fields.tsx';
-import type { Form } from './draft.ts';
+import type { Form } from '../../features/run-form/draft.ts';
 import { t } from './messages.ts';
 
 /** A field that the engine cannot take is left out, unless it is filled: then it is sent, and has to be seen. */

@@ -1,7 +1,7 @@
 import { Checkbox } from '../../components/checkbox.tsx';
-import type { Form } from './draft.ts';
+import type { Form } from '../../features/run-form/draft.ts';
+import { type Across, attemptCount, attemptsAcross } from '../../features/run-form/request.ts';
 import { t } from './messages.ts';
-import { type Across, attemptCount, attemptsAcross } from './request.ts';
 
 /** The engines, or the models, that the attempts take in turn. */
 export function AttemptChoices({ form: { draft, field }, of, names }: { form: Form; of: Across; names: string[] }) {

@@ -1,5 +1,12 @@
 import { join } from 'shlex';
-import { agentRequest, attemptCount, attemptsAcross, type Draft, type Place, type WorkflowRequest } from './request.ts';
+import {
+  agentRequest,
+  attemptCount,
+  attemptsAcross,
+  type Draft,
+  type Place,
+  type WorkflowRequest,
+} from '../../features/run-form/request.ts';
 
 function flags(options: object): string[] {
   return Object.entries(options).flatMap(([name, value]) => {

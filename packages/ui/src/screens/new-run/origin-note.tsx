@@ -1,9 +1,9 @@
 import { Button } from '../../components/button.tsx';
 import { Switch } from '../../components/fields.tsx';
 import { Note } from '../../components/states.tsx';
+import type { Form } from '../../features/run-form/draft.ts';
 import { useQuery } from '../../host/use-query.ts';
 import { awaitsReview } from '../../state/sort-board.ts';
-import type { Form } from './draft.ts';
 import { t } from './messages.ts';
 
 /** What the new run takes from an earlier one: a workflow's results, or an agent's conversation. */

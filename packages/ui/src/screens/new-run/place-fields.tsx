@@ -1,10 +1,10 @@
 import type { ProjectInfo } from '@zsw/core/contract';
 import { ActionButton } from '../../components/button.tsx';
 import { Switch, TextField } from '../../components/fields.tsx';
+import type { Form } from '../../features/run-form/draft.ts';
+import { attemptCount } from '../../features/run-form/request.ts';
 import { shell } from '../../host/bridge.ts';
-import type { Form } from './draft.ts';
 import { t } from './messages.ts';
-import { attemptCount } from './request.ts';
 
 interface PlaceFieldsProps {
   form: Form;

@@ -1,15 +1,15 @@
 import type { Access } from '@zsw/core/contract';
 import { MAX_ATTEMPTS } from '@zsw/core/contract/choices';
 import { named, type Option, SelectField, TextField } from '../../components/fields.tsx';
+import type { Form } from '../../features/run-form/draft.ts';
+import { attemptCount, attemptsAcross } from '../../features/run-form/request.ts';
 import { useQuery } from '../../host/use-query.ts';
 import { AccessField } from '../../runs/access-field.tsx';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { AgentLimits } from './agent-limits.tsx';
 import { AttemptChoices } from './attempt-choices.tsx';
-import type { Form } from './draft.ts';
 import { t } from './messages.ts';
-import { attemptCount, attemptsAcross } from './request.ts';
 
 interface RunOptionsProps {
   form: Form;

@@ -1,12 +1,12 @@
 import type { WorkflowListing } from '@zsw/core/contract';
 import { Facts, Section } from '../../components/layout.tsx';
 import { FailureNote } from '../../components/states.tsx';
+import { lacksTrust, ProgramsAndTrust } from '../../features/packages/package-parts.tsx';
+import { PhaseList } from '../../features/packages/phase-list.tsx';
+import { Problems } from '../../features/packages/rows.tsx';
+import { type Draft, missingInputs } from '../../features/run-form/request.ts';
 import { useQuery } from '../../host/use-query.ts';
-import { lacksTrust, ProgramsAndTrust } from '../library/package-parts.tsx';
-import { PhaseList } from '../library/phase-list.tsx';
-import { Problems } from '../library/rows.tsx';
 import { t } from './messages.ts';
-import { type Draft, missingInputs } from './request.ts';
 import { asLabel } from './workflow-fields.tsx';
 
 /** What a start would set going, and what it still lacks. */

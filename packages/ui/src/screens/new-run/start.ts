@@ -1,8 +1,14 @@
 import type { Run, WorkflowMeta } from '@zsw/core/contract';
 import { ZswError } from '@zsw/core/contract/errors';
+import {
+  agentRequest,
+  attemptCount,
+  attemptsAcross,
+  type Draft,
+  workflowRequest,
+} from '../../features/run-form/request.ts';
 import { call } from '../../host/bridge.ts';
 import { t } from './messages.ts';
-import { agentRequest, attemptCount, attemptsAcross, type Draft, workflowRequest } from './request.ts';
 
 export const wantsWorktree = (draft: Draft, isRepository: boolean): boolean =>
   attemptCount(draft) > 1 || (draft('worktree') ?? String(isRepository)) === 'true';

@@ -1,6 +1,6 @@
 import type { WorkflowListing } from '@zsw/core/contract';
+import { BY_PATH, type Draft, workflowName } from '../../features/run-form/request.ts';
 import { type Loading, useQuery } from '../../host/use-query.ts';
-import { BY_PATH, type Draft, workflowName } from './request.ts';
 
 export interface WorkflowChoice {
   all: WorkflowListing[];

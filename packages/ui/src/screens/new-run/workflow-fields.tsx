@@ -1,9 +1,9 @@
 import type { WorkflowInput } from '@zsw/core/contract';
 import { named, SelectField, Switch, TextArea, TextField } from '../../components/fields.tsx';
 import { FailureNote } from '../../components/states.tsx';
-import type { Form } from './draft.ts';
+import type { Form } from '../../features/run-form/draft.ts';
+import { BY_PATH, inputField, otherInputs, takesTask } from '../../features/run-form/request.ts';
 import { t } from './messages.ts';
-import { BY_PATH, inputField, otherInputs, takesTask } from './request.ts';
 import type { WorkflowChoice } from './workflow-choice.ts';
 
 export function WorkflowFields({ form: { draft, field, toggle }, choice }: { form: Form; choice: WorkflowChoice }) {

@@ -3,10 +3,12 @@ import { ChevronDown, GitPullRequestArrow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
+import { ApplyButton, PatchSize, usePreview, Verdict } from '../../features/changes/apply.tsx';
 import { call } from '../../host/bridge.ts';
 import { describeFailure } from '../../i18n/failures.ts';
 import { joinFacts, lastSegment } from '../../i18n/format.ts';
 import { ScriptedBadge } from '../../runs/badges.tsx';
+import { describeContest } from '../../runs/contest.tsx';
 import { ResumeButton, resumeRuns } from '../../runs/controls.tsx';
 import { Request } from '../../runs/request.tsx';
 import { awaitsRelease, StateIcon, StateWord, stateName, stateOf } from '../../runs/status.tsx';
@@ -14,8 +16,6 @@ import { useBoardStore } from '../../state/board.ts';
 import { navigate, openComparison, openRun } from '../../state/route.ts';
 import { type Need, runsOf } from '../../state/sort-board.ts';
 import { useIsSample } from '../../state/workspace.ts';
-import { ApplyButton, PatchSize, usePreview, Verdict } from '../changes/apply.tsx';
-import { describeContest } from '../compare/contest.tsx';
 import { t } from './messages.ts';
 
 export function NeedRow({ need, showsProject }: { need: Need; showsProject: boolean }) {

@@ -3,8 +3,8 @@ import { Section } from '../../components/layout.tsx';
 import { Shortcut } from '../../components/shortcut.tsx';
 import { navigate } from '../../state/route.ts';
 import type { Board, Need } from '../../state/sort-board.ts';
-import { LandHints } from '../land/land-hints.tsx';
 import { Batched } from './batched.tsx';
+import { LandHints } from './land-hints.tsx';
 import { t } from './messages.ts';
 import { NeedRow } from './need-row.tsx';
 

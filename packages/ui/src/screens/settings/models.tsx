@@ -1,8 +1,8 @@
 import type { SettingsFile } from '@zsw/core/contract';
 import { named, SelectField } from '../../components/fields.tsx';
 import { FailureNote, Spinner } from '../../components/states.tsx';
+import { ConnectForm } from '../../features/first-run/connect-form.tsx';
 import { loadCatalog, useWorkspace } from '../../state/workspace.ts';
-import { ConnectForm } from '../first-run/connect-form.tsx';
 import { t } from './messages.ts';
 import { saveSettings } from './save.ts';
 

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { SelectField } from '../../components/fields.tsx';
 import { Page, PageHeader, Section } from '../../components/layout.tsx';
 import { Loaded } from '../../components/states.tsx';
+import { Trust } from '../../features/trust/trust.tsx';
 import { useQuery } from '../../host/use-query.ts';
 import { setPreferences, usePreferences } from '../../state/preferences.ts';
 import { useWorkspace } from '../../state/workspace.ts';
@@ -13,7 +14,6 @@ import { RunSettings } from './limits.tsx';
 import { t } from './messages.ts';
 import { ModelSettings } from './models.tsx';
 import { Skill } from './skill.tsx';
-import { Trust } from './trust.tsx';
 
 export default function Settings() {
   const cwd = useWorkspace(({ directory }) => directory);

@@ -7,9 +7,9 @@ import { Segmented } from '../../components/fields.tsx';
 import { Page, PageHeader, Section } from '../../components/layout.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { formatCompact, formatCount, formatSpendCost, lastSegment } from '../../i18n/format.ts';
+import { useReport } from '../../state/usage-report.ts';
 import { colorOf, DayChart, type Measure, type Split } from './day-chart.tsx';
 import { t } from './messages.ts';
-import { useReport } from './use-report.ts';
 
 const PERIODS = [7, 30, 90];
 const SPLITS: Split[] = ['project', 'model'];

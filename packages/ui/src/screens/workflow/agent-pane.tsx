@@ -4,7 +4,7 @@ import { X } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '../../components/button.tsx';
 import { Pane } from '../../components/pane.tsx';
-import { AgentView } from '../agent/agent-view.tsx';
+import { AgentView } from '../../features/run-view/agent-view.tsx';
 import { needsDecision, RetryButton, SkipButton } from './agent-controls.tsx';
 import { t } from './messages.ts';
 

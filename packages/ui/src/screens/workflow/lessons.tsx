@@ -3,7 +3,7 @@ import { Button } from '../../components/button.tsx';
 import { PathActions } from '../../components/path.tsx';
 import { Note } from '../../components/states.tsx';
 import type { Tab } from '../../components/tabs.tsx';
-import { changesTab } from '../agent/shared-tabs.tsx';
+import { changesTab } from '../../features/run-view/shared-tabs.tsx';
 import { t } from './messages.ts';
 
 /** The patch of the agent that wrote the lessons, reviewed and applied like any other. */
