@@ -3,12 +3,11 @@ import { expect, test } from 'vitest';
 import { Reader } from '../../packages/core/src/engines/claude/reader.ts';
 import { Translator } from '../../packages/core/src/engines/codex/translate.ts';
 import { hearLine } from '../../packages/core/src/engines/shared/processes/json-line.ts';
-import { SessionEvents } from '../../packages/core/src/engines/zcode/events.ts';
+import { damagedLines } from './damage.ts';
 import { effort } from './effort.ts';
 
 const ignore = () => {};
 const claudeEvent = (event) => ({ type: 'stream_event', event });
-const zcodeEvent = (type, payload) => ({ type, sessionId: 's', payload });
 const tokens = { inputTokens: 2, cachedInputTokens: 1, outputTokens: 1, totalTokens: 3 };
 
 /** `first` and `last` arrive whole, and between them any of `others` with a part damaged. */
@@ -48,41 +47,15 @@ const ENGINES = {
     ],
     last: { method: 'item/completed', params: { item: { type: 'agentMessage', id: 'i', text: 'The answer.' } } },
   },
-  zcode: {
-    open() {
-      const reader = new SessionEvents({ emit: ignore, model: 'm', env: {} }, []);
-      return { reader, hear: (message) => reader.receive(message) };
-    },
-    first: zcodeEvent('turn.started'),
-    others: [
-      zcodeEvent('model.streaming', { kind: 'text_delta', delta: 'a' }),
-      zcodeEvent('tool.updated', { kind: 'scheduled', toolCallId: 'c', toolName: 'Bash', input: { command: 'a' } }),
-      zcodeEvent('tool.updated', { kind: 'result', toolCallId: 'c', result: { content: 'a' } }),
-      zcodeEvent('turn.failed', { error: { message: 'a', attribution: { statusCode: 500 } } }),
-    ],
-    last: zcodeEvent('turn.completed', { resultType: 'success', response: 'The answer.', usage: tokens }),
-  },
 };
-
-/** The value with one part, at any depth, replaced or left out. */
-function damaged(value) {
-  const anything = fc.option(fc.jsonValue({ maxDepth: 1 }), { nil: undefined });
-  if (typeof value !== 'object' || Object.keys(value).length === 0) return anything;
-  const within = Object.entries(value).map(([key, part]) =>
-    damaged(part).map((changed) => Object.assign(structuredClone(value), { [key]: changed })),
-  );
-  return fc.oneof(anything, ...within, ...within);
-}
 
 test.each(Object.entries(ENGINES))(
   'no damaged line costs %s its answer',
   async (_name, { open, first, others, last }) => {
-    const whole = fc.oneof(...others.map(damaged)).map((message) => JSON.stringify(message) ?? '');
-    const cutOff = fc.tuple(whole, fc.nat(80)).map(([line, length]) => line.slice(0, length));
-    const keepsAnswer = fc.property(fc.array(fc.oneof(whole, whole, cutOff, fc.string())), (lines) => {
+    const keepsAnswer = fc.property(damagedLines(others), (lines) => {
       const { reader, hear } = open();
       for (const line of [JSON.stringify(first), ...lines, JSON.stringify(last)]) hearLine(line, hear);
-      expect(reader.outcome?.text ?? reader.text).toBe('The answer.');
+      expect(reader.text).toBe('The answer.');
     });
     await fc.assert(keepsAnswer, effort(1));
   },

@@ -1,6 +1,6 @@
 import type { AgentSessionEvent } from '@earendil-works/pi-coding-agent';
 import type { EngineEvent } from '../../engine.ts';
-import { classifyModelError, readableError } from '../../shared/models/errors.ts';
+import { retryEvent } from '../../shared/models/failures.ts';
 import { subjectOf } from '../../shared/tools/subject.ts';
 import { textOf } from '../../shared/turns/text-parts.ts';
 import type { Reply } from './sdk.ts';
@@ -41,11 +41,9 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
       return [
         { type: 'tool-end', callId: event.toolCallId, output: textOf(event.result.content), failed: event.isError },
       ];
-    case 'auto_retry_start': {
-      const { errorMessage, delayMs } = event;
-      const rateLimited = classifyModelError(errorMessage) === 'rate_limited';
-      return [{ type: 'retry', reason: readableError(errorMessage), delayMs, rateLimited }];
-    }
+    case 'auto_retry_start':
+    case 'summarization_retry_scheduled':
+      return [retryEvent(event.errorMessage, event.delayMs)];
     case 'entry_appended':
       // Calls outside the conversation, such as those that keep a prompt cache warm.
       return event.entry.type === 'usage' ? [usageEvent(event.entry.usage)] : [];

@@ -1,4 +1,5 @@
 import type { Failure } from '../../../contract/errors.ts';
+import type { EngineEvent } from '../../engine.ts';
 import { classifyModelError, readableError } from './errors.ts';
 
 /** `model` is `provider/id`. Give `code` where the engine has classed the error itself. */
@@ -32,6 +33,14 @@ export function modelFailure(
       };
   }
 }
+
+/** The engine will call the model again after this error. */
+export const retryEvent = (error: string, delayMs: number): Extract<EngineEvent, { type: 'retry' }> => ({
+  type: 'retry',
+  reason: readableError(error),
+  delayMs,
+  rateLimited: classifyModelError(error) === 'rate_limited',
+});
 
 export const cutOff = (model: string): Failure => ({
   code: 'model_failed',
