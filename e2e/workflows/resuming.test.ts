@@ -41,6 +41,17 @@ test('two failures among a hundred agents resume with exactly two calls, from th
   expect(newCalls()).toEqual([]);
 });
 
+test('a race between a command and timers comes out the same in a replay', async () => {
+  const { runScript, resume } = await sharedWorld();
+  const first = await runScript(`
+    let ticks = 0, isDone = false
+    exec('touch made').then(() => { isDone = true })
+    for (; !isDone; ticks++) await new Promise((wake) => setTimeout(wake, 1))
+    throw Object.assign(new Error('stop'), { result: ticks })`);
+  expect(first.structured).toBeGreaterThan(0);
+  expect((await resume(first.id)).structured).toBe(first.structured);
+});
+
 test('a new run reuses nothing unless asked', async () => {
   const { runScript, newCalls } = await worldWithFailures();
   const body = "await agent('same'); await agent(args); throw new Error('stop')";

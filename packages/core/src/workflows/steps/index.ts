@@ -31,6 +31,8 @@ export class Steps {
   readonly #commands: PQueue;
   readonly #underWay = new Map<string, Promise<StepResult>>();
   readonly #isResumed: boolean;
+  /** Settles once every result in the journal has been handed to the script. */
+  #handedOver: Promise<unknown> = Promise.resolve();
 
   constructor(place: Workplace) {
     const { run, progress } = place;
@@ -74,11 +76,17 @@ export class Steps {
     // What was stopped along with the run has not failed: it is unfinished.
     if (outcome.failure) signal.throwIfAborted();
     const result = journal.finish(key, journal.get(key).skipped ? { agent: outcome.agent } : outcome, facts);
-    if (!isWork(call) || facts.borrowed) return result;
+    // A replay delivers in the journal's order, so a timer must not overtake a step whose files are still being read.
+    this.#handedOver = Promise.all([this.#handedOver, this.#noteFiles(call, facts)]);
+    await this.#handedOver;
+    return result;
+  }
+
+  async #noteFiles(call: StepCall, facts: StepRecord): Promise<void> {
+    if (!isWork(call) || facts.borrowed) return;
     if (!ALWAYS_REPEATED.includes(call.step.type)) this.#earlier?.ownWorkFinished();
     if (call.step.type !== 'agent') this.#files.mayHaveChanged();
-    if (facts.files === undefined) journal.note(key, { files: await this.#files.current() });
-    return result;
+    if (facts.files === undefined) this.#place.journal.note(call.key, { files: await this.#files.current() });
   }
 
   /** Adds to `facts` what a later run needs in order to reuse the result. */
