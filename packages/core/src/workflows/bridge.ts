@@ -71,6 +71,8 @@ export interface Delivery extends Outcome {
 export interface RunningScript {
   /** The last is always `end`. */
   events: AsyncIterable<ScriptEvent>;
+  /** How many deliveries it may be sent before their turn. It takes each only once it has reported `waiting`. */
+  readsAhead: number;
   deliver(delivery: Delivery): void;
   /** Settles once it is gone. */
   stop(): Promise<void>;

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type PhaseState, toFailure } from '../contract/index.ts';
 import { ENDLESS_LOOP, type LogLevel, type RunningScript, type ScriptEnding, type ScriptEvent } from './bridge.ts';
+import { Deliveries, type Due } from './deliveries.ts';
 import { readStep, type Step, type StepCall } from './step.ts';
 import type { StepJournal, StepResult } from './step-journal.ts';
 
@@ -29,7 +30,7 @@ export interface PassOwner {
   log(level: LogLevel, text: string): void;
 }
 
-type Call = StepCall & { id: number };
+type Call = Due['call'];
 
 const nameOf = (text: unknown): string | undefined =>
   String(text ?? '')
@@ -46,8 +47,7 @@ export class Pass {
   readonly #owner: PassOwner;
   readonly #ending = Promise.withResolvers<ScriptEnding | null>();
   readonly #occurrences = new Map<string, number>();
-  /** By order of completion. */
-  readonly #ready: { call: Call; result: StepResult; replayed: boolean }[] = [];
+  readonly #deliveries: Deliveries;
   readonly #unstarted: Call[] = [];
   #waiting = false;
   #over = false;
@@ -60,6 +60,7 @@ export class Pass {
   constructor(script: RunningScript, owner: PassOwner, isFirst: boolean) {
     this.#script = script;
     this.#owner = owner;
+    this.#deliveries = new Deliveries(script, owner.journal.orders);
     this.#replaying = !isFirst;
   }
 
@@ -134,18 +135,13 @@ export class Pass {
     };
     this.#owner.asked(call);
     const { result } = this.#owner.journal.get(call.key);
-    if (result) this.#enqueue(call, result, true);
+    if (result) this.#deliveries.add({ call, result, replayed: true });
     else this.#unstarted.push(call);
-  }
-
-  #enqueue(call: Call, result: StepResult, replayed: boolean): void {
-    const place = this.#ready.findLastIndex((other) => other.result.order < result.order) + 1;
-    this.#ready.splice(place, 0, { call, result, replayed });
   }
 
   #advance(): void {
     if (!this.#waiting || this.#over) return;
-    const next = this.#ready.shift();
+    const next = this.#deliveries.next();
     if (!next) {
       // Only now, because a replay may reach the script's end without them, as when they lost a race.
       for (const call of this.#unstarted.splice(0)) this.#start(call).catch((error) => this.#fail(error));
@@ -159,7 +155,6 @@ export class Pass {
     this.#waiting = false;
     this.#replaying &&= replayed;
     this.#owner.delivered(call, result, replayed);
-    this.#script.deliver({ ...result, id: call.id });
   }
 
   async #start(call: Call): Promise<void> {
@@ -170,7 +165,7 @@ export class Pass {
     const worked = work > 0 && (!result.failure || result.agent);
     this.#idleSteps = worked || this.#working > 0 ? 0 : this.#idleSteps + 1;
     if (this.#idleSteps > MAX_IDLE_STEPS) return this.#end({ result: undefined, failure: ENDLESS_LOOP });
-    this.#enqueue(call, result, false);
+    this.#deliveries.add({ call, result, replayed: false });
     this.#advance();
   }
 }

@@ -42,6 +42,11 @@ export class StepJournal {
     return this.#lastOrder;
   }
 
+  /** The place of each stored result in the order of completion. */
+  get orders(): number[] {
+    return [...this.#records.values()].flatMap(({ result }) => result?.order ?? []);
+  }
+
   get(key: string): StepRecord {
     return this.#records.get(key) ?? {};
   }

@@ -42,5 +42,5 @@ export function startModule(input: ScriptInput, runId: string, userEnv: Environm
   }
 
   send(input);
-  return { events: read(), deliver: send, stop: () => endRunProcesses(runId) };
+  return { events: read(), readsAhead: 0, deliver: send, stop: () => endRunProcesses(runId) };
 }

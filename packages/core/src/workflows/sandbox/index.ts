@@ -16,6 +16,8 @@ import {
 import { webAssembly } from './web-assembly.ts';
 
 const WATCH_EVERY_MS = 500;
+/** Enough to keep the thread busy while the host does other work. */
+const READS_AHEAD = 128;
 /** WebAssembly frames are on the thread's own stack, which must outlast the limit that QuickJS checks. */
 const THREAD_STACK_MEGABYTES = 64;
 
@@ -36,6 +38,8 @@ export function startSandbox(input: ScriptInput): RunningScript {
   });
   const messages = on(worker, 'message', { close: ['exit'] });
   let looped = false;
+  /** Its start, and each delivery, until it reports that it waits. */
+  let turnsOwed = 1;
   let watchdog = watch();
 
   /** Counts the thread's own processor time, so a busy or sleeping machine is not taken for an endless loop. */
@@ -56,7 +60,10 @@ export function startSandbox(input: ScriptInput): RunningScript {
     try {
       for await (const [json] of messages) {
         const event: ScriptEvent = JSON.parse(json);
-        if (event.type === 'waiting') clearInterval(watchdog);
+        if (event.type === 'waiting') {
+          clearInterval(watchdog);
+          if (--turnsOwed > 0) watchdog = watch();
+        }
         yield event;
       }
       yield endedBy(looped ? ENDLESS_LOOP : scriptThrew('The script was stopped.'));
@@ -68,11 +75,13 @@ export function startSandbox(input: ScriptInput): RunningScript {
 
   return {
     events: read(),
+    readsAhead: READS_AHEAD,
     deliver(delivery) {
-      watchdog = watch();
+      if (turnsOwed++ === 0) watchdog = watch();
       worker.postMessage(JSON.stringify(delivery));
     },
     async stop() {
+      turnsOwed = 0;
       clearInterval(watchdog);
       // A thread that fails while it is being stopped has nobody left to tell.
       await worker.on('error', () => {}).terminate();

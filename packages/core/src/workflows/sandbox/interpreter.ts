@@ -130,6 +130,7 @@ export async function interpret(
 
   runUntilWaiting();
   return (json) => {
+    if (ended) return;
     context.newString(json).consume((delivery) => invoke(deliver, delivery).dispose());
     runUntilWaiting();
   };
