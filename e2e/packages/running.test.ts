@@ -278,15 +278,24 @@ test('a failed agent holds back only what needs it, and a pause holds back check
   expect(existsSync(join(repo, 'flaky'))).toBe(true);
 });
 
-test('a command gets a skill from a pinned source, and a run in a worktree leaves only its work in the patch', async () => {
-  const { finish, home, repo, model, read } = await world({ files: { '.zsw/config.json': { artifactRoot: 'runs' } } });
+test('a pinned source is fetched only after trust, and a run in a worktree leaves only its work in the patch', async () => {
+  const { finish, trust, home, repo, model, read } = await world({
+    files: { '.zsw/config.json': { artifactRoot: 'runs' } },
+  });
   const source = home.createRepo({ 'far/SKILL.md': '---\ndescription: From afar\n---\n' }, 'skills');
   const skills = { shared: 'far', sources: [{ git: source, commit: home.git(source, 'rev-parse', 'HEAD').trim() }] };
-  const manifest = { skills, phases: [{ name: 'unused', prompt: 'Never' }] };
+  const manifest = { skills, phases: [{ name: 'unused', prompt: 'Never', check: 'true' }] };
   writeFiles(repo, packageOf('remote', manifest, { 'commands/make.md': '«run touch $ARGUMENTS»«say made»' }));
+  await expect(finish('remote:make')).rejects.toMatchObject({ code: 'not_trusted' });
+  expect((await finish('remote:make', { dryRun: true })).status).toBe('closed');
+  const sources = join(home.path, '.zsw/state/sources');
+  expect(existsSync(sources)).toBe(false);
+
+  await trust('remote');
   const run = await finish('remote:make', { task: 'made.txt', worktree: true });
 
   expect(run).toMatchObject({ status: 'closed', workflow: 'remote:make', patch: { files: 1 } });
   expect(read(run.patch.file)).toContain('b/made.txt');
   expect(textOf(model.requests[0])).toContain('From afar');
+  expect(readdirSync(sources)).toHaveLength(1);
 });

@@ -19,7 +19,13 @@ function setUp(files = {}) {
   const scope = { cwd: home.createRepo(), env: home.env, root: at('.zsw'), plugins: [] };
   const remote = home.createRepo(skills('skills', 'remote', 'a', 'b', 'c', 'd'), 'remote');
   const head = () => ({ git: pathToFileURL(remote).href, commit: home.git(remote, 'rev-parse', 'HEAD').trim() });
-  return { home, at, remote, head, resolve: (declared) => resolveSkills(declared, at('package'), scope) };
+  return {
+    home,
+    at,
+    remote,
+    head,
+    resolve: (declared) => resolveSkills(declared, at('package'), scope, { mayFetch: true }),
+  };
 }
 
 test('the package comes first, then the project, the user and a git source', async () => {

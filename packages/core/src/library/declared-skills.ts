@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type GitSource, ZswError } from '../contract/index.ts';
-import { checkOut, describeSource } from './git-source.ts';
+import { checkOut, describeSource, isFetched } from './git-source.ts';
 import { type Root, skillRoots } from './roots.ts';
 import type { LibraryScope } from './scope.ts';
 import { type OfferedSkill, pickSkill, type Skill, scanSkillsIn } from './skills.ts';
@@ -29,11 +29,15 @@ function notFound(name: string, places: string[], remedy: string): ZswError {
   return new ZswError('skill_not_found', `There is no skill named "${name}". Searched:${searched}`, remedy);
 }
 
-/** The skills that the package in `folder` declares. A source is fetched only for a name that nothing nearer has. */
+/**
+ * The skills that the package in `folder` declares. A source is fetched only for a name that nothing nearer has.
+ * Without `mayFetch`, such a name is left out.
+ */
 export async function resolveSkills(
   { local = [], shared = [], sources = [] }: SkillDeclaration,
   folder: string,
   scope: LibraryScope,
+  { mayFetch } = { mayFetch: false },
 ): Promise<DeclaredSkill[]> {
   const own: Root = { path: join(folder, 'skills'), source: 'package', inProject: true };
   const installed = skillRoots(scope);
@@ -44,13 +48,14 @@ export async function resolveSkills(
     throw notFound(name, [own.path], `Write ${join(own.path, name, 'SKILL.md')}, or list the name under shared.`);
   }
 
-  async function findShared(name: string): Promise<Skill> {
+  async function findShared(name: string): Promise<Skill | null> {
     const { project = [], user = [] } = Object.groupBy(installed, (root) => (root.inProject ? 'project' : 'user'));
     for (const roots of [[own], project, user]) {
       const skill = pickSkill(await scanSkillsIn(roots), name);
       if (skill) return skill;
     }
     for (const source of sources) {
+      if (!mayFetch && !isFetched(source, scope)) return null;
       const root = { path: await checkOut(source, scope), source: describeSource(source), inProject: false };
       const skill = pickSkill(await scanSkillsIn([root]), name);
       if (skill) return skill;
@@ -61,5 +66,5 @@ export async function resolveSkills(
   }
 
   const found = await Promise.all([...local.map(findLocal), ...shared.map(findShared)]);
-  return [...new Map(found.map((skill) => [skill.file, usable(skill)])).values()];
+  return [...new Map(found.filter((skill) => skill !== null).map((skill) => [skill.file, usable(skill)])).values()];
 }

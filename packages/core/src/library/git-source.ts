@@ -48,12 +48,18 @@ async function download(source: GitSource, folder: string, env: Environment): Pr
 
 const downloads = new Map<string, Promise<void>>();
 
-/** The folder that holds a commit's files. It is fetched once, and appears whole or not at all. */
-export async function checkOut(source: GitSource, { root, env }: LibraryScope): Promise<string> {
+function folderOf(source: GitSource, { root }: LibraryScope): string {
   const address = createHash('sha256').update(source.git).digest('hex').slice(0, 12);
-  const folder = join(dataPaths({ ZSW_ROOT: root }).state, 'sources', `${address}-${source.commit.toLowerCase()}`);
+  return join(dataPaths({ ZSW_ROOT: root }).state, 'sources', `${address}-${source.commit.toLowerCase()}`);
+}
+
+export const isFetched = (source: GitSource, scope: LibraryScope): boolean => existsSync(folderOf(source, scope));
+
+/** The folder that holds a commit's files. It is fetched once, and appears whole or not at all. */
+export async function checkOut(source: GitSource, scope: LibraryScope): Promise<string> {
+  const folder = folderOf(source, scope);
   if (existsSync(folder)) return folder;
-  const running = downloads.get(folder) ?? download(source, folder, env).finally(() => downloads.delete(folder));
+  const running = downloads.get(folder) ?? download(source, folder, scope.env).finally(() => downloads.delete(folder));
   downloads.set(folder, running);
   await running;
   return folder;

@@ -3,8 +3,8 @@ import type { Store } from '../store/index.ts';
 import type { RunUpdate } from '../store/runs.ts';
 import { replaceFile } from '../system/files.ts';
 import type { DeadBranches } from './bridge.ts';
+import type { Frozen } from './frozen.ts';
 import { writeResults } from './packages/run-folder.ts';
-import type { Frozen } from './plan.ts';
 import { type AgentEntry, moduleReport, nameOf, writeReport } from './report.ts';
 
 export interface Ending {

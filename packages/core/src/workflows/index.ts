@@ -15,9 +15,10 @@ import {
 } from '../contract/index.ts';
 import type { WorkflowDependencies } from './dependencies.ts';
 import type { Ending } from './ending.ts';
+import { frozenOf, requireTrust } from './frozen.ts';
 import { LiveWorkflow } from './live-workflow.ts';
 import { firstProgress, writeCopy } from './packages/freeze.ts';
-import { frozenOf, planWorkflow, requireTrust, withLimits } from './plan.ts';
+import { planWorkflow, withLimits } from './plan.ts';
 import { StepJournal } from './step-journal.ts';
 
 export { listArtifacts, readArtifact, runFolderOf } from './artifacts.ts';
@@ -167,7 +168,8 @@ export class Workflows {
   #reopen({ id, limits }: WorkflowRun, env: Environment, prepare: (journal: StepJournal) => void): WorkflowRun {
     const { database, runs, paths } = this.#dependencies.store;
     if (this.#shuttingDown) throw ZswError.from(INTERRUPTED);
-    requireTrust(this.#dependencies, frozenOf(runs, id));
+    const frozen = frozenOf(runs, id);
+    requireTrust(this.#dependencies, frozen, frozen.package?.code);
     const journal = new StepJournal(this.#dependencies.store.journal, id);
     database.transaction(() => {
       prepare(journal);

@@ -3,8 +3,6 @@ import { route } from '../agents/index.ts';
 import {
   Access,
   type Environment,
-  type FrozenScript,
-  type WorkflowDialect,
   type WorkflowLimits,
   type WorkflowRun,
   type WorkflowStart,
@@ -15,7 +13,6 @@ import {
   libraryScope,
   type PackageContents,
   resolveInputs,
-  scriptBody,
   type WorkflowDefinition,
 } from '../library/index.ts';
 import type { WorktreePlan } from '../patches/index.ts';
@@ -23,22 +20,10 @@ import { newRunFields } from '../store/new-run.ts';
 import type { Runs } from '../store/runs.ts';
 import { projectOf, resolveDirectory } from '../system/project.ts';
 import type { WorkflowDependencies } from './dependencies.ts';
-import { type FrozenPackage, freezePackage } from './packages/freeze.ts';
+import { type Frozen, frozenOf, requireTrust } from './frozen.ts';
+import { checkPackage } from './packages/check.ts';
+import { freezePackage } from './packages/freeze.ts';
 import { requireUsableRoot } from './packages/run-folder.ts';
-
-/** All that a run needs in order to be replayed, whatever becomes of its file. */
-export interface Frozen extends FrozenScript {
-  dialect: WorkflowDialect;
-  /** Checked against the script's inputs, with their defaults. */
-  args: unknown;
-  phases: string[];
-  defaultEngine: string;
-  /** The project that must be trusted for a module to run. */
-  trustedProject: string | null;
-  /** The commit that holds the user's uncommitted work in the run's worktree. */
-  uncommittedIn?: string | null;
-  package?: FrozenPackage;
-}
 
 /** A start that has passed every check, and of which nothing is stored yet. */
 export interface WorkflowPlan {
@@ -48,23 +33,6 @@ export interface WorkflowPlan {
   worktree: WorktreePlan | null;
   /** For a package: its files, and the folder to make the run's folder in. */
   files?: { contents: PackageContents; runsFolder: string };
-}
-
-export function frozenOf(runs: Runs, id: string): Frozen {
-  runs.get(id, 'workflow');
-  const frozen = runs.field<Frozen>(id, 'script');
-  if (frozen) return frozen;
-  throw new ZswError('wrong_status', `${id} was imported without its script.`, 'Start a new run of that workflow.');
-}
-
-export const bodyOf = ({ dialect, text, package: own }: Frozen): string =>
-  own?.script.body ?? (dialect === 'script' ? scriptBody(text) : text);
-
-export function requireTrust({ trust }: WorkflowDependencies, frozen: Frozen): void {
-  const { trustedProject, file, request, package: own } = frozen;
-  if (trustedProject) trust.require(trustedProject, `The Node module ${file}`);
-  if (!own || request.dryRun) return;
-  trust.packages.require(own.code, request.workflow.startsWith(own.code.name) ? own.code.name : own.code.folder);
 }
 
 export const withLimits = (limits: WorkflowLimits, changes: Partial<WorkflowLimits>): WorkflowLimits => ({
@@ -101,11 +69,9 @@ export async function planWorkflow(
   const definition = await findWorkflow(request.workflow, scope);
   const { name, file, text, dialect, meta, inProject } = definition;
   const args = argsFor(definition, request);
-  const own = definition.package && (await freezePackage(dependencies, definition.package, request.engine, scope));
-  const script = definition.package?.entry.script?.path;
+  const own = definition.package && (await checkPackage(dependencies, definition.package, request.engine, scope));
   const frozen: Frozen = {
-    file: script && own ? join(own.frozen.code.folder, script) : file,
-    package: own?.frozen,
+    file: own?.entry.script ? join(own.found.folder, own.entry.script.path) : file,
     text,
     request,
     dialect,
@@ -114,7 +80,7 @@ export async function planWorkflow(
     defaultEngine: settings.defaultEngine,
     trustedProject: dialect === 'module' && inProject ? homeOfModule(file) : null,
   };
-  requireTrust(dependencies, frozen);
+  requireTrust(dependencies, frozen, own?.code);
   if (request.from) checkSource(store.runs, request.from);
 
   const { engine } = await route(engines, { explicit: request.engine }, settings, env);
@@ -126,13 +92,16 @@ export async function planWorkflow(
   const { maxConcurrent, maxAgents } = settings.workflow;
   const { task: namedTask } = Object(args);
   const task = request.task ?? (typeof namedTask === 'string' ? namedTask : '');
+  const files = own && { contents: own.contents, runsFolder: await requireUsableRoot(dependencies, project, env) };
+  // This may fetch skills, so it comes after every question of trust.
+  frozen.package = own && (await freezePackage(own, scope, request.dryRun));
   const isolated = request.worktree && !request.dryRun;
   const worktree = isolated ? await patches.worktrees.plan(cwd, env) : null;
   return {
     task,
     frozen: { ...frozen, uncommittedIn: worktree?.uncommittedIn },
     worktree,
-    files: own && { contents: own.contents, runsFolder: await requireUsableRoot(dependencies, project, env) },
+    files,
     run: {
       ...newRunFields(task || meta.description),
       kind: 'workflow',
@@ -145,7 +114,7 @@ export async function planWorkflow(
       project,
       engine: engine.id,
       model,
-      access: lowerOf(request.access ?? settings.access, definition.package?.found.manifest?.access),
+      access: lowerOf(request.access ?? settings.access, own?.found.manifest?.access),
       isolated,
       phases: frozen.phases.map((title) => ({ title, total: 0, running: 0, done: 0, failed: 0 })),
       agents: { total: 0, done: 0, failed: 0, reused: 0 },

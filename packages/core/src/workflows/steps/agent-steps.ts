@@ -6,7 +6,7 @@ import { type AgentRun, type AgentStart, type Failure, type JsonSchema, ZswError
 import { type AgentDefinition, findAgent, libraryScope } from '../../library/index.ts';
 import { runFolderOf } from '../artifacts.ts';
 import type { Outcome } from '../bridge.ts';
-import { declaredBy } from '../packages/freeze.ts';
+import { declaredBy } from '../packages/declared.ts';
 import { lowerOf } from '../plan.ts';
 import type { StepCall, StepOf } from '../step.ts';
 import { makeUp } from './made-up.ts';

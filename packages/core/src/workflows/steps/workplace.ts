@@ -1,7 +1,7 @@
 import type { Environment, WorkflowRun } from '../../contract/index.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { WorkflowDependencies } from '../dependencies.ts';
-import type { Frozen } from '../plan.ts';
+import type { Frozen } from '../frozen.ts';
 import type { Progress } from '../progress.ts';
 import type { StepJournal } from '../step-journal.ts';
 
