@@ -174,11 +174,12 @@ test("hooks surround a script's phases, add what they print, and take inputs as 
   expect(failure).toMatchObject({ code: 'hook_failed', message: expect.stringContaining('longer than 32000') });
 });
 
-test('afterRun runs each time that a run ends early, and a second cancel stops it', async () => {
+test('afterRun and beforeResume surround each break in a run, and a second cancel stops afterRun', async () => {
   const afterRun = 'echo $ZSW_STATUS {{run.task}} >> trace; while test -f stall; do sleep 0.1; done';
-  const manifest = { hooks: { beforeRun: 'test -f ready', afterRun }, script: 'main.js' };
-  const files = packageOf('tidy', manifest, { 'main.js': "await ask('Well?')" });
-  const { finish, trust, call, resume, wait, recordWhere, repo, read } = await world({ files });
+  const beforeResume = 'echo again {{run.task}} >> trace; test ! -f broken';
+  const manifest = { hooks: { beforeRun: 'test -f ready', beforeResume, afterRun }, script: 'main.js' };
+  const files = packageOf('tidy', manifest, { 'main.js': "await ask('Well?', { signOff: true })" });
+  const { finish, trust, call, resume, signOff, wait, recordWhere, repo, read } = await world({ files });
   await trust('tidy');
   const { id } = await finish('tidy', { task: 'first' });
   expect((await resume(id)).failure.code).toBe('hook_failed');
@@ -191,6 +192,15 @@ test('afterRun runs each time that a run ends early, and a second cancel stops i
   await Promise.all([cancelling, call('runs.cancel', { id })]);
   expect((await wait(id)).status).toBe('cancelled');
   expect(read(repo, 'trace')).toBe('failed first\nfailed first\ncancelled first\n');
+
+  for (const name of ['ready', 'stall', 'trace']) rmSync(join(repo, name));
+  writeFiles(repo, { broken: '' });
+  expect((await resume(id)).failure.message).toContain('The beforeResume hook');
+  rmSync(join(repo, 'broken'));
+  await call('workflows.resume', { id });
+  await signOff(id);
+  expect((await wait(id)).status).toBe('closed');
+  expect(read(repo, 'trace')).toBe('again first\nfailed first\nagain first\nok first\n');
 });
 
 test('the CLI says what is missing or untrusted before any agent starts, and how to steer the run', async () => {

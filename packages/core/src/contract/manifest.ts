@@ -87,7 +87,7 @@ export const ManifestPlugin = z.strictObject({
 });
 export type ManifestPlugin = z.output<typeof ManifestPlugin>;
 
-export const HOOK_EVENTS = ['beforeRun', 'beforePhase', 'afterPhase', 'afterRun'] as const;
+export const HOOK_EVENTS = ['beforeRun', 'beforeResume', 'beforePhase', 'afterPhase', 'afterRun'] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 /** manifest.yaml in a workflow package. */
@@ -109,7 +109,13 @@ export const Manifest = z.strictObject({
   knowledge: Several.describe('Text files of the package that every agent is given.'),
   commands: z.record(Name, ManifestCommand).default({}).describe('Further entry points: `zsw run name:command`.'),
   hooks: z
-    .strictObject({ beforeRun: Several, beforePhase: Several, afterPhase: Several, afterRun: Several })
+    .strictObject({
+      beforeRun: Several,
+      beforeResume: Several,
+      beforePhase: Several,
+      afterPhase: Several,
+      afterRun: Several,
+    })
     .prefault({})
     .describe('Shell commands, or files in hooks/. What one prints is added to the prompts that follow.'),
   plugins: z.record(PluginName, ManifestPlugin).default({}).describe("MCP servers for this package's agents alone."),

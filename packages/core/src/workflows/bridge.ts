@@ -49,8 +49,8 @@ export type ScriptEvent =
   | { type: 'log'; level: LogLevel; text: string }
   | { type: 'phase'; title: string }
   | { type: 'state'; phase: string; state: PhaseState }
-  /** The hook steps that the host is to run if the run ends early from now on. */
-  | { type: 'after-run'; steps: unknown[] }
+  /** The hook steps that the host is to run by itself, from now on: see `StandingHooks`. */
+  | { type: 'standing-hooks'; steps: unknown[] }
   /** It has done all that it can until the next delivery. */
   | { type: 'waiting' }
   | ({ type: 'end' } & ScriptEnding);

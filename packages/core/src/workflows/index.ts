@@ -51,7 +51,7 @@ export class Workflows {
       if (worktree) patches.worktrees.assign(run.id, worktree);
       store.search.index(run.id, 'task', `${task}\n${run.slug}`);
     });
-    return this.#launch(run.id, new StepJournal(store.journal, run.id), env);
+    return this.#launch(run.id, new StepJournal(store.journal, run.id), env, false);
   }
 
   /** Lets a paused run go on, or replays an ended one with its failed steps forgotten. */
@@ -177,16 +177,16 @@ export class Workflows {
       runs.update(id, { status: 'running', endedAt: null, failure: null, limitReached: null, limits });
     });
     rmSync(paths.outputFile(id), { force: true });
-    return this.#launch(id, journal, env);
+    return this.#launch(id, journal, env, true);
   }
 
-  #launch(id: string, journal: StepJournal, env: Environment): WorkflowRun {
+  #launch(id: string, journal: StepJournal, env: Environment, isResumed: boolean): WorkflowRun {
     const { runs } = this.#dependencies.store;
     const run = runs.get(id, 'workflow');
     try {
       const live = new LiveWorkflow(this.#dependencies, run, frozenOf(runs, id), journal, env);
       this.#live.set(id, live);
-      void live.live(() => this.#live.delete(id));
+      void live.live(isResumed, () => this.#live.delete(id));
       return run;
     } catch (error) {
       return runs.end(id, { status: 'error', failure: toFailure(error) }) as WorkflowRun;

@@ -10,13 +10,13 @@ import { type Ending, endRun } from './ending.ts';
 import { bodyOf, type Frozen } from './frozen.ts';
 import { startModule } from './module/index.ts';
 import { inputOf } from './packages/freeze.ts';
-import { runAfterEarlyEnd } from './packages/programs.ts';
 import { makeRunFolder } from './packages/run-folder.ts';
+import { StandingHooks } from './packages/standing-hooks.ts';
 import { Pass, type PassOwner } from './pass.ts';
 import { Progress } from './progress.ts';
 import { type AgentEntry, nameOf } from './report.ts';
 import { startSandbox } from './sandbox/index.ts';
-import { isAgentCall, type Step, type StepCall } from './step.ts';
+import { isAgentCall, type StepCall } from './step.ts';
 import type { StepJournal, StepResult } from './step-journal.ts';
 import { isWork, Steps } from './steps/index.ts';
 
@@ -77,14 +77,14 @@ export class LiveWorkflow {
   }
 
   /** Never rejects. `beforeEnd` runs in the same tick as the record's last change. */
-  async live(beforeEnd: () => void): Promise<void> {
+  async live(isResumed: boolean, beforeEnd: () => void): Promise<void> {
     const { timeoutMs } = this.#frozen.request;
     const callOff = timeoutMs
       ? watchDeadline(timeoutMs, this.progress.gate, () => this.isStopping || this.stop(timedOut(timeoutMs)))
       : null;
     let figures = {};
     try {
-      await this.#workInPlace().finally(() => {
+      await this.#workInPlace(isResumed).finally(() => {
         callOff?.();
         figures = this.progress.close();
         this.#log.close();
@@ -111,21 +111,21 @@ export class LiveWorkflow {
     this.#pass?.abandon();
   }
 
-  async #workInPlace(): Promise<void> {
+  async #workInPlace(isResumed: boolean): Promise<void> {
     const { worktrees } = this.#dependencies.patches;
     const { id, cwd, isolated, package: own } = this.#run;
     if (own) this.#lacksArtifacts = makeRunFolder(own.runFolder);
-    if (!isolated) return this.#workIn(resolveDirectory(cwd));
+    if (!isolated) return this.#workIn(resolveDirectory(cwd), isResumed);
     const opening = { env: this.#env, signal: this.#stop.signal, log: this.#log };
-    await worktrees.workIn(id, opening, (directory) => this.#workIn(directory));
+    await worktrees.workIn(id, opening, (directory) => this.#workIn(directory, isResumed));
   }
 
-  async #workIn(cwd: string): Promise<void> {
+  async #workIn(cwd: string, isResumed: boolean): Promise<void> {
     const { journal, progress } = this;
     const shared = { run: this.#run, frozen: this.#frozen, env: this.#env, log: this.#log, signal: this.#stop.signal };
     const place = { ...this.#dependencies, ...shared, cwd, journal, progress };
-    const steps = new Steps(place);
-    let lastSteps: Step[] = [];
+    const hooks = new StandingHooks(place);
+    const steps = new Steps(place, async () => isResumed && hooks.beforeResume());
     const owner: PassOwner = {
       journal,
       perform: (call) => steps.perform(call),
@@ -134,9 +134,7 @@ export class LiveWorkflow {
       delivered: (call, result, replayed) => this.#delivered(call, result, replayed),
       enteredPhase: (title) => progress.enter(title),
       changedState: (phase, state) => progress.setState(phase, state),
-      keepForEnd: (kept) => {
-        lastSteps = kept;
-      },
+      keepHooks: (kept) => hooks.keep(kept),
       log: (level, text) => this.#note(level, text),
     };
     try {
@@ -151,8 +149,7 @@ export class LiveWorkflow {
       this.#stop.abort();
       await steps.stop((id) => this.#stopAgent(id));
     }
-    if (this.#frozen.package)
-      await runAfterEarlyEnd(lastSteps, this.#ending.status, { ...place, signal: this.#stopAgain.signal });
+    await hooks.afterEnd(this.#ending.status, this.#stopAgain.signal);
     const unfinished = [...this.#agents.values()].filter(({ result }) => !result).length;
     if (unfinished > 0 && this.#ending.status === 'closed') {
       this.#note(

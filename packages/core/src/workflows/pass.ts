@@ -26,7 +26,7 @@ export interface PassOwner {
   delivered(call: StepCall, result: StepResult, replayed: boolean): void;
   enteredPhase(title: string): void;
   changedState(phase: string, state: PhaseState): void;
-  keepForEnd(steps: Step[]): void;
+  keepHooks(steps: Step[]): void;
   log(level: LogLevel, text: string): void;
 }
 
@@ -108,8 +108,8 @@ export class Pass {
       case 'state':
         this.#owner.changedState(event.phase, event.state);
         break;
-      case 'after-run':
-        this.#owner.keepForEnd(event.steps.map(readStep));
+      case 'standing-hooks':
+        this.#owner.keepHooks(event.steps.map(readStep));
         break;
       case 'waiting':
         this.#waiting = true;

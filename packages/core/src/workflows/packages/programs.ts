@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { toFailure, ZswError } from '../../contract/index.ts';
+import { ZswError } from '../../contract/index.ts';
 import { writeInto } from '../artifacts.ts';
-import type { Ending } from '../ending.ts';
-import type { Step, StepOf } from '../step.ts';
+import type { StepOf } from '../step.ts';
 import { execute } from '../steps/execute.ts';
 import type { Workplace } from '../steps/workplace.ts';
 
 const HOOK_TIMEOUT_MS = 10 * 60_000;
-/** The user is waiting for a cancelled run to end. */
-const AFTER_CANCEL_TIMEOUT_MS = 60_000;
 const MAX_CONTEXT_LENGTH = 100_000;
 /** Linux takes no variable of more than 128 KiB. */
 const MAX_VALUE_LENGTH = 32_000;
@@ -49,19 +46,6 @@ export async function runHook(step: StepOf<'hook'>, place: Workplace, timeoutMs 
   if (!truncated && context.length <= MAX_CONTEXT_LENGTH) return context;
   const message = `The ${event} hook \`${written}\` printed over ${MAX_CONTEXT_LENGTH} characters.`;
   throw new ZswError('limit_exceeded', message, 'Have it write to a file in $ZSW_RUN_DIR/cache, and print the path.');
-}
-
-/** They are not journalled, so they run each time that the run ends early. Their own failure only gets into the log. */
-export async function runAfterEarlyEnd(steps: Step[], ended: Ending['status'], place: Workplace): Promise<void> {
-  if (ended === 'closed' || ended === 'lost' || place.run.dryRun) return;
-  const status = ended === 'error' ? 'failed' : ended;
-  const timeoutMs = ended === 'cancelled' ? AFTER_CANCEL_TIMEOUT_MS : HOOK_TIMEOUT_MS;
-  try {
-    for (const step of steps) if (step.type === 'hook') await runHook({ ...step, status }, place, timeoutMs);
-  } catch (error) {
-    const text = place.signal.aborted ? 'The afterRun hook was stopped.' : toFailure(error).message;
-    place.log.add({ type: 'notice', level: 'warning', text });
-  }
 }
 
 /** Gives null for a pass, or the output for an agent to mend. With no retry left it fails, so a resume checks again. */

@@ -67,7 +67,8 @@ export async function runPackage(runtime: Runtime, walkPhases: typeof runPhases)
   }
 
   const hookSteps = (event: HookEvent, phase?: string, status?: string): object[] =>
-    declared[event].map((hook) => ({ type: 'hook', event, phase, status, ...programStep(hook, {}) }));
+    // A run that an older version stored lacks the newer events.
+    (declared[event] ?? []).map((hook) => ({ type: 'hook', event, phase, status, ...programStep(hook, {}) }));
 
   async function hooks(event: HookEvent, phase?: string, status?: string): Promise<string[]> {
     const printed: string[] = [];
@@ -132,15 +133,18 @@ export async function runPackage(runtime: Runtime, walkPhases: typeof runPhases)
   }
 
   const tools = { ...runtime, must, hooks, lookUp, textOf, programStep, withContext };
-  emit({ type: 'after-run', steps: hookSteps('afterRun') });
+  const leaveToHost = (...events: HookEvent[]): void =>
+    emit({ type: 'standing-hooks', steps: events.flatMap((event) => hookSteps(event)) });
+  leaveToHost('afterRun');
   const context = await hooks('beforeRun');
+  leaveToHost('beforeResume', 'afterRun');
   const work =
     phases.length > 0
       ? walkPhases(tools, phases, context)
       : runScript(context).then((result) => ({ result, account: textOf(result) }));
   const { result, account } = await work;
   try {
-    const last = await hooks('afterRun', undefined, 'ok').finally(() => emit({ type: 'after-run', steps: [] }));
+    const last = await hooks('afterRun', undefined, 'ok').finally(() => leaveToHost());
     if (lessons) await drawLessons(withContext(account, last));
   } catch (error) {
     throw Object.assign(error as Error, { result });

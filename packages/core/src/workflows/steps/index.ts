@@ -25,18 +25,22 @@ const canBeLent = ({ step }: StepCall): boolean =>
 /** Carries out a live run's steps, each once, and journals how they turn out. It outlasts a restart of the script. */
 export class Steps {
   readonly #place: Workplace;
+  readonly #prepare: () => Promise<boolean>;
   readonly #agents: AgentSteps;
   readonly #files: FileState;
   readonly #earlier: EarlierRun | null;
   readonly #commands: PQueue;
   readonly #underWay = new Map<string, Promise<StepResult>>();
   readonly #isResumed: boolean;
+  #prepared: Promise<unknown> | undefined;
   /** Settles once every result in the journal has been handed to the script. */
   #handedOver: Promise<unknown> = Promise.resolve();
 
-  constructor(place: Workplace) {
+  /** `prepare` runs before the first step, and says whether it may have changed files. If it fails, the run does. */
+  constructor(place: Workplace, prepare: () => Promise<boolean>) {
     const { run, progress } = place;
     this.#place = place;
+    this.#prepare = prepare;
     this.#isResumed = place.journal.lastOrder > 0;
     this.#agents = new AgentSteps(place);
     this.#files = new FileState(place);
@@ -70,6 +74,8 @@ export class Steps {
     const { journal, signal } = this.#place;
     const { key } = call;
     const facts: StepRecord = {};
+    this.#prepared ??= this.#prepare().then((hasWorked) => hasWorked && this.#files.mayHaveChanged());
+    await this.#prepared;
     const outcome = journal.get(key).skipped
       ? {}
       : await this.#attempt(call, facts).catch((error): Outcome => ({ failure: toFailure(error) }));
