@@ -4,8 +4,11 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{apps,packages}/*/src/**/*.test.ts', '{e2e,scripts}/**/*.test.ts'],
+    globalSetup: 'packages/test-kit/src/node-snapshot.ts',
     // A test spends much of its time waiting on other processes, so no core is left over for vitest itself.
     maxWorkers: availableParallelism(),
+    // A worker loads the core once for all its files. So a test must undo what it does to its process.
+    isolate: false,
     // Tests start real engines and git; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,4 +1,4 @@
 import { defineConfig } from '@playwright/test';
 import config from '../playwright.config.ts';
 
-export default defineConfig(config, { testDir: '.', outputDir: '../../test-results' });
+export default defineConfig(config, { testDir: '.', outputDir: '../../test-results', workers: 1 });

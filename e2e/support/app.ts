@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { test as base, _electron as electron, expect } from '@playwright/test';
 import { appLaunch } from '@zsw/desktop/launch';
+import { hasVirtualDisplays, moveToOwnDisplay } from './display.ts';
 import { createWorld } from './world.ts';
 
 /** The world's environment, and the real display. */
@@ -50,6 +51,16 @@ export async function openApp(world, { env = {}, cwd = world.repo, runId = '' } 
  */
 export const test = base.extend({
   worldOptions: [{}, { option: true }],
+
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use, { parallelIndex }) => {
+      const leave = hasVirtualDisplays() ? await moveToOwnDisplay(parallelIndex) : undefined;
+      await use();
+      await leave?.();
+    },
+    { scope: 'worker', auto: true },
+  ],
 
   async world({ worldOptions }, use) {
     const world = await createWorld(worldOptions);

@@ -31,7 +31,7 @@ async function uninterrupted(picks) {
 }
 
 async function runWithKills(world, order, killPoints) {
-  const preload = `--import=${join(import.meta.dirname, 'kill-at-entry.mjs')}`;
+  const preload = `${world.home.env.NODE_OPTIONS ?? ''} --import=${join(import.meta.dirname, 'kill-at-entry.mjs')}`;
   const connect = async () =>
     driver(await world.connect({ NODE_OPTIONS: preload, KILL_AT_ENTRY: String(killPoints.shift()) }), world.repo);
   const callsTo = (name) => world.model.requests.filter((request) => taskOf(request).includes(`«say ${name}»`)).length;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { announce, mustRun, ROOT } from './programs.js';
+import { announce, type Command, giveUp, mustRun, ROOT, succeedsAlongside } from './programs.js';
 
 type Packages = Record<string, { version?: string; optional?: boolean }>;
 
@@ -16,15 +16,23 @@ function isInstalled(folder: string): boolean {
   });
 }
 
+const NPM_CI: Command = ['npm', 'ci', '--no-global', '--include=dev', '--no-audit', '--no-fund'];
+
 function install(folder: string, what: string): void {
   if (isInstalled(folder)) return;
   announce(`Installing ${what}.`);
-  mustRun(['npm', 'ci', '--prefix', folder, '--no-global', '--include=dev', '--no-audit', '--no-fund']);
+  mustRun([...NPM_CI, '--prefix', folder]);
 }
 
 export const installWorkspace = (): void => install(ROOT, 'npm packages');
 
-export const installPeers = (): void => install(join(ROOT, 'e2e/peers'), 'the engines that the tests drive');
+/** These need nothing else, so the rest of the set-up can go on meanwhile. */
+export async function installPeers(): Promise<void> {
+  const folder = join(ROOT, 'e2e/peers');
+  if (isInstalled(folder)) return;
+  announce('Installing the engines that the tests drive.');
+  if (!(await succeedsAlongside([...NPM_CI, '--prefix', folder]))) giveUp('The engines could not be installed.');
+}
 
 export const installBuilder = (): void => install(join(ROOT, 'scripts/installers'), 'electron-builder');
 

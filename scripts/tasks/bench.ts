@@ -6,7 +6,7 @@ import { ensureSystemPackages, HOST_NEEDS, ISOLATION_NEEDS, WINDOW_NEEDS } from 
 
 ensureSystemPackages({ ...HOST_NEEDS, ...WINDOW_NEEDS, ...ISOLATION_NEEDS });
 installWorkspace();
-installPeers();
+await installPeers();
 ensureElectron();
 build();
 handOver(withoutNetwork(onVirtualDisplay([process.execPath, 'bench/main.ts', ...process.argv.slice(2)])));

@@ -1,6 +1,6 @@
 // npm run screenshots    takes the pictures in docs/images from the real app's sample
 import { ensureElectron } from '../setup/electron.ts';
-import { onVirtualDisplay, withoutNetwork } from '../setup/isolation.ts';
+import { withoutNetwork } from '../setup/isolation.ts';
 import { build, installWorkspace } from '../setup/packages.ts';
 import { handOver } from '../setup/programs.js';
 import { ensureSystemPackages, HOST_NEEDS, ISOLATION_NEEDS, WINDOW_NEEDS } from '../setup/system.ts';
@@ -9,4 +9,4 @@ ensureSystemPackages({ ...HOST_NEEDS, ...WINDOW_NEEDS, ...ISOLATION_NEEDS });
 installWorkspace();
 ensureElectron();
 build();
-handOver(withoutNetwork(onVirtualDisplay(['playwright', 'test', '--config=e2e/screenshots'])));
+handOver(withoutNetwork(['playwright', 'test', '--config=e2e/screenshots']));

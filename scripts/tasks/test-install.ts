@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildInstallers } from '../release/installers.ts';
 import { electronFolder, ensureElectron } from '../setup/electron.ts';
-import { onVirtualDisplay, withoutNetwork } from '../setup/isolation.ts';
+import { withoutNetwork } from '../setup/isolation.ts';
 import { build, installWorkspace } from '../setup/packages.ts';
 import { announce, giveUp, mustRun, outputOf, ROOT } from '../setup/programs.js';
 import { ensureSystemPackages, HOST_NEEDS, ISOLATION_NEEDS, TEST_NEEDS, WINDOW_NEEDS } from '../setup/system.ts';
@@ -42,4 +42,4 @@ for (const way of ways) {
 }
 
 const variables = [`INSTALLS=${installs}`, `INSTALLS_ELECTRON=${electronFolder()}`];
-mustRun(withoutNetwork(onVirtualDisplay(['env', ...variables, 'playwright', 'test', '--config=e2e/installed'])));
+mustRun(withoutNetwork(['env', ...variables, 'playwright', 'test', '--config=e2e/installed']));

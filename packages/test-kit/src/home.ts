@@ -19,6 +19,7 @@ export function writeFiles(directory, files) {
 export function createHome() {
   const path = realpathSync(mkdtempSync(join(tmpdir(), 'zsw-')));
   const env = { HOME: path, PATH: process.env.PATH, LANG: 'C.UTF-8', PI_OFFLINE: '1', GIT_CONFIG_NOSYSTEM: '1' };
+  if (process.env.ZSW_TEST_NODE_OPTIONS) env.NODE_OPTIONS = process.env.ZSW_TEST_NODE_OPTIONS;
   writeFiles(path, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n' });
   const git = (cwd, ...args) =>
     execFileSync('git', args, { cwd, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity });
