@@ -10,6 +10,7 @@ const shared = {
 
 export default defineConfig([
   { ...shared, entry: { main: 'src/main/index.ts' }, copy: 'icons/*.png' },
+  { ...shared, entry: { 'host-thread': 'src/host-thread/index.ts' } },
   // A sandboxed preload script cannot be an ES module.
   { ...shared, entry: 'src/preload.ts', format: 'cjs' },
 ]);

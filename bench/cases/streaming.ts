@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from '@playwright/test';
+import { evaluateInHost } from '@zsw/e2e/support/host-thread.ts';
 import { type Case, figure, now, percentile } from '../support/case.ts';
 import { TOKENS_A_SECOND, TokenStreams } from '../support/token-stream.ts';
 import { warmHost } from '../support/warm-host.ts';
@@ -15,15 +16,9 @@ const MESSAGE_BOX = 'Message this agent';
 
 /** Gives a function that stops, and says how late a timer on the host's thread was at the 99th percentile. */
 async function watchHostLoop({ electron }: AppWindow): Promise<() => Promise<number>> {
-  const histogram = await electron.evaluateHandle((_, resolution) => {
-    const started = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution });
-    started.enable();
-    return started;
-  }, LOOP_TIMER_MS);
-  return async () => {
-    const nanoseconds = await histogram.evaluate((running) => (running.disable() ? running.percentile(99) : NaN));
-    return nanoseconds / 1e6 - LOOP_TIMER_MS;
-  };
+  const monitor = `process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: ${LOOP_TIMER_MS} })`;
+  await evaluateInHost(electron, `var delays = ${monitor}; delays.enable()`);
+  return async () => (await evaluateInHost(electron, 'delays.disable(); delays.percentile(99)')) / 1e6 - LOOP_TIMER_MS;
 }
 
 /** Types a message, at a quick typist's pace. */

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dataPaths, findHost } from '@zsw/core/client';
 import { expect, test } from '../support/app.ts';
+import { evaluateInHost } from '../support/host-thread.ts';
 import { closeWindow, hostOf, intercept, invoke, startHeldAgent, windowCount } from '../support/shell.ts';
 
 const statusOf = async (world, id) => (await (await world.connect()).call('runs.get', { id })).status;
@@ -73,9 +74,20 @@ test('closing the window leaves runs going, and the app leaves after them', asyn
 test('a stray error in the app is logged, and runs go on', async ({ app, page, world }) => {
   const id = await startHeldAgent(page, world);
   await app.electron.evaluate(() => void setTimeout(() => JSON.parse('stray')));
-  await expect.poll(() => readFile(dataPaths(world.home.env).hostLog, 'utf8').catch(String)).toContain('"stray"');
+  await evaluateInHost(app.electron, "void setTimeout(() => JSON.parse('astray'))");
+  const readLog = () => readFile(dataPaths(world.home.env).hostLog, 'utf8').catch(String);
+  await expect.poll(readLog).toContain('"stray"');
+  await expect.poll(readLog).toContain('"astray"');
   world.model.release('held');
   expect((await invoke(page, 'runs.wait', { ids: [id] })).value[0].status).toBe('closed');
+});
+
+test("when the app's own host dies, another takes over and the window says so", async ({ app, page, world }) => {
+  const id = await startHeldAgent(page, world);
+  await evaluateInHost(app.electron, 'void setTimeout(() => process.exit(1), 100)');
+  await expect(page.getByText('another has taken over').first()).toBeVisible();
+  expect(await hostOf(page)).toMatchObject({ kind: 'desktop', pid: app.pid });
+  expect((await invoke(page, 'runs.get', { id })).value.status).toBe('lost');
 });
 
 test('a host that cannot start is explained in the window', async ({ launch, world }) => {

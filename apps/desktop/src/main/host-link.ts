@@ -1,16 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, connect } from '@zsw/core/client';
-import type { Call, Environment, Failure, FeedEvent, HostConnection } from '@zsw/core/contract';
+import type { Call, Failure, FeedEvent, HostConnection } from '@zsw/core/contract';
 import { toFailure, ZswError } from '@zsw/core/contract/errors';
-import type { Host } from '@zsw/core/host';
 import type { ConnectionState } from '@zsw/ui/shell';
+import type { Login } from '../host-thread/environment.ts';
+import { HostThread } from './host-thread.ts';
 
 const RETRY_MS = 2000;
-
-/** The host is a bundle of its own, with its own copy of `ZswError`. */
-const failureOf = (error: unknown): Failure =>
-  toFailure((error as Error).name === 'ZswError' ? ZswError.from(error as Failure) : error);
 
 /** The app's line to whichever process is the host. When there is none, this process becomes it. */
 export class HostLink
@@ -18,25 +15,24 @@ export class HostLink
   implements HostConnection
 {
   state: ConnectionState = 'connecting';
-  /** The user's environment, once the link has been opened with it. */
-  env: Environment = {};
   #client: Client | null = null;
-  #embedded: Promise<Host | null> = Promise.resolve(null);
+  #thread = this.#startThread();
   #closed = false;
+  readonly login: Promise<Login> = this.#thread.login;
 
   /** Connects, and connects again whenever the host leaves, until the link is closed. */
-  async open(env: Environment): Promise<void> {
-    this.env = env;
+  async open(): Promise<void> {
+    const login = await this.login;
     while (!this.#closed) {
       try {
-        this.#client = await connect(env, () => this.#embed(env));
+        this.#client = await connect(login.env, () => this.#embed(login));
         this.#client.onFeed((event) => this.emit('feed', event));
         this.#report('connected');
         await this.#client.closed;
         this.#client = null;
         this.#report('connecting');
       } catch (error) {
-        this.#report(failureOf(error));
+        this.#report(toFailure(error));
         await sleep(RETRY_MS);
       }
     }
@@ -63,15 +59,17 @@ export class HostLink
   async close(): Promise<void> {
     this.#closed = true;
     this.#client?.close();
-    await (await this.#embedded)?.stop();
+    await this.#thread.stop();
   }
 
-  /** A process hosts once: if its host has left, the app is on its way out. */
-  async #embed(env: Environment): Promise<void> {
-    if ((await this.#embedded) || this.#closed) return;
-    const starting = import('@zsw/core/host').then(({ startHost }) => startHost({ kind: 'desktop', env }));
-    this.#embedded = starting.catch(() => null);
-    void (await starting)?.stopped.then(() => this.emit('embeddedHostStopped'));
+  async #embed(login: Login): Promise<void> {
+    if (this.#thread.isSpent && !this.#closed) this.#thread = this.#startThread(login);
+    const failure = await this.#thread.started;
+    if (failure) throw ZswError.from(failure);
+  }
+
+  #startThread(login?: Login): HostThread {
+    return new HostThread(() => this.emit('embeddedHostStopped'), login);
   }
 
   #report(state: ConnectionState): void {

@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { dataPaths } from '@zsw/core/client';
 import type { ShellCommand } from '@zsw/ui/shell';
 import { app } from 'electron';
+import { logErrorsTo } from '../error-log.ts';
 import { callForAttention } from './attention.ts';
 import { LiveBoard } from './board.ts';
-import { loginEnvironment } from './environment.ts';
-import { logErrorsTo } from './error-log.ts';
 import { HostLink } from './host-link.ts';
 import { MainWindow } from './main-window.ts';
 import { installMenu } from './menu.ts';
@@ -22,12 +21,12 @@ const showRun = (id: unknown): ShellCommand | undefined =>
   typeof id === 'string' && id ? { name: 'run', id } : undefined;
 
 async function run(runId: string): Promise<void> {
-  const login = loginEnvironment(process.env);
+  // First, so that the host starts on one core while Chromium starts on another.
+  const link = new HostLink();
   registerPageScheme();
   await app.whenReady();
 
   const saved = openSavedState();
-  const link = new HostLink();
   const window = new MainWindow(saved);
   const board = new LiveBoard(link);
   servePage();
@@ -41,15 +40,13 @@ async function run(runId: string): Promise<void> {
   app.on('second-instance', (_event, _argv, _cwd, sent) => window.show(showRun(Object(sent).runId)));
   window.show(showRun(runId));
 
-  const { env, complete } = await login;
+  const { env, complete } = await link.login;
   logErrorsTo(dataPaths(env).hostLog);
   if (!complete) {
     const { noProfile, noProfileDetail } = wordsFor(saved);
     window.notify({ title: noProfile, body: noProfileDetail });
   }
-  // Libraries in the embedded host look programs up on this process's PATH.
-  process.env.PATH = env.PATH;
-  await link.open(env);
+  await link.open();
 }
 
 // Electron allows one instance for each `userData` folder, so this makes it one for each data folder.

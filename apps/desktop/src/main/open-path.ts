@@ -10,7 +10,8 @@ import type { HostLink } from './host-link.ts';
 async function openInEditor(path: string, link: HostLink): Promise<void> {
   // An editor's command is often a script, which looks up more programs.
   const { file, args, PATH } = await link.call('host.editor', { path });
-  const editor = spawn(file, args, { cwd: homedir(), env: { ...link.env, PATH }, detached: true, stdio: 'ignore' });
+  const { env } = await link.login;
+  const editor = spawn(file, args, { cwd: homedir(), env: { ...env, PATH }, detached: true, stdio: 'ignore' });
   await once(editor, 'spawn').catch(({ message }: Error) => {
     throw new ZswError('app_unavailable', `The editor did not start: ${message}.`, 'Check the `editor` setting.');
   });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ZswError } from '../contract/errors.ts';
 import type { Environment } from '../contract/index.ts';
 import { VERSION } from '../contract/version.ts';
-import { dataPaths } from '../system/paths.ts';
+import { dataPaths, usableSocket } from '../system/paths.ts';
 import { type Client, connectToSocket } from './socket-client.ts';
 
 export { loginLaunch } from '../system/login.ts';
@@ -13,19 +13,12 @@ const ELECTION_LIMIT_MS = 60_000;
 const RETRY_MS = 25;
 /** The holder of the lock may have been on its way out, in which case someone has to try again. */
 const RESTART_EVERY_MS = 2000;
-/** macOS's limit on a socket's path; Linux allows four more. */
-const MAX_SOCKET_PATH_BYTES = 103;
 
 /** The host that is running now, of whatever version, or null. */
 export async function findHost(env: Environment): Promise<Client | null> {
   // A sandboxed command cannot open the host's socket, and is given a port or path that passes queries on.
   if (env.ZSW_HOST_RELAY) return connectToSocket(env.ZSW_HOST_RELAY, env);
-  const { root, socket } = dataPaths(env);
-  if (Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES) {
-    const message = `The path of the data folder, ${root}, is too long to hold a socket.`;
-    throw new ZswError('host_unavailable', message, 'Set ZSW_ROOT to a path of at most 87 bytes, or to a link to it.');
-  }
-  return connectToSocket(socket, env);
+  return connectToSocket(usableSocket(dataPaths(env)), env);
 }
 
 /** Loaded on demand: most commands find a host running, and should not pay for `child_process`. */

@@ -5,6 +5,8 @@ export interface HostStatus {
   pid: number;
   kind: 'desktop' | 'headless';
   version: string;
+  /** Tells two hosts of one app apart, which share its pid. */
+  startedAt: number;
   liveRuns: number;
 }
 

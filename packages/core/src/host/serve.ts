@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { isLive, VERSION } from '../contract/index.ts';
-import type { DataPaths } from '../system/paths.ts';
+import { type DataPaths, usableSocket } from '../system/paths.ts';
 import { ClientConnection } from './client-connection.ts';
 import { createHandlers } from './handlers/index.ts';
 import type { Host, HostOptions } from './index.ts';
@@ -13,11 +13,12 @@ const HEADLESS_IDLE_MS = 5 * 60_000;
 
 /** The life of a host that holds the lock: recover, listen, and in the end put everything away. */
 export async function serve({ kind, env }: HostOptions, paths: DataPaths, releaseLock: () => void): Promise<Host> {
+  const startedAt = Date.now();
   const clients = new Set<ClientConnection>();
   const liveRuns = new Set<string>();
   const stopRequested = Promise.withResolvers<void>();
   const control: HostControl = {
-    status: () => ({ pid: process.pid, kind, version: VERSION, liveRuns: liveRuns.size }),
+    status: () => ({ pid: process.pid, kind, version: VERSION, startedAt, liveRuns: liveRuns.size }),
     stop: stopRequested.resolve,
   };
   const services = createServices(paths, env, control);
@@ -60,7 +61,7 @@ export async function serve({ kind, env }: HostOptions, paths: DataPaths, releas
   try {
     await recover(services, env);
     if (process.platform !== 'win32') rmSync(paths.socket, { force: true });
-    await once(server.listen(paths.socket), 'listening');
+    await once(server.listen(usableSocket(paths)), 'listening');
     if (process.platform !== 'win32') chmodSync(paths.socket, 0o600);
   } catch (error) {
     await stop();

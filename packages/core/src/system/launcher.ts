@@ -1,11 +1,12 @@
 // Node forks its whole process to start a program, which costs more than most git commands do, and blocks the
 // thread meanwhile. A shell starts one for a twentieth of that, so a burst of commands shares a few shells.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '../contract/index.ts';
 import { sendSignal } from './processes.ts';
+import { spawn } from './spawn.ts';
 
 /** The shell's own code for a missing program. A missing directory gives it too. */
 export const CANNOT_START = 127;
@@ -97,7 +98,7 @@ function takeShell(env: Environment): Shell {
     clearTimeout(waiting.retirement);
     return waiting;
   }
-  const child = spawn('/bin/sh', {
+  const child = spawn('/bin/sh', [], {
     env: Object.fromEntries(Object.entries(env).filter(([name]) => !SHELL_SETTING.test(name))),
     cwd: '/',
     detached: true,

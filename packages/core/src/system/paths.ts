@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { ZswError } from '../contract/errors.ts';
 import { homeOf } from './home.ts';
 
 export interface DataPaths {
@@ -44,6 +45,16 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
     runDir: (id) => join(runs, id),
     packageCopy: (id) => join(state, 'packages', id),
   };
+}
+
+/** macOS's limit on a socket's path; Linux allows four more. */
+const MAX_SOCKET_PATH_BYTES = 103;
+
+/** The host's socket. Throws if no system call would take its path. */
+export function usableSocket({ root, socket }: DataPaths): string {
+  if (Buffer.byteLength(socket) <= MAX_SOCKET_PATH_BYTES) return socket;
+  const message = `The path of the data folder, ${root}, is too long to hold a socket.`;
+  throw new ZswError('host_unavailable', message, 'Set ZSW_ROOT to a path of at most 87 bytes, or to a link to it.');
 }
 
 const require = createRequire(import.meta.url);

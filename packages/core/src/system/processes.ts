@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
@@ -7,6 +6,7 @@ import type { Environment } from '../contract/index.ts';
 import { nodeLaunch } from './node.ts';
 import { entryPath } from './paths.ts';
 import { type LiveProcess, listProcesses } from './process-table.ts';
+import { spawn } from './spawn.ts';
 
 /** How long a process has between TERM and KILL. */
 export const GRACE_MS = 2000;

@@ -13,7 +13,7 @@ export function explainIncidents(): () => void {
   let lastHost: number | undefined;
   return onEachConnection(async () => {
     const host = await call('host.status', {}).catch(() => null);
-    if (host && lastHost && host.pid !== lastHost) explain('host-replaced');
-    lastHost = host?.pid ?? lastHost;
+    if (host && lastHost && host.startedAt !== lastHost) explain('host-replaced');
+    lastHost = host?.startedAt ?? lastHost;
   });
 }

@@ -3,7 +3,7 @@ import { shell } from '../host/bridge.ts';
 import { applyLanguage } from '../i18n/define.ts';
 import type { Preferences } from '../shell.ts';
 
-/** Each save waits for the disk on the host's thread, so a burst of typing or dragging is saved once. */
+/** Each save waits for the disk on the app's main thread, so a burst of typing or dragging is saved once. */
 const SAVE_DELAY_MS = 1000;
 
 export const usePreferences = create<Preferences>(() => ({

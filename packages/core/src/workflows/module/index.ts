@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { on } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -6,6 +5,7 @@ import type { Environment } from '../../contract/index.ts';
 import { nodeLaunch } from '../../system/node.ts';
 import { entryPath } from '../../system/paths.ts';
 import { endRunProcesses, markedEnv } from '../../system/processes.ts';
+import { spawn } from '../../system/spawn.ts';
 import {
   ENDLESS_LOOP,
   endedBy,

@@ -1,10 +1,11 @@
-import { type StdioOptions, spawn } from 'node:child_process';
+import type { StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import type { Environment } from '../../../contract/index.ts';
 import { listenOnce } from '../../../system/listen-once.ts';
 import type { Launch } from '../../../system/node.ts';
 import { type PtyOptions, runInPty } from '../../../system/pty.ts';
+import { spawn } from '../../../system/spawn.ts';
 
 /** A started process, on pipes or on a pty. */
 export interface Child {

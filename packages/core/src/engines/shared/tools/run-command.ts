@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { addAbortListener, once } from 'node:events';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Launch } from '../../../system/node.ts';
 import { endProcessGroup } from '../../../system/processes.ts';
+import { spawn } from '../../../system/spawn.ts';
 
 /** A background process may hold the pipes open for good, so after the exit they are read only this much longer. */
 const DRAIN_MS = 100;

@@ -48,14 +48,14 @@ function askLoginShell(env: Environment, limitMs: number): Promise<Environment |
   return promise.finally(() => clearTimeout(limit));
 }
 
-/**
- * What a new terminal would have. An app started from the Dock or a launcher gets neither the user's PATH nor their
- * model keys. `complete` is false if the shell gave no answer, which leaves the app's own environment.
- */
-export async function loginEnvironment(
-  appEnv: NodeJS.ProcessEnv,
-  limitMs = PROFILE_LIMIT_MS,
-): Promise<{ env: Environment; complete: boolean }> {
+export interface Login {
+  env: Environment;
+  /** False if the shell gave no answer, which leaves the app's own environment. */
+  complete: boolean;
+}
+
+/** What a new terminal would have. An app started from the Dock or a launcher gets neither PATH nor model keys. */
+export async function loginEnvironment(appEnv: NodeJS.ProcessEnv, limitMs = PROFILE_LIMIT_MS): Promise<Login> {
   const launch = without(appEnv, SET_BY_ELECTRON);
   // Chromium's way of saying that it found no session bus.
   if (launch.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete launch.DBUS_SESSION_BUS_ADDRESS;

@@ -6,7 +6,7 @@ export function logErrorsTo(file: string): void {
   console.error = (...parts: unknown[]): void => {
     appendFile(file, `${new Date().toISOString()} ${format(...parts)}\n`, { mode: 0o600 }, () => {});
   };
-  // Electron would show a dialog that blocks this thread, and with it every run, until someone clicks.
+  // Unhandled, one would end the host's thread with all its runs, or block the main thread with a dialog.
   process.on('uncaughtException', (error) => console.error(error));
   process.on('unhandledRejection', (reason) => console.error(reason));
 }
