@@ -142,16 +142,39 @@ test('each dependency says where it resolved, or which places were searched', as
 });
 
 test('a value reaches a check as the text that it is, however the command quotes it', () => {
-  const written = `printf '%s|' {{item}} "<{{item}}>" '({{item}})' "it's"{{item}} \\"{{item}}`;
+  const written = `# It's a test
+    printf '%s|' {{item}} "<{{item}}>" '({{item}})' "it's"{{item}} \\"{{item}} "$(printf '[%s]' {{item}})"
+    cat <<END\n{{item}}.\nEND`;
   const names = { inputs: [], phases: [], item: true };
   const { command, values } = readShellProgram(written, names, placeIn(''), new PackageSource('', new Map(), []));
   const text = fc.string({ unit: fc.constantFrom(...'a \'"`$(){};*\\\n') });
-  const property = fc.property(text, (value) => {
+  const property = fc.property(text, fc.constantFrom('sh', 'bash'), (value, shell) => {
     const env = Object.fromEntries(values.map((_, index) => [`ZSW_VALUE_${index}`, value]));
-    const printed = execFileSync('/bin/sh', ['-c', command], { env, encoding: 'utf8' });
-    expect(printed).toBe(`${value}|<${value}>|(${value})|it's${value}|"${value}|`);
+    const printed = execFileSync(shell, ['-c', command], {
+      env: { ...env, PATH: process.env.PATH },
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    expect(printed).toBe(`${value}|<${value}>|(${value})|it's${value}|"${value}|[${value}]|${value}.\n`);
   });
   fc.assert(property, { seed: 7, numRuns: 30 });
+});
+
+test('a number that is meant as text stays as it was written', async () => {
+  const { scope } = setUp({
+    'manifest.yaml': `${SOUND}    forEach: [3.9, 3.10]
+    schema: { properties: { version: { default: 1.0, maximum: 2.0 } } }
+version: 1.0
+inputs: { python: { default: 3.10 }, share: { type: number, default: 0.50 } }
+plugins: { desk: { command: desk, args: [--pin, 007], env: { API: 2.0 } } }`,
+  });
+  const { manifest, entryPoints, plugins } = await findPackage('p', scope);
+  expect(manifest.version).toBe('1.0');
+  expect(plugins).toMatchObject([{ words: ['desk', '--pin', '007'], env: { API: '2.0' } }]);
+  expect(entryPoints[0]).toMatchObject({
+    inputs: { python: { default: '3.10' }, share: { default: 0.5 } },
+    phases: [{ forEach: { items: [3.9, '3.10'] }, schema: { properties: { version: { default: 1, maximum: 2 } } } }],
+  });
 });
 
 test('a manifest pasted with no-break spaces is the same manifest', async () => {

@@ -7,6 +7,8 @@ import { type PackageSource, type Place, placeIn } from './source.ts';
 export const MANIFEST_NAME = /^manifest\.ya?ml$/i;
 
 const MAX_MANIFEST_LENGTH = 128 * 1024;
+const MEANT_AS_TEXT =
+  /^\/(version$|plugins\/)|^(\/commands\/[^/]+)?\/(inputs\/[^/]+\/default$|phases\/\*\/forEach\/\*$)/;
 const QUOTE_IT = 'Put text that holds ": " or " #", or that starts with "{{", in quotes or in a "|" block.';
 
 /** Text pasted from a page has no-break spaces in its margins and after its keys, which YAML takes for letters. */
@@ -43,6 +45,17 @@ function tidy(yaml: Yaml, document: Document, whole: Place, source: PackageSourc
       map.items = map.items.filter(
         ({ value }) => !(yaml.isScalar(value) && value.source === '' && !value.value && value.type === 'PLAIN'),
       );
+    },
+  });
+}
+
+/** YAML would make 1.1 of `version: 1.10`, and 3.1 of a Python version in a list. */
+function keepNumbersAsWritten(yaml: Yaml, document: Document): void {
+  yaml.visit(document, {
+    Scalar(_, node, ancestors) {
+      if (typeof node.value !== 'number' || String(node.value) === node.source) return;
+      const path = ancestors.map((each) => (yaml.isPair(each) ? `/${each.key}` : yaml.isSeq(each) ? '/*' : ''));
+      if (MEANT_AS_TEXT.test(path.join(''))) node.value = node.source;
     },
   });
 }
@@ -104,6 +117,7 @@ export async function readManifest(file: string, source: PackageSource): Promise
     }
     tidy(yaml, document, whole, source);
     if (source.problems.length > before) return null;
+    keepNumbersAsWritten(yaml, document);
     const top = placeOfNode(yaml, whole, document.contents, 0);
     // An alias can make a value hold itself, which JSON refuses.
     const parsed = Manifest.safeParse(JSON.parse(JSON.stringify(document.toJS() ?? {})), { reportInput: true });

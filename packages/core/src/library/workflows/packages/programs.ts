@@ -23,9 +23,9 @@ export interface PluginProgram {
 export const NODE_SCRIPT = /\.[cm]?js$/i;
 const HOOK_FILE = /(?<=^|[\s;&|(])(?:\.\/)?hooks\/[^\s;&|()<>'"]+/g;
 
-/** The quote that is open at the end of a command's first part. */
+/** The quote that is open at the end of a command's first part. One in a comment opens nothing. */
 const openQuote = (start: string): string | undefined =>
-  start.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(['"]).*/gs, '$1').match(/['"]/)?.[0];
+  start.replace(/\\.|(?<!\S)#[^\n]*|'[^']*'|"(?:\\.|[^"\\])*"|(['"]).*/gs, '$1').match(/['"]/)?.[0];
 
 /** A script needs no `#!` line to be the program. */
 function runnerOf(path: string): string {
@@ -39,9 +39,10 @@ export function readShellProgram(written: string, names: Names, place: Place, so
   for (const part of readTemplate(written, names, place, source)) {
     if (typeof part === 'string') command += part;
     else {
-      const variable = `\${ZSW_VALUE_${values.push(part) - 1}}`;
-      const open = openQuote(command);
-      command += open === '"' ? variable : `${open ?? ''}"${variable}"${open ?? ''}`;
+      const name = `ZSW_VALUE_${values.push(part) - 1}`;
+      // One word outside double quotes and within them, where "$(…)" and here-documents have rules of their own.
+      const word = `\${${name}+"$${name}"}`;
+      command += openQuote(command) === "'" ? `'${word}'` : word;
     }
   }
   const located = command.replace(HOOK_FILE, (word, offset) => {
