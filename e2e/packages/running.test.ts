@@ -244,6 +244,15 @@ test('the CLI says what is missing or untrusted before any agent starts, and how
   expect(await refusal('greet')).toContain('have changed since you trusted them');
 });
 
+test("the run's folder has the whole of a long log", async () => {
+  const main = "for (let n = 0; n < 300; n++) log(n + ' ' + 'x'.repeat(2000))";
+  const { finish, read } = await world({ files: packageOf('chatty', { script: 'main.js' }, { 'main.js': main }) });
+  const lines = read((await finish('chatty')).runDir, 'logs/run.log')
+    .trim()
+    .split('\n');
+  expect(lines.map((line) => Number(line.split(' ')[1]))).toEqual([...Array(300).keys()]);
+});
+
 test('lessons for a package outside any repository are a patch file', async () => {
   const script = (request) =>
     taskOf(request).includes('Propose additions') ? answer({ lessons: ['Look first.', 'Old one.'] }) : undefined;

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { Boundary } from '../../access/boundary.ts';
 import { entryAt, realPath } from '../../access/real-path.ts';
-import { type Environment, ZswError } from '../../contract/index.ts';
+import { type Environment, type TranscriptItem, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { readProjectSettings } from '../../store/project-settings.ts';
 import { makeFolder } from '../../system/folders.ts';
@@ -9,6 +9,7 @@ import { hideFromGit, writeInto } from '../artifacts.ts';
 import type { WorkflowDependencies } from '../dependencies.ts';
 
 const FOLDERS = ['logs', 'artifacts', 'evidence', 'cache', 'results'];
+const MAX_LOG_LENGTH = 8_000_000;
 
 /** The real path of the folder that holds a folder for each run of a package in this project. */
 export function runsFolderOf({ paths }: Store, project: string): string {
@@ -42,13 +43,27 @@ export function makeRunFolder(folder: string): boolean {
   return lacksArtifacts;
 }
 
+function lineOf(item: TranscriptItem): string {
+  const text = item.type === 'tool' ? `$ ${item.subject}\n${item.text}` : item.text;
+  return `[${new Date(item.at).toISOString()}] ${text.trimEnd()}\n`;
+}
+
+/** The whole log, or the end of a very long one. */
+function logOf({ logs }: Store, id: string): string {
+  let text = '';
+  let before: number | undefined;
+  do {
+    if (text.length > MAX_LOG_LENGTH) return `The earlier lines are left out: zsw logs --id ${id}\n${text}`;
+    const { items, earlier } = logs.page(id, before);
+    text = items.map(lineOf).join('') + text;
+    before = earlier ?? undefined;
+  } while (before !== undefined);
+  return text;
+}
+
 /** The run's log and report, for those who have only the folder. */
 export function writeResults(store: Store, id: string, folder: string, report: string, result: unknown) {
-  const lines = store.logs.page(id).items.map((item) => {
-    const text = item.type === 'tool' ? `$ ${item.subject}\n${item.text}` : item.text;
-    return `[${new Date(item.at).toISOString()}] ${text.trimEnd()}\n`;
-  });
-  writeInto(folder, 'logs/run.log', lines.join(''));
+  writeInto(folder, 'logs/run.log', logOf(store, id));
   writeInto(folder, 'results/report.md', report);
   writeInto(folder, 'results/result.json', `${JSON.stringify(result ?? null, null, 2)}\n`);
 }
