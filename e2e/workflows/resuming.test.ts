@@ -52,6 +52,13 @@ test('a race between a command and timers comes out the same in a replay', async
   expect((await resume(first.id)).structured).toBe(first.structured);
 });
 
+test('a resume that raises maxConcurrent does so for commands too', async () => {
+  const { launch, resume } = await sharedWorld();
+  const body = "await Promise.all([exec('until test -f go; do sleep 0.02; done'), exec('touch go')])";
+  const id = await launch(body, { limits: { maxConcurrent: 1 } });
+  expect((await resume(id, { maxConcurrent: 2 })).status).toBe('closed');
+});
+
 test('a new run reuses nothing unless asked', async () => {
   const { runScript, newCalls } = await worldWithFailures();
   const body = "await agent('same'); await agent(args); throw new Error('stop')";

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import PQueue from 'p-queue';
 import type { Usage, WorkflowLimits, WorkflowRun } from '../contract/index.ts';
 
 type Limit = Exclude<WorkflowRun['limitReached'], 'tryFirst' | null>;
@@ -31,6 +32,15 @@ export class Gate extends EventEmitter<{ held: []; opened: [] }> {
     this.paused = false;
     this.limitReached = null;
     this.emit('opened');
+  }
+
+  /** A queue that keeps to `maxConcurrent`, also when a resume changes that. */
+  newQueue(): PQueue {
+    const queue = new PQueue({ concurrency: this.limits.maxConcurrent });
+    this.on('opened', () => {
+      queue.concurrency = this.limits.maxConcurrent;
+    });
+    return queue;
   }
 
   async whileNotPaused(signal: AbortSignal): Promise<void> {

@@ -41,12 +41,8 @@ export class AgentSteps {
   #stopAgent: ((id: string) => Promise<void>) | null = null;
 
   constructor(place: Workplace) {
-    const { gate } = place.progress;
     this.#place = place;
-    this.#slots = new PQueue({ concurrency: gate.limits.maxConcurrent });
-    gate.on('opened', () => {
-      this.#slots.concurrency = gate.limits.maxConcurrent;
-    });
+    this.#slots = place.progress.gate.newQueue();
   }
 
   /** The call's options come first, then the agent file's, then the run's. */

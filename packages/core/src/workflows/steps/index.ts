@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import PQueue from 'p-queue';
+import type PQueue from 'p-queue';
 import { toFailure } from '../../contract/index.ts';
 import type { Outcome } from '../bridge.ts';
 import type { StepCall } from '../step.ts';
@@ -45,7 +45,7 @@ export class Steps {
     this.#agents = new AgentSteps(place);
     this.#files = new FileState(place);
     this.#earlier = run.from ? new EarlierRun(place, run.from) : null;
-    this.#commands = new PQueue({ concurrency: run.limits.maxConcurrent });
+    this.#commands = progress.gate.newQueue();
     progress.gate.on('opened', () => this.#files.mayHaveChanged());
   }
 
