@@ -43,6 +43,10 @@ export const textOf = (value: unknown): string =>
     .join(' ')
     .trim();
 
+/** The value of the first field that has one of these keys. */
+export const fieldValue = (fields: Field[], ...keys: string[]): unknown =>
+  fields.find(({ key }) => keys.includes(key))?.value;
+
 async function parseMap(source: string): Promise<Map<unknown, unknown> | null> {
   const { parse } = await import('yaml');
   try {

@@ -1,13 +1,14 @@
 export { type AgentDefinition, findAgent, listAgents } from './agents/index.ts';
-export { resolveSkills } from './declared-skills.ts';
-export { installSkill } from './install-skill.ts';
 export { resolveDependencies } from './package-dependencies.ts';
 export { type LibraryScope, libraryScope } from './scope.ts';
-export { listSkills, type OfferedSkill, skillLine, skillsSection } from './skills.ts';
+export { resolveSkills } from './skills/declared.ts';
+export { listSkills, type OfferedSkill, skillLine, skillsSection } from './skills/index.ts';
+export { installSkill } from './skills/install.ts';
 export { describeWorkflow, findWorkflow, listWorkflows, type WorkflowDefinition } from './workflows/index.ts';
 export { resolveInputs } from './workflows/inputs.ts';
 export { lintWorkflow } from './workflows/lint.ts';
-export { codeDigestOf, describePackage, digestOf } from './workflows/packages/details.ts';
+export { describePackage } from './workflows/packages/details.ts';
+export { codeDigestOf, digestOf } from './workflows/packages/digest.ts';
 export type { EntryPoint } from './workflows/packages/entry-points.ts';
 export { type PackageContents, readContents } from './workflows/packages/files.ts';
 export { type FoundPackage, findPackage, scanPackages } from './workflows/packages/index.ts';

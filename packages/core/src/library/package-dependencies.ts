@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { type PackageDependency, type PackageProblem, toFailure } from '../contract/index.ts';
 import { findAgent, listAgents } from './agents/index.ts';
-import { resolveSkills } from './declared-skills.ts';
 import { describeSource } from './git-source.ts';
 import { agentRoots } from './roots.ts';
 import type { LibraryScope } from './scope.ts';
+import { resolveSkills } from './skills/declared.ts';
 import type { EntryPoint } from './workflows/packages/entry-points.ts';
 import type { Package } from './workflows/packages/package.ts';
 import { type Place, problemAtPlace } from './workflows/packages/source.ts';

@@ -4,8 +4,8 @@ import type { RunUpdate } from '../store/runs.ts';
 import { replaceFile } from '../system/files.ts';
 import type { DeadBranches } from './bridge.ts';
 import type { Frozen } from './frozen.ts';
-import { writeResults } from './packages/run-folder.ts';
 import { type AgentEntry, moduleReport, nameOf, writeReport } from './report.ts';
+import { writeResults } from './run-folder/results.ts';
 
 export interface Ending {
   status: Extract<Status, 'closed' | 'error' | 'timeout' | 'cancelled' | 'lost'>;

@@ -19,11 +19,12 @@ import { frozenOf, requireTrust } from './frozen.ts';
 import { LiveWorkflow } from './live-workflow.ts';
 import { firstProgress, writeCopy } from './packages/freeze.ts';
 import { planWorkflow, withLimits } from './plan.ts';
-import { StepJournal } from './step-journal.ts';
+import { StepJournal } from './replay/step-journal.ts';
 
-export { listArtifacts, readArtifact, runFolderOf } from './artifacts.ts';
-export { runsFolderOf } from './packages/run-folder.ts';
 export { LARGE_RUN_AGENTS } from './progress.ts';
+export { listArtifacts, readArtifact } from './run-folder/artifacts.ts';
+export { runFolderOf } from './run-folder/index.ts';
+export { runsFolderOf } from './run-folder/root.ts';
 
 /** Starts, steers, resumes and stops workflow runs. */
 export class Workflows {

@@ -2,23 +2,22 @@ import { setMaxListeners } from 'node:events';
 import { type Environment, toFailure, type WorkflowRun } from '../contract/index.ts';
 import type { RunLog } from '../store/run-log.ts';
 import { findRepository, resolveDirectory } from '../system/project.ts';
-import { runFolderOf, saveArtifact } from './artifacts.ts';
 import type { LogLevel, RunningScript, ScriptInput } from './bridge.ts';
-import { watchDeadline } from './deadline.ts';
 import type { WorkflowDependencies } from './dependencies.ts';
 import { type Ending, endRun } from './ending.ts';
 import { bodyOf, type Frozen } from './frozen.ts';
+import { watchDeadline } from './limits/deadline.ts';
 import { startModule } from './module/index.ts';
 import { inputOf } from './packages/freeze.ts';
-import { makeRunFolder } from './packages/run-folder.ts';
 import { StandingHooks } from './packages/standing-hooks.ts';
-import { Pass, type PassOwner } from './pass.ts';
 import { Progress } from './progress.ts';
+import { Pass, type PassOwner } from './replay/pass.ts';
+import type { StepJournal, StepResult } from './replay/step-journal.ts';
 import { type AgentEntry, nameOf } from './report.ts';
+import { makeRunFolder, runFolderOf, saveArtifact } from './run-folder/index.ts';
 import { startSandbox } from './sandbox/index.ts';
-import { isAgentCall, type StepCall } from './step.ts';
-import type { StepJournal, StepResult } from './step-journal.ts';
 import { isWork, Steps } from './steps/index.ts';
+import { isAgentCall, type StepCall } from './steps/step.ts';
 
 /** What a missing or mistyped value leaves in a template string, beside words that a person might write. */
 const SLIP = /\[object (Object|Promise)\]|(^|[:=] ?)undefined\b|\bundefined$/;

@@ -23,10 +23,10 @@ import type { WorkflowDependencies } from './dependencies.ts';
 import { type Frozen, frozenOf, requireTrust } from './frozen.ts';
 import { checkPackage } from './packages/check.ts';
 import { freezePackage } from './packages/freeze.ts';
-import { requireUsableRoot } from './packages/run-folder.ts';
+import { requireUsableRoot } from './run-folder/root.ts';
 
 /** A start that has passed every check, and of which nothing is stored yet. */
-export interface WorkflowPlan {
+interface WorkflowPlan {
   run: Omit<WorkflowRun, 'id'>;
   task: string;
   frozen: Frozen;

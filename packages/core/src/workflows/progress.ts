@@ -11,8 +11,8 @@ import type {
 import { addUsage, NO_USAGE } from '../contract/usage.ts';
 import type { Store } from '../store/index.ts';
 import type { RunUpdate } from '../store/runs.ts';
-import { explainLimit, Gate } from './gate.ts';
-import { Trial } from './trial.ts';
+import { explainLimit, Gate } from './limits/gate.ts';
+import { Trial } from './limits/trial.ts';
 
 const PUBLISH_EVERY_MS = 100;
 /** The record is rewritten with every update, so it must stay small. Later phases share one entry. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { partlyFailed, type WorkflowRun } from '../contract/index.ts';
-import type { StepCall } from './step.ts';
-import type { StepResult } from './step-journal.ts';
+import type { StepResult } from './replay/step-journal.ts';
+import type { StepCall } from './steps/step.ts';
 
 /** Beyond this the JSON gives agents' ids but not their answers, which stay in their own output files. */
 const MAX_QUOTED_CHARACTERS = 2_000_000;

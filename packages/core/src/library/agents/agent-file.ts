@@ -1,5 +1,5 @@
 import { Thinking } from '../../contract/index.ts';
-import { type Document, type Field, keyOf, readDocument, textOf } from '../frontmatter.ts';
+import { type Document, type Field, fieldValue, keyOf, readDocument, textOf } from '../frontmatter.ts';
 import type { Parsed } from '../reader.ts';
 import { combineLimits, readAllowed, readDenied, readPermissions, type ToolLists } from './tool-limits.ts';
 
@@ -61,7 +61,7 @@ function findDoubt({ fields, body, unclosed }: Document): string | null {
 
 /** A field's first line: after a broken field, the lines that follow are not part of its value. */
 function wordOf(fields: Field[], ...keys: string[]): string {
-  const { value } = fields.find(({ key }) => keys.includes(key)) ?? {};
+  const value = fieldValue(fields, ...keys);
   const text = value instanceof Map ? '{…}' : textOf(value);
   return (text.split('\n', 1)[0] as string).trim();
 }
@@ -78,7 +78,7 @@ function readModel(fields: Field[]): Pick<AgentFile, 'model' | 'thinking' | 'war
 }
 
 function readSkills(fields: Field[]): string[] | null {
-  const { value } = fields.find(({ key }) => key === 'skills' || key === 'skill') ?? {};
+  const value = fieldValue(fields, 'skills', 'skill');
   // pi's switch: true is the usual skills, and false is none.
   if (value === undefined || typeof value === 'boolean') return value === false ? [] : null;
   return (Array.isArray(value) ? value : textOf(value).split(/[,\n]/)).map(textOf).filter(Boolean);
@@ -87,8 +87,7 @@ function readSkills(fields: Field[]): string[] | null {
 function interpret(document: Document): AgentFile | string {
   const { fields, body } = document;
   const word = (...keys: string[]): string => wordOf(fields, ...keys);
-  const prose = (...keys: string[]): string =>
-    textOf(fields.find(({ key }) => keys.includes(key))?.value).replaceAll('\\n', '\n');
+  const prose = (...keys: string[]): string => textOf(fieldValue(fields, ...keys)).replaceAll('\\n', '\n');
 
   if (fields.length === 0 && !body) return 'It is empty.';
   if (YES.test(word('disable', 'disabled')) || NO.test(word('enabled'))) return 'Its frontmatter switches it off.';

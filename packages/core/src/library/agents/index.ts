@@ -3,7 +3,7 @@ import { type Entry, entryAt, holders, type Kind, pick, scan, stemOf, usableName
 import { cachedReader } from '../reader.ts';
 import { agentRoots, BUILT_IN } from '../roots.ts';
 import { type LibraryScope, looksLikePath, resolveWritten } from '../scope.ts';
-import { scanSkills } from '../skills.ts';
+import { scanSkills } from '../skills/index.ts';
 import { type AgentFile, parseAgentFile } from './agent-file.ts';
 import { offerSkills } from './offered-skills.ts';
 

@@ -3,7 +3,7 @@ import { pick } from '../catalog.ts';
 import type { Plugin } from '../plugins.ts';
 import { statIfPresent } from '../reader.ts';
 import { type LibraryScope, resolveWritten } from '../scope.ts';
-import { pickSkill, type Skill, skillLine, skillsSection } from '../skills.ts';
+import { pickSkill, type Skill, skillLine, skillsSection } from '../skills/index.ts';
 
 interface SkillOffer {
   /** What to add to the agent's instructions. Empty if there is nothing to offer. */

@@ -5,7 +5,7 @@ import { ZswError } from '../../contract/errors.ts';
 import type { Outcome, ScriptEvent, ScriptInput } from '../bridge.ts';
 
 /** The child process's end of the bridge. */
-export interface Link {
+interface Link {
   emit(event: ScriptEvent): void;
   /** Null once the run is stopping. */
   call(step: object): Promise<Outcome | null>;

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { isWithin, realPath } from '../../access/real-path.ts';
 import type { PackageProgress } from '../../contract/index.ts';
 import { git } from '../../system/git.ts';
-import { writeInto } from '../artifacts.ts';
-import type { StepOf } from '../step.ts';
+import { writeInto } from '../run-folder/index.ts';
+import type { StepOf } from '../steps/step.ts';
 import type { Workplace } from '../steps/workplace.ts';
 import type { FrozenPackage } from './freeze.ts';
 
@@ -47,5 +47,5 @@ export async function proposeLessons({ agentId, lessons }: StepOf<'lessons'>, pl
   const review = proposal.agentId
     ? `zsw diff --id ${agentId}, then zsw apply --id ${agentId}`
     : `read ${proposal.file}, then give it to \`git apply\` in ${code.folder}`;
-  place.log.add({ type: 'notice', level: 'info', text: `Lessons are proposed for ${path}: ${review}` });
+  store.logs.note(run.id, 'info', `Lessons are proposed for ${path}: ${review}`);
 }

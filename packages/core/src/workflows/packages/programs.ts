@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { ZswError } from '../../contract/index.ts';
-import { writeInto } from '../artifacts.ts';
-import type { StepOf } from '../step.ts';
+import { writeInto } from '../run-folder/index.ts';
 import { execute } from '../steps/execute.ts';
+import type { StepOf } from '../steps/step.ts';
 import type { Workplace } from '../steps/workplace.ts';
 
 const HOOK_TIMEOUT_MS = 10 * 60_000;

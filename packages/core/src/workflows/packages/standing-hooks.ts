@@ -1,6 +1,6 @@
 import { type HookEvent, toFailure } from '../../contract/index.ts';
 import type { Ending } from '../ending.ts';
-import type { Step, StepOf } from '../step.ts';
+import type { Step, StepOf } from '../steps/step.ts';
 import type { Workplace } from '../steps/workplace.ts';
 import { runHook } from './programs.ts';
 

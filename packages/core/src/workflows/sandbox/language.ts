@@ -1,5 +1,5 @@
 /** Calls a locale-dependent method outside the sandbox, which has no locale data. Takes and gives JSON. */
-export type Localize = (request: string) => string;
+type Localize = (request: string) => string;
 
 /**
  * Takes the clock and randomness away, so that a replay does what the first run did, and fills the gaps in QuickJS

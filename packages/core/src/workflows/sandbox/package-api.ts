@@ -5,7 +5,7 @@ import type { runPhases } from './phases.ts';
 
 export type Options = Record<string, unknown> | null | undefined;
 
-export interface ScriptGlobals {
+interface ScriptGlobals {
   args: unknown;
   phase(title: unknown): void;
   agent(prompt: unknown, options: Options): Promise<unknown>;
@@ -15,6 +15,7 @@ export interface ScriptGlobals {
 export interface Runtime {
   input: ScriptInput;
   globals: ScriptGlobals;
+  maxFanOut: number;
   emit(event: ScriptEvent): void;
   /** Gives a failure like any other outcome. */
   call(step: object, display?: { label: string; phase: string }): Promise<Delivery>;

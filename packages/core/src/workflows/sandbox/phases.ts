@@ -13,8 +13,7 @@ export async function runPhases(
   phases: Phase[],
   shared: string[],
 ): Promise<{ result: unknown; account: string }> {
-  const MAX_FAN_OUT = 4096;
-  const { input, emit, call, must, hooks, lookUp, textOf, programStep, withContext } = tools;
+  const { input, maxFanOut, emit, call, must, hooks, lookUp, textOf, programStep, withContext } = tools;
   const answers: Record<string, unknown> = Object.create(null);
   /** What each phase's afterPhase hooks printed. */
   const remarks = new Map<string, string[]>();
@@ -112,7 +111,7 @@ export async function runPhases(
     const items = 'items' in list ? list.items : (lookUp(list.from, scopeOf()) ?? (list.from[0] === 'inputs' && []));
     if (!Array.isArray(items))
       throw giveUp(`The forEach of "${name}" is not a list: ${textOf(items || null).slice(0, 200)}`);
-    if (items.length > MAX_FAN_OUT) throw giveUp(`The forEach of "${name}" has over ${MAX_FAN_OUT} items.`);
+    if (items.length > maxFanOut) throw giveUp(`The forEach of "${name}" has over ${maxFanOut} items.`);
     const checksEach = check?.values.some(([root]) => root === 'item');
     const each = checksEach ? phase : { ...phase, check: null };
     const labelOf = (item: unknown, index: number): string =>

@@ -19,7 +19,7 @@ export interface Finish {
   error?: { name: string; message: string; stack: string; deliberate: boolean; failure?: Failure };
 }
 
-export interface Inside {
+interface Inside {
   /** Takes a {@link Delivery} as JSON. */
   deliver(delivery: string): void;
   /** Whether any delivery could still move the script on. */
@@ -208,6 +208,7 @@ export function startScript(
   const runtime = {
     input,
     globals,
+    maxFanOut: MAX_FAN_OUT,
     emit,
     runScript,
     call: (step: object, display?: object) => call(step, display, () => false),

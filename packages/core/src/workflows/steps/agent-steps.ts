@@ -1,15 +1,14 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { answerCheck, type Parent } from '../../agents/index.ts';
-import { type AgentRun, type AgentStart, type Failure, type JsonSchema, ZswError } from '../../contract/index.ts';
+import type { Parent } from '../../agents/index.ts';
+import { type AgentRun, type AgentStart, type Failure, ZswError } from '../../contract/index.ts';
 import { type AgentDefinition, findAgent, libraryScope } from '../../library/index.ts';
-import { runFolderOf } from '../artifacts.ts';
 import type { Outcome } from '../bridge.ts';
 import { declaredBy } from '../packages/declared.ts';
 import { lowerOf } from '../plan.ts';
-import type { StepCall, StepOf } from '../step.ts';
-import { makeUp } from './made-up.ts';
+import { runFolderOf } from '../run-folder/index.ts';
+import type { StepCall, StepOf } from './step.ts';
 import type { Workplace } from './workplace.ts';
 
 /** Records are made only this far ahead of the agents that work, so a run of any size is quick to stop. */
@@ -83,19 +82,6 @@ export class AgentSteps {
     if (child.status !== 'closed') return { agent, failure: child.failure ?? CANCELLED };
     const { text, structured } = agents.answerOf(id);
     return { agent, value: request.schema ? structured : text };
-  }
-
-  async pretend({ label, phase }: StepCall, { request }: AgentOrder): Promise<Outcome> {
-    const { progress, log } = this.#place;
-    const schema = request.schema as JsonSchema | undefined;
-    const { maxAgents } = progress.gate.limits;
-    if (++progress.gate.launched > maxAgents) {
-      const remedy = 'Raise --max-agents, unless a loop is waiting for an answer that is never made up.';
-      throw new ZswError('limit_exceeded', `The dry run has reached its limit of ${maxAgents} agents.`, remedy);
-    }
-    if (schema) await answerCheck(schema);
-    log.add({ type: 'notice', level: 'info', text: `Would ask ${label ?? 'an agent'} (${phase}): ${request.task}` });
-    return { value: schema ? makeUp(schema) : `A made-up answer from ${label ?? 'an agent'}.` };
   }
 
   /** Call once the run's signal has fired. An agent that is just being created is stopped too. */

@@ -2,9 +2,9 @@ import type { AgentRun, ApplyResult } from '../../contract/index.ts';
 import { NO_USAGE } from '../../contract/usage.ts';
 import { readTextIfPresent, replaceFile } from '../../system/files.ts';
 import type { Outcome } from '../bridge.ts';
-import type { StepCall } from '../step.ts';
-import { StepJournal } from '../step-journal.ts';
+import { StepJournal } from '../replay/step-journal.ts';
 import { describeAgent } from './agent-steps.ts';
+import type { StepCall } from './step.ts';
 import type { Workplace } from './workplace.ts';
 
 /** The field of a run that holds the state of its files as it ended. */
@@ -51,7 +51,7 @@ export class EarlierRun {
       : undefined;
     if (agent === null) return null;
     const name = call.step.type === 'exec' ? call.step.command : (call.label ?? sourceId ?? 'your answer');
-    this.#place.log.add({ type: 'notice', level: 'info', text: `Reused: ${name}` });
+    this.#place.store.logs.note(this.#place.run.id, 'info', `Reused: ${name}`);
     return { outcome: { value: result.value, agent }, files: then.files };
   }
 

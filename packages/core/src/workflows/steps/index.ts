@@ -2,12 +2,13 @@ import { hash } from 'node:crypto';
 import type PQueue from 'p-queue';
 import { toFailure } from '../../contract/index.ts';
 import type { Outcome } from '../bridge.ts';
-import type { StepCall } from '../step.ts';
-import type { StepRecord, StepResult } from '../step-journal.ts';
+import type { StepRecord, StepResult } from '../replay/step-journal.ts';
 import { type AgentOrder, AgentSteps } from './agent-steps.ts';
+import { pretendAgent } from './dry-run.ts';
 import { EarlierRun, FINAL_FILES } from './earlier-run.ts';
 import { FileState } from './file-state.ts';
 import { performPlainStep } from './plain-steps.ts';
+import type { StepCall } from './step.ts';
 import type { Workplace } from './workplace.ts';
 
 const COMMANDS = ['exec', 'hook', 'check'];
@@ -113,7 +114,7 @@ export class Steps {
     }
     if (step.type === 'agent') {
       const ordered = order as AgentOrder;
-      return run.dryRun ? this.#agents.pretend(call, ordered) : this.#runAgent(call, ordered, facts);
+      return run.dryRun ? pretendAgent(call, ordered, this.#place) : this.#runAgent(call, ordered, facts);
     }
     const carryOut = () => performPlainStep(step, this.#place);
     return { value: await (COMMANDS.includes(step.type) ? this.#commands.add(carryOut) : carryOut()) };

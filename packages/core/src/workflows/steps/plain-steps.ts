@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ApplyResult, ZswError } from '../../contract/index.ts';
 import { findWorkflow, libraryScope, resolveInputs, scriptBody } from '../../library/index.ts';
-import { runFolderOf, saveArtifact } from '../artifacts.ts';
 import { proposeLessons } from '../packages/lessons.ts';
 import { runCheck, runHook } from '../packages/programs.ts';
-import { refusalOf, type Step, type StepOf } from '../step.ts';
+import { runFolderOf, saveArtifact } from '../run-folder/index.ts';
+import { pretend } from './dry-run.ts';
 import { execute } from './execute.ts';
+import { refusalOf, type Step, type StepOf } from './step.ts';
 import type { Workplace } from './workplace.ts';
 
 async function ask({ text, signOff }: StepOf<'ask'>, { approvals, run, signal }: Workplace) {
@@ -50,33 +51,6 @@ async function load({ name: wanted, args }: StepOf<'load'>, { store, run, env }:
   if (dialect === 'script') return { name, file, body: scriptBody(text), args: resolveInputs(meta, args) };
   const kind = dialect === 'module' ? 'a Node module' : 'a package';
   throw new ZswError('invalid_script', `${name} is ${kind}, which a script cannot call.`, 'Run it by itself.');
-}
-
-/** What a dry run gives in place of the steps that would wait for the user or change something. */
-function pretend(
-  step: Exclude<Step, StepOf<'agent' | 'invalid' | 'load' | 'artifact' | 'sleep'>>,
-  { log }: Workplace,
-): unknown {
-  const would = (text: string): void => void log.add({ type: 'notice', level: 'info', text: `Would ${text}` });
-  switch (step.type) {
-    case 'exec':
-      would(`run: ${step.command}`);
-      return { exitCode: 0, output: '', truncated: false };
-    case 'hook':
-    case 'check':
-      would(`run the ${step.type}: ${step.written}`);
-      return null;
-    case 'approval':
-      return would(`ask you: ${step.text}`);
-    case 'ask':
-      would(`ask you: ${step.text}`);
-      return step.signOff || 'A made-up answer.';
-    case 'apply':
-      return { applied: step.ids, rejected: [] };
-    case 'discard':
-    case 'lessons':
-      return undefined;
-  }
 }
 
 /** Carries out any step but an agent, and gives its value. */

@@ -3,7 +3,7 @@ import type { RunLog } from '../../store/run-log.ts';
 import type { WorkflowDependencies } from '../dependencies.ts';
 import type { Frozen } from '../frozen.ts';
 import type { Progress } from '../progress.ts';
-import type { StepJournal } from '../step-journal.ts';
+import type { StepJournal } from '../replay/step-journal.ts';
 
 /** What all the steps of a live run share. */
 export interface Workplace extends WorkflowDependencies {

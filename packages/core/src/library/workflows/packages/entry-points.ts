@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type ManifestCommand, ManifestPhase, type WorkflowInput } from '../../../contract/index.ts';
-import { readDocument, textOf } from '../../frontmatter.ts';
+import { fieldValue, readDocument, textOf } from '../../frontmatter.ts';
 import { Input } from '../meta.ts';
 import { type Phase, readPhases } from './phases.ts';
 import { type EntryScript, readScript } from './script.ts';
@@ -53,7 +53,7 @@ async function readPromptCommand(name: string, path: string, source: PackageSour
   if (!opened) return null;
   const document = await readDocument(opened.text, new Set(['agent']));
   const field = (wanted: string): string | undefined =>
-    textOf(typeof document === 'string' ? '' : document.fields.find(({ key }) => key === wanted)?.value) || undefined;
+    textOf(typeof document === 'string' ? '' : fieldValue(document.fields, wanted)) || undefined;
   const phase = { ...ManifestPhase.parse({ name: 'run', promptFile: path, agent: field('agent') }), name };
   const task = { type: 'string', description: 'What to work on.', required: false } as const;
   const declared = { description: field('description') ?? name, inputs: { task }, phases: [phase] };

@@ -12,7 +12,7 @@ export interface ShellProgram {
 }
 
 /** A word of a plugin's command line, or a file of the package. */
-export type PluginWord = string | { path: string };
+type PluginWord = string | { path: string };
 
 export interface PluginProgram {
   name: string;

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type PhaseState, toFailure } from '../contract/index.ts';
-import { ENDLESS_LOOP, type LogLevel, type RunningScript, type ScriptEnding, type ScriptEvent } from './bridge.ts';
+import { type PhaseState, toFailure } from '../../contract/index.ts';
+import { ENDLESS_LOOP, type LogLevel, type RunningScript, type ScriptEnding, type ScriptEvent } from '../bridge.ts';
+import { readStep, type Step, type StepCall } from '../steps/step.ts';
 import { Deliveries, type Due } from './deliveries.ts';
-import { readStep, type Step, type StepCall } from './step.ts';
 import type { StepJournal, StepResult } from './step-journal.ts';
 
 const DEFAULT_PHASE = 'Agents';

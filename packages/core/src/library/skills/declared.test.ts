@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createHome } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
-import { GitSource } from '../contract/index.ts';
-import { resolveSkills } from './declared-skills.ts';
+import { GitSource } from '../../contract/index.ts';
+import { resolveSkills } from './declared.ts';
 
 const skills = (folder, description, ...names) =>
   Object.fromEntries(

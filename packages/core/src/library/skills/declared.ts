@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type GitSource, ZswError } from '../contract/index.ts';
-import { checkOut, describeSource, isFetched } from './git-source.ts';
-import { type Root, skillRoots } from './roots.ts';
-import type { LibraryScope } from './scope.ts';
-import { type OfferedSkill, pickSkill, type Skill, scanSkillsIn } from './skills.ts';
+import { type GitSource, ZswError } from '../../contract/index.ts';
+import { checkOut, describeSource, isFetched } from '../git-source.ts';
+import { type Root, skillRoots } from '../roots.ts';
+import type { LibraryScope } from '../scope.ts';
+import { type OfferedSkill, pickSkill, type Skill, scanSkillsIn } from './index.ts';
 
 interface SkillDeclaration {
   /** Names that must be in the package's own `skills/`. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { constants, copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type InstalledSkill, toFailure, ZswError } from '../contract/index.ts';
-import { readTextIfPresent, replaceUserFile } from '../system/files.ts';
-import { shippedPath } from '../system/paths.ts';
-import { userFolder } from './roots.ts';
-import type { LibraryScope } from './scope.ts';
+import { type InstalledSkill, toFailure, ZswError } from '../../contract/index.ts';
+import { readTextIfPresent, replaceUserFile } from '../../system/files.ts';
+import { shippedPath } from '../../system/paths.ts';
+import { userFolder } from '../roots.ts';
+import type { LibraryScope } from '../scope.ts';
 
 const SKILL = 'skills/zsw/SKILL.md';
 

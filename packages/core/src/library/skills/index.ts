@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
-import type { Listing } from '../contract/index.ts';
-import { type Entry, holders, type Kind, pick, scan } from './catalog.ts';
-import { readDocument, textOf } from './frontmatter.ts';
-import { cachedReader } from './reader.ts';
-import { type Root, skillRoots } from './roots.ts';
-import type { LibraryScope } from './scope.ts';
+import type { Listing } from '../../contract/index.ts';
+import { type Entry, holders, type Kind, pick, scan } from '../catalog.ts';
+import { fieldValue, readDocument, textOf } from '../frontmatter.ts';
+import { cachedReader } from '../reader.ts';
+import { type Root, skillRoots } from '../roots.ts';
+import type { LibraryScope } from '../scope.ts';
 
 export type Skill = Entry<{ description: string }>;
 
@@ -32,7 +32,7 @@ const skills: Kind<{ description: string }> = {
   read: cachedReader<{ description: string }>(async (text) => {
     const document = await readDocument(text, KEYS);
     if (typeof document === 'string') return { error: document };
-    const field = (wanted: string): string => textOf(document.fields.find(({ key }) => key === wanted)?.value);
+    const field = (wanted: string): string => textOf(fieldValue(document.fields, wanted));
     return { name: field('name') || undefined, content: { description: field('description') } };
   }),
 };

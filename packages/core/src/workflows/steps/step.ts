@@ -9,8 +9,8 @@ import {
   Text,
   Thinking,
   ZswError,
-} from '../contract/index.ts';
-import { isArtifactName } from '../system/artifact-name.ts';
+} from '../../contract/index.ts';
+import { isArtifactName } from '../../system/artifact-name.ts';
 
 /** Scripts often pass null or an empty string for an option that they do not set. */
 const optional = <Type extends z.ZodType>(type: Type) => z.preprocess((value) => value || undefined, type.optional());

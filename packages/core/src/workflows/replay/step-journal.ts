@@ -1,5 +1,5 @@
-import type { Journal } from '../store/journal.ts';
-import type { Outcome } from './bridge.ts';
+import type { Journal } from '../../store/journal.ts';
+import type { Outcome } from '../bridge.ts';
 
 export interface StepResult extends Outcome {
   /** Its place in the order of completion. */

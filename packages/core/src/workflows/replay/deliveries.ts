@@ -1,5 +1,5 @@
-import type { RunningScript } from './bridge.ts';
-import type { StepCall } from './step.ts';
+import type { RunningScript } from '../bridge.ts';
+import type { StepCall } from '../steps/step.ts';
 import type { StepResult } from './step-journal.ts';
 
 export interface Due {

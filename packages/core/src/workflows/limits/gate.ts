@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import PQueue from 'p-queue';
-import type { Usage, WorkflowLimits, WorkflowRun } from '../contract/index.ts';
+import type { Usage, WorkflowLimits, WorkflowRun } from '../../contract/index.ts';
 
 type Limit = Exclude<WorkflowRun['limitReached'], 'tryFirst' | null>;
 

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createHome } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
-import { installSkill, sealed } from './install-skill.ts';
+import { installSkill, sealed } from './install.ts';
 
 const SHARED = '.agents/skills/zsw/SKILL.md';
 
