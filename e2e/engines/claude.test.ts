@@ -124,7 +124,7 @@ function ownTests(sharedWorld) {
   });
 
   test("keeps to the denials and questions in the user's own settings", async () => {
-    const permissions = { deny: ['Bash(rm *)', 'Read(./private.txt)'], ask: ['Edit(./asked.txt)'] };
+    const permissions = { deny: ['Bash(rm *)', 'Read(./private.txt)'], ask: ['Edit(./asked.txt)', 'Read'] };
     const cwd = world.home.createRepo({ 'private.txt': 'Private text' }, 'ruled');
     const env = { ...world.home.env, CLAUDE_CONFIG_DIR: inHome('ruled-config') };
     world.home.write({ 'ruled-config/settings.json': { permissions } });
@@ -133,12 +133,29 @@ function ownTests(sharedWorld) {
       shell('echo "$HOME" > home.txt'),
       call('Read', { file_path: 'private.txt' }),
       write('asked.txt', 'x'),
+      call('Read', { file_path: inHome('.gitconfig') }),
     ];
     const turn = await world.run(calls.join(''), { cwd, env, access: 'workspace' });
 
-    expect(turn.of('tool-end').map(({ failed }) => failed)).toEqual([true, false, true, true]);
-    expect(turn.requests).toMatchObject([{ kind: 'tool', subject: 'Write' }]);
+    expect(turn.of('tool-end').map(({ failed }) => failed)).toEqual([true, false, true, true, true]);
+    expect(turn.requests).toMatchObject(['Write', 'Read'].map((subject) => ({ kind: 'tool', subject })));
     expect(sent()).not.toContain('Private text');
+  });
+
+  test("neither waits for a message that the user's hook blocks, nor calls such a turn a success", async () => {
+    const command = 'if grep -q hunter2; then echo No passwords >&2; exit 2; fi';
+    const env = { ...world.home.env, CLAUDE_CONFIG_DIR: inHome('hooked-config') };
+    const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] };
+    world.home.write({ 'hooked-config/settings.json': { hooks } });
+    const turn = world.start(`«hold blocked»${shell('true')}«say Done»`, { env });
+    await world.model.reached('blocked');
+    await turn.steer('Use hunter2');
+    world.model.release('blocked');
+    await turn.outcome;
+    expect(turn.of('steered')).toEqual([]);
+
+    const { failure } = await world.run('Use hunter2', { env });
+    expect(failure).toMatchObject({ code: 'engine_failed', message: expect.stringMatching(/No passwords$/) });
   });
 
   test('offers skills, but runs no command that is written into one', async () => {

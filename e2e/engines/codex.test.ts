@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { AppServer, launchAppServer } from '../../packages/core/src/engines/codex/app-server.ts';
 import { call } from '../support/engine.ts';
 import { processes, sleeper } from '../support/runs.ts';
 import { conformance } from './conformance.ts';
@@ -117,7 +118,7 @@ conformance(codex, (world) => {
     expect(lastRequest().body.reasoning.effort).toBe('low');
     expect(lastRequest().tools).not.toContain('spawn_agent');
 
-    const commands = `await tools.zsw_shell({ command: 'rm coded' });`;
+    const commands = `await tools.zsw_shell({ cmd: 'rm project/coded', workdir: '..' });`;
     const second = await run(call('exec', commands), { model, session: first.session(), access: 'read-only' });
     expect(outputs(second).at(-1)).toContain('Read-only file system');
     expect(existsSync(inHome('project/coded'))).toBe(true);
@@ -155,6 +156,19 @@ conformance(codex, (world) => {
     const denied = await run(prompt, { model: 'mock/other', tools: { allow: null, deny: ['mcp__db'] } });
     expect(denied).toMatchObject({ failure: null, requests: [] });
     expect(lastRequest().tools).not.toContain('ping');
+  });
+
+  test("fails a turn whose prompt the user's hook blocks", async () => {
+    const { home, cwd } = world();
+    const hook =
+      'hooks.UserPromptSubmit = [{ hooks = [{ type = "command", command = "echo No passwords >&2; exit 2" }] }]';
+    configure(hook);
+    const server = new AppServer(launchAppServer(codex.settings.path), home.env);
+    const { data } = await server.call('hooks/list', { cwds: [cwd] }).finally(() => server.close());
+    const [{ key, currentHash }] = data[0].hooks;
+    configure(`${hook}\nhooks.state."${key}".trusted_hash = "${currentHash}"`);
+    const { failure } = await run('Use hunter2');
+    expect(failure).toMatchObject({ code: 'engine_failed', message: expect.stringMatching(/No passwords$/) });
   });
 
   test("gives the instructions and an untrusted project's AGENTS.md, and takes any text", async () => {

@@ -70,7 +70,10 @@ function basics({ setup, can, runner, world, start, run, heard, inHome }) {
     expect(second).toMatchObject({ text: 'Again', failure: null });
     expect(heard()).toMatch(/First task.*Second task/s);
     expectUsage(second, 1);
+    expect(costOf(second)).toBeCloseTo(costOf(first) / 2, 8);
   });
+
+  const costOf = (turn) => sum(turn.of('usage').map(({ usage }) => usage.cost ?? 0));
 
   function expectUsage(turn, calls) {
     const usages = turn.of('usage').map(({ usage }) => usage);
@@ -78,7 +81,7 @@ function basics({ setup, can, runner, world, start, run, heard, inHome }) {
     expect(sum(usages.map(({ inputTokens }) => inputTokens))).toBe(calls * USAGE.input);
     expect(sum(usages.map(({ outputTokens }) => outputTokens))).toBe(calls * USAGE.output);
     if (can.usage === 'tokens') expect(usages.filter(({ cost }) => cost !== null)).toEqual([]);
-    else expect(sum(usages.map(({ cost }) => cost))).toBeGreaterThan(0);
+    else expect(costOf(turn)).toBeGreaterThan(0);
   }
 
   test('leaves no process behind when it is stopped', async () => {

@@ -21,7 +21,7 @@ export function damagedLines(messages) {
 }
 
 const [text, count] = [z.string(), z.number().nonnegative()];
-const event = (type, fields) => z.object({ type: z.literal(type), ...fields });
+const event = (type, fields) => z.object({ type: z.enum([type].flat()), ...fields });
 
 /** What the rest of zsw relies on in an engine's events. */
 export const SoundEvents = z.array(

@@ -14,7 +14,7 @@ export type Adapter = (id: string, settings: () => EngineSettings) => Engine;
 export const BUILT_IN = new Map<string, Adapter>([
   ['pi', () => new PiEngine()],
   ['claude', (_id, settings) => new ClaudeEngine(settings)],
-  ['codex', (id, settings) => new CodexEngine(id, settings)],
+  ['codex', (_id, settings) => new CodexEngine(settings)],
   ['opencode', (_id, settings) => new OpenCodeEngine(settings)],
   ['zcode', (_id, settings) => new ZcodeEngine(settings)],
 ]);

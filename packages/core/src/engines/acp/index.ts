@@ -6,7 +6,7 @@ import { BARE } from '../shared/capabilities.ts';
 import { OWN_MODEL } from '../shared/models/names.ts';
 import { DefinedEngine } from '../shared/sandboxed/defined-engine.ts';
 import { needsOf, promptWithInstructions, runWhole, type Starter } from '../shared/sandboxed/whole-engine.ts';
-import { pluginLaunch } from '../shared/tools/plugins.ts';
+import { pluginLaunch } from '../shared/tools/plugin-launch.ts';
 import { asPlainPrompt } from '../shared/turns/plain-prompt.ts';
 import { withTerminal } from '../shared/turns/terminal-view.ts';
 import { AcpAgent, type OpenSession } from './agent.ts';

@@ -1,8 +1,8 @@
 import { THINKING_LEVELS } from '../../contract/choices.ts';
 import type { ModelInfo } from '../../contract/index.ts';
 import { pickModel } from '../shared/models/names.ts';
+import type { Greeting, LoadedSettings } from './control.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { Greeting, LoadedSettings } from './protocol.ts';
 import { STREAMING, settingSources } from './start-up.ts';
 
 /** For a process that is only asked questions, and so starts no hook or MCP server. */

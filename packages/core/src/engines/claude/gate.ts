@@ -4,7 +4,7 @@ import { expand } from '../../system/home.ts';
 import type { Turn } from '../engine.ts';
 import { leadsACommand } from '../shared/tools/command-scopes.ts';
 import type { ToolPolicy } from '../shared/tools/limits.ts';
-import type { Input, LoadedSettings, Request, ToolCall } from './protocol.ts';
+import type { Input, LoadedSettings, PermissionRequest, ToolCall } from './control.ts';
 import { ANSWER_TOOL, SHELL_TOOL } from './tool-server.ts';
 
 const FILE_TOOLS = new Map<string, { action: 'read' | 'search' | 'write'; field: string }>([
@@ -52,10 +52,11 @@ export class Gate {
   }
 
   /** Even after the hook, Claude Code asks about files that it thinks sensitive, and where the user's settings say to. */
-  async permit(request: Extract<Request, { subtype: 'can_use_tool' }>): Promise<object> {
+  async permit(request: PermissionRequest): Promise<object> {
     const { tool_name: tool, input, tool_use_id: callId, decision_reason_type: cause = '' } = request;
     let refusal = this.#passed.has(callId) ? null : 'zsw has not checked this call.';
-    if (['rule', 'hook'].includes(cause)) refusal ??= await this.#ask({ action: 'other', tool, engineAsks: true });
+    const isUsersWish = ['rule', 'hook'].includes(cause) || request.matched_ask_rule;
+    if (isUsersWish) refusal ??= await this.#ask({ action: 'other', tool, engineAsks: true });
     return refusal ? { behavior: 'deny', message: refusal } : { behavior: 'allow', updatedInput: input };
   }
 

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type Environment, toFailure, ZswError } from '../../contract/index.ts';
 import { EngineProcess } from '../shared/processes/engine-process.ts';
 import type { Launcher } from '../shared/processes/launchers.ts';
-import type { ControlMessage, Message, Request, Response } from './protocol.ts';
+import type { ControlMessage, Request, Response } from './control.ts';
+import { Message } from './messages.ts';
 
 interface Listener {
   hear(message: Message, line: string): void;
@@ -19,10 +20,11 @@ export class ClaudeProcess extends EngineProcess {
 
   constructor(launch: Launcher, env: Environment) {
     super(launch, env, { name: 'Claude Code', remedy: REMEDY });
-    this.onMessage((message: Message | ControlMessage, line) => {
+    this.onMessage((message: ControlMessage | { type?: never; parent_tool_use_id?: unknown }, line) => {
       if (message.type === 'control_request') void this.#answer(message.request_id, message.request);
       else if (message.type === 'control_response') this.#settle(message.response);
-      else this.listener?.hear(message, line);
+      // A skill that runs in a conversation of its own marks that conversation's messages, which are only logged.
+      else this.listener?.hear(message.parent_tool_use_id ? { type: 'unknown' } : Message.parse(message), line);
     });
     void this.gone.then((error) => {
       for (const { reject } of this.#waiting.values()) reject(error);

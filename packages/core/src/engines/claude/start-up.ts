@@ -1,14 +1,15 @@
 import { type Environment, type Thinking, ZswError } from '../../contract/index.ts';
 import { pathOutsideProject } from '../../system/search-path.ts';
 import type { Handover, Turn } from '../engine.ts';
+import { splitModel } from '../shared/models/names.ts';
 import { workerEnvironment } from '../shared/processes/process-pool.ts';
 import type { ToolPolicy } from '../shared/tools/limits.ts';
 import type { ToolSpec } from '../shared/tools/plugins.ts';
 import { projectInstructions } from '../shared/turns/project-instructions.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
+import type { Greeting } from './control.ts';
 import { BUILT_IN_TOOLS } from './gate.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { Greeting } from './protocol.ts';
 import { ANSWER_TOOL, SHELL_TOOL, serversFor } from './tool-server.ts';
 
 /** What a turn and a take-over have in common. */
@@ -60,7 +61,7 @@ export function agentFlags(
     '--permission-mode=default',
     settingSources(projectTrusted),
     `--tools=${builtIn.join()}`,
-    `--model=${model.slice(model.indexOf('/') + 1)}`,
+    `--model=${splitModel(model).id}`,
     ...thinkingFlags(thinking),
     ...(mayUseMcp ? [] : ['--strict-mcp-config']),
   ];
@@ -90,7 +91,8 @@ export async function startUpOf(turn: Supervised, policy: ToolPolicy): Promise<S
       `--settings=${JSON.stringify(SETTINGS)}`,
       ...(maxTurns ? [`--max-turns=${maxTurns}`] : []),
     ],
-    env: claudeEnvironment(turn.env, turn.cwd),
+    // Else a refusal to start would pass for a crash, and be tried again.
+    env: { ...claudeEnvironment(turn.env, turn.cwd), CLAUDE_CODE_STARTUP_FAILURE_RESULTS: '1' },
     appendSystemPrompt: (await instructionsOf(turn, schema ? howToAnswer : null)) || undefined,
     schema,
     hasShell: policy.permits('bash'),
@@ -111,7 +113,7 @@ export async function greet(claude: ClaudeProcess, { appendSystemPrompt, pluginS
     sdkMcpServerConfigs: Object.fromEntries(servers.map((server) => [server, { disableAutoBackground: true }])),
     toolAliases: { Bash: SHELL_TOOL },
   });
-  if (greeting.hook_on_failure_supported) return;
+  if (greeting.hook_on_failure_supported && greeting.hooks_applied) return;
   throw new ZswError(
     'engine_probe_failed',
     'This Claude Code is too old: it would run a tool whose check had failed.',

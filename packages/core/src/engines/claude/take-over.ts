@@ -12,8 +12,8 @@ import type { Handover } from '../engine.ts';
 import { TOKEN_VARIABLE, withLoopbackToken } from '../shared/processes/loopback.ts';
 import { toolPolicy } from '../shared/tools/limits.ts';
 import { type Supervised, superviseInterface } from '../shared/turns/supervise.ts';
+import type { LoadedSettings, McpRequest, ToolCall } from './control.ts';
 import { Gate } from './gate.ts';
-import type { LoadedSettings, McpRequest, ToolCall } from './protocol.ts';
 import { agentFlags, claudeEnvironment, HOOK_OPTIONS, instructionsOf, SETTINGS } from './start-up.ts';
 import { serversFor, serveTools } from './tool-server.ts';
 

@@ -1,10 +1,10 @@
 // The tools that zsw itself gives Claude Code, as MCP servers on the control protocol.
 
 import type { ToolSpec } from '../shared/tools/plugins.ts';
-import { textResult } from '../shared/tools/plugins.ts';
 import { DEFAULT_TIMEOUT_SECONDS, MAX_REPORT_LENGTH, OUTSIDE_SANDBOX, runAndReport } from '../shared/tools/shell.ts';
+import { textResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
-import type { Input, McpRequest } from './protocol.ts';
+import type { Input, McpRequest } from './control.ts';
 
 export const SERVER = 'zsw';
 export const SHELL_TOOL = `mcp__${SERVER}__bash`;

@@ -1,16 +1,16 @@
 import { toFailure } from '../../contract/index.ts';
 import { unlessAborted } from '../../system/abort.ts';
-import { redact, secretsIn } from '../../system/redactor.ts';
 import type { RunningTurn, Turn, TurnOutcome } from '../engine.ts';
-import { modelFailure } from '../shared/models/failures.ts';
 import { toolPolicy } from '../shared/tools/limits.ts';
-import { EventBatch } from '../shared/turns/event-batch.ts';
+import type { EventBatch } from '../shared/turns/event-batch.ts';
 import { type Supervised, supervise } from '../shared/turns/supervise.ts';
-import { withTerminal } from '../shared/turns/terminal-view.ts';
+import { turnEvents } from '../shared/turns/turn-events.ts';
+import type { Input, Request } from './control.ts';
+import { failureOf, reasonNotToRetry } from './failures.ts';
 import { Gate } from './gate.ts';
+import type { Message, Result, Retry } from './messages.ts';
 import type { ClaudeProcess } from './process.ts';
-import type { Input, Message, Request, Retry } from './protocol.ts';
-import { HOW_TO_LOG_IN, Reader } from './reader.ts';
+import { Reader } from './reader.ts';
 import { greet, type StartUp, startUpOf } from './start-up.ts';
 import { serveTools, type ToolServerParts } from './tool-server.ts';
 
@@ -31,7 +31,6 @@ export class ClaudeTurn implements RunningTurn {
   readonly #turn: Turn;
   readonly #events: EventBatch;
   readonly #reader: Reader;
-  readonly #secrets: string[];
   readonly #prompted = Promise.withResolvers<void>();
   readonly #ending = Promise.withResolvers<Ending>();
   /** The ids of messages that Claude Code has not yet echoed, oldest first. */
@@ -43,11 +42,9 @@ export class ClaudeTurn implements RunningTurn {
   #structured: Input | undefined;
 
   constructor(turn: Turn, lease: (startUp: StartUp) => Lease) {
-    const show = withTerminal(turn.emit, turn.runner === 'spawn' ? 'everything' : 'commands');
     this.#turn = turn;
-    this.#events = new EventBatch((events) => events.forEach(show));
-    this.#reader = new Reader(turn, (event) => this.#events.add(event));
-    this.#secrets = secretsIn(turn.env);
+    this.#events = turnEvents(turn);
+    this.#reader = new Reader((event) => this.#events.add(event));
     this.outcome = supervise(turn, {
       run: (supervised) => this.#run(supervised, lease),
       leave: () => this.#leave(),
@@ -73,7 +70,7 @@ export class ClaudeTurn implements RunningTurn {
     return {
       text: this.#reader.text,
       structured: this.#structured,
-      failure: failure && { ...failure, message: redact(failure.message, this.#secrets) },
+      failure,
       retryAt: failure?.code === 'rate_limited' ? (retryAt ?? this.#reader.retryAt) : undefined,
     };
   }
@@ -81,7 +78,7 @@ export class ClaudeTurn implements RunningTurn {
   async #leave(): Promise<void> {
     this.#end({ failure: null, isIdle: false });
     await this.#lease?.release(this.#isIdle);
-    this.#reader.finish();
+    this.#reader.settle();
     this.#events.flush();
   }
 
@@ -140,35 +137,35 @@ export class ClaudeTurn implements RunningTurn {
   }
 
   #hear(message: Message, line: string): void {
-    if (message.type !== 'stream_event') this.#events.add({ type: 'raw', line: redact(line, this.#secrets) });
+    if (message.type !== 'stream_event') this.#events.add({ type: 'raw', line });
     if (message.type === 'user' && message.isReplay) this.#echoed(message.uuid, message.session_id);
     if (message.type === 'system' && message.subtype === 'api_retry' && this.#givesUp(message)) return;
     this.#reader.read(message);
-    if (message.type !== 'result') return;
-    const failure = this.#reader.failureOf(message);
-    const isDone = this.#unheard.length === 0;
-    // A message that came during the last reply gets a reply, and a result, of its own.
-    if (!failure && !isDone) return;
-    const isSound = !failure || failure.code === 'rate_limited' || failure.code === 'max_turns';
-    this.#end({ failure, isIdle: isDone && isSound });
+    if (message.type === 'result') this.#conclude(message);
   }
 
-  #echoed(id: string, session: string): void {
-    if (id === this.#promptId) this.#events.add({ type: 'session', session });
+  #echoed(id = '', session?: string): void {
+    if (id === this.#promptId && session) this.#events.add({ type: 'session', session });
     for (const _heard of this.#unheard.splice(0, this.#unheard.indexOf(id) + 1)) {
       this.#structured = undefined;
       this.#events.add({ type: 'steered' });
     }
   }
 
-  /** Claude Code would try a refused key for minutes, and sit out a usage limit for hours. */
-  #givesUp({ attempt, error, error_status: status, usage_limit: limit }: Retry): boolean {
-    // Its first retry may be with a login that it has just renewed.
-    const isRefused = error === 'authentication_failed' && attempt > 1;
-    if (!isRefused && !limit) return false;
-    const code = limit ? 'rate_limited' : 'auth_failed';
-    const failure = modelFailure(this.#turn.model, `HTTP ${status}`, HOW_TO_LOG_IN, code);
-    this.#end({ failure, retryAt: limit && limit.resets_at * 1000, isIdle: false });
-    return true;
+  #givesUp(retry: Retry): boolean {
+    const failure = reasonNotToRetry(retry, this.#turn.model);
+    const retryAt = retry.usage_limit && retry.usage_limit.resets_at * 1000;
+    if (failure) this.#end({ failure, retryAt, isIdle: false });
+    return failure !== null;
+  }
+
+  #conclude(result: Result): void {
+    const { errorKind, hasBlockedMessage, hasChangedModel } = this.#reader;
+    const failure = failureOf(result, errorKind, this.#turn);
+    const isDone = this.#unheard.length === 0;
+    // A message that came during the last reply gets a reply, and a result, of its own.
+    if (!failure && !isDone && !hasBlockedMessage) return;
+    const isSound = !failure || failure.code === 'rate_limited' || failure.code === 'max_turns';
+    this.#end({ failure, isIdle: isDone && isSound && !hasChangedModel });
   }
 }

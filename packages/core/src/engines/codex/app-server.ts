@@ -1,11 +1,13 @@
 import { type Environment, ZswError } from '../../contract/index.ts';
 import { EngineProcess } from '../shared/processes/engine-process.ts';
 import { type Call, openJsonRpc } from '../shared/processes/json-rpc.ts';
-import { launchOnPipes } from '../shared/processes/launchers.ts';
-import type { Notification, RateLimits, Results, ServerRequest } from './protocol.ts';
+import { type Launcher, launchOnPipes } from '../shared/processes/launchers.ts';
+import { Allowances } from './allowances.ts';
+import type { Results } from './calls.ts';
+import { type Notification, readNotification, readRequest, type ServerRequest } from './messages.ts';
 
 export interface ThreadListener {
-  notify(notification: Notification, line: string): void;
+  notify(notification: Notification, line: string, threadId?: string): void;
   /** Undefined for a request that zsw does not take. */
   answer(request: ServerRequest, line: string): Promise<object | undefined>;
   onCrash(error: ZswError): void;
@@ -13,31 +15,33 @@ export interface ThreadListener {
 
 interface Params {
   threadId?: string;
-  rateLimits?: RateLimits;
 }
 
 /** Codex takes new settings only as it loads a thread, and would keep one loaded for long after its turn. */
 const ARGS = ['app-server', '-c', 'thread_unload_delay_secs=0'];
 const REMEDY = "Try again. If it keeps happening, check Codex's config.toml with `codex doctor`.";
 
+export const launchAppServer = (file: string): Launcher => launchOnPipes({ file, args: ARGS }, '/');
+
 /** One `codex app-server`, which holds many threads. */
 export class AppServer extends EngineProcess {
-  /** The account's, as Codex last heard them. */
-  rateLimits: RateLimits | undefined;
+  readonly allowances = new Allowances();
   /** Gives its answer to `initialize`. */
   readonly ready: Promise<unknown>;
   readonly #call: Call;
   readonly #listeners = new Map<string | undefined, ThreadListener>();
 
-  constructor(file: string, env: Environment, mark?: string) {
-    super(launchOnPipes({ file, args: ARGS }, '/'), env, { mark });
+  constructor(launch: Launcher, env: Environment, mark?: string) {
+    super(launch, env, { name: 'Codex', remedy: REMEDY, mark });
     const listenerOf = (params?: Params) => this.#listeners.get(params?.threadId) ?? this.#listeners.get(undefined);
     this.#call = openJsonRpc<Params>(this, {
       notify: (message, line) => {
-        if (message.method === 'account/rateLimits/updated') this.rateLimits = message.params?.rateLimits;
-        else listenerOf(message.params)?.notify(message as Notification, line);
+        const notification = readNotification(message);
+        if (notification.method === 'account/rateLimits/updated')
+          this.allowances.update(notification.params.rateLimits);
+        else listenerOf(message.params)?.notify(notification, line, message.params?.threadId);
       },
-      answer: async (message, line) => listenerOf(message.params)?.answer(message as ServerRequest, line),
+      answer: async (message, line) => listenerOf(message.params)?.answer(readRequest(message), line),
       refusal: (_method, reason) => new ZswError('engine_failed', `Codex refused: ${reason}`, REMEDY),
     });
     void this.gone.then((crash) => {

@@ -2,7 +2,7 @@ import { THINKING_LEVELS } from '../../contract/choices.ts';
 import type { ModelInfo, Thinking } from '../../contract/index.ts';
 import { pickModel } from '../shared/models/names.ts';
 import type { AppServer } from './app-server.ts';
-import type { Model } from './protocol.ts';
+import type { Model } from './calls.ts';
 
 /** What the user's Codex is set up to use. */
 export interface Catalog {

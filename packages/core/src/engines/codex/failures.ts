@@ -1,8 +1,8 @@
 import type { Failure } from '../../contract/index.ts';
 import { classifyModelError } from '../shared/models/errors.ts';
-import { modelFailure } from '../shared/models/failures.ts';
+import { type ModelErrorCode, modelFailure } from '../shared/models/failures.ts';
 import type { Catalog } from './catalog.ts';
-import type { RateLimits, TurnError } from './protocol.ts';
+import type { TurnError } from './messages.ts';
 
 export const howToLogIn = ({ keyVariable }: Catalog): string =>
   keyVariable ? `Set ${keyVariable} to a valid key.` : 'Run `codex login`.';
@@ -10,9 +10,10 @@ export const howToLogIn = ({ keyVariable }: Catalog): string =>
 /** While Codex retries, its message only counts the tries. */
 export const reasonOf = ({ message, additionalDetails }: TurnError): string => additionalDetails || message;
 
-export function classify(error: TurnError): ReturnType<typeof classifyModelError> {
+export function classify(error: TurnError): ModelErrorCode {
   const info = error.codexErrorInfo ?? '';
   if (info === 'unauthorized' || error.message.startsWith('Missing environment variable')) return 'auth_failed';
+  if (info === 'modelNotFound') return 'model_not_found';
   if (typeof info !== 'string')
     return classifyModelError(`${Object.values(info)[0]?.httpStatusCode} ${reasonOf(error)}`);
   return info.endsWith('LimitExceeded') ? 'rate_limited' : classifyModelError(reasonOf(error));
@@ -20,11 +21,3 @@ export function classify(error: TurnError): ReturnType<typeof classifyModelError
 
 export const failureOf = (error: TurnError, model: string, catalog: Catalog): Failure =>
   modelFailure(model, reasonOf(error), howToLogIn(catalog), classify(error));
-
-/** When the last of the account's used-up allowances starts again. */
-export function resetTime(limits: RateLimits | undefined): number | undefined {
-  const times = [limits?.primary, limits?.secondary]
-    .flatMap((window) => (window?.resetsAt && window.usedPercent >= 100 ? window.resetsAt * 1000 : []))
-    .filter((time) => time > Date.now());
-  return times.length > 0 ? Math.max(...times) : undefined;
-}

@@ -1,12 +1,16 @@
-import { type PluginTools, type ToolResult, textOfResult, textResult } from '../shared/tools/plugins.ts';
+import { resolve } from 'node:path';
+import { quoted } from '../../system/launcher.ts';
+import type { PluginTools } from '../shared/tools/plugins.ts';
 import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, runAndReport } from '../shared/tools/shell.ts';
 import { subjectOf } from '../shared/tools/subject.ts';
+import { type ToolResult, textOfResult, textResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
 import type { Toolset } from './tools.ts';
 
 /**
  * zsw runs the agent's commands, as it does pi's. Under a run's rules Codex's own sandbox is slow to build, and lets
- * no command reach the network, even one that the user has approved.
+ * no command reach the network, even one that the user has approved. Codex keeps the name `exec_command` for
+ * itself, even with its shell switched off.
  */
 const HOST_SHELL = {
   type: 'function',
@@ -16,6 +20,7 @@ const HOST_SHELL = {
     type: 'object',
     properties: {
       command: { type: 'string' },
+      workdir: { type: 'string', description: 'Where to run it, if not in the working directory.' },
       timeout: { type: 'number', description: `In seconds. The default is ${DEFAULT_TIMEOUT_SECONDS}.` },
       outside_sandbox: OUTSIDE_SANDBOX,
     },
@@ -35,10 +40,20 @@ export interface ToolContext extends Pick<Supervised, 'cwd' | 'guard' | 'pluginT
   toolset: Toolset;
 }
 
+/** Codex's models learnt `exec_command`, and one that calls tools from code is held to no schema: it may write `cmd`. */
+function shellInput(written: unknown, cwd: string): object {
+  const { cmd, command = cmd, workdir, ...rest } = Object(written);
+  const folder = typeof workdir === 'string' && !workdir.includes('\0') ? resolve(cwd, workdir) : cwd;
+  if (folder === cwd || typeof command !== 'string') return { command, ...rest };
+  // As part of the command, the folder is seen by the tool limits and by a user who is asked to approve.
+  return { command: `cd ${quoted(folder)} || exit\n${command}`, ...rest };
+}
+
 async function runShell(callId: string, input: unknown, context: ToolContext): Promise<ToolResult> {
   const { guard, cwd, signal, emit, toolset } = context;
   const { command, timeout: timeoutSeconds, outside_sandbox: outsideSandbox } = Object(input);
-  const refusal = toolset.shell ? toolset.policy.refuseCommand(String(command)) : 'You may not run commands.';
+  if (!toolset.shell) return textResult('You may not run commands.', true);
+  const refusal = typeof command === 'string' && toolset.policy.refuseCommand(command);
   if (refusal) return textResult(refusal, true);
   const onOutput = (delta: string): void => emit({ type: 'tool-output', callId, delta });
   const { text, failed } = await runAndReport(guard, {
@@ -61,8 +76,14 @@ async function runPlugin(
   return refusal ? textResult(refusal.refused, true) : pluginTools.call(tool, input, signal);
 }
 
-export async function runHostTool(callId: string, tool: string, input: unknown, context: ToolContext): Promise<object> {
+export async function runHostTool(
+  callId: string,
+  tool: string,
+  written: unknown,
+  context: ToolContext,
+): Promise<object> {
   const isShell = tool === HOST_SHELL.name;
+  const input = isShell ? shellInput(written, context.cwd) : written;
   const name = isShell ? 'bash' : tool.replace(/^zsw__/, 'mcp__');
   context.emit({ type: 'tool-start', callId, name, subject: subjectOf(input), input });
   const result = await (isShell ? runShell(callId, input, context) : runPlugin(name, input, context));

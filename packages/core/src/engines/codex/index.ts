@@ -1,5 +1,4 @@
 import {
-  type EngineCapabilities,
   type EngineLogin,
   type EngineSettings,
   type Environment,
@@ -12,14 +11,14 @@ import type { Engine, Handover, Probe, RunningTurn, ToolLimits, Turn } from '../
 import { COMPLETE } from '../shared/capabilities.ts';
 import { type Lease, ProcessPool } from '../shared/processes/process-pool.ts';
 import { Program } from '../shared/processes/program.ts';
-import { AppServer } from './app-server.ts';
+import { AppServer, launchAppServer } from './app-server.ts';
 import { catalogOf, resolveModel } from './catalog.ts';
 import { howToLogIn } from './failures.ts';
 import { openInterface } from './take-over.ts';
 import { checkToolset } from './tools.ts';
 import { CodexTurn } from './turn.ts';
 
-/** The oldest that the sandbox rules were tested on. Codex ignores a setting that it does not know. */
+/** The oldest series that the sandbox rules were tested on. Codex ignores a setting that it does not know. */
 const OLDEST_VERSION = '0.177';
 const INSTALL = 'Install it with `npm install -g @openai/codex`.';
 
@@ -30,14 +29,18 @@ const environmentFor = (env: Environment, cwd?: string): Environment => ({
 
 /** OpenAI's Codex, through its app-server. */
 export class CodexEngine implements Engine {
-  readonly id: string;
-  readonly capabilities: EngineCapabilities = { ...COMPLETE, runners: ['appserver'], maxTurns: false, usage: 'tokens' };
+  readonly id = 'codex';
+  readonly capabilities: Engine['capabilities'] = {
+    ...COMPLETE,
+    runners: ['appserver'],
+    maxTurns: false,
+    usage: 'tokens',
+  };
   readonly #program: Program;
-  readonly #pool = new ProcessPool((env, program) => new AppServer(program, env));
+  readonly #pool = new ProcessPool((env, program) => new AppServer(launchAppServer(program), env));
 
-  constructor(id: string, settings: () => EngineSettings) {
-    this.id = id;
-    this.#program = new Program(id, 'codex', INSTALL, settings);
+  constructor(settings: () => EngineSettings) {
+    this.#program = new Program(this.id, 'codex', INSTALL, settings);
   }
 
   locate(env: Environment): string | null {

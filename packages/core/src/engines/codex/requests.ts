@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { makeFolder } from '../../system/folders.ts';
 import { runHostTool, type ToolContext } from './host-tools.ts';
-import type { FileChange, Notification, ServerRequest } from './protocol.ts';
+import type { FileChange, Notification, ServerRequest } from './messages.ts';
 import { pathsOf } from './translate.ts';
 
 export interface RequestContext extends ToolContext {

@@ -9,9 +9,11 @@ import type { Launch } from '../../system/node.ts';
 import type { Handover } from '../engine.ts';
 import { TOKEN_VARIABLE, withLoopbackToken } from '../shared/processes/loopback.ts';
 import { type Supervised, superviseInterface } from '../shared/turns/supervise.ts';
-import { AppServer } from './app-server.ts';
+import { textOf } from '../shared/turns/text-parts.ts';
+import { AppServer, launchAppServer } from './app-server.ts';
+import type { Results } from './calls.ts';
 import { hostTools } from './host-tools.ts';
-import type { Notification, Results } from './protocol.ts';
+import type { Notification } from './messages.ts';
 import { answer, notePatch, type RequestContext } from './requests.ts';
 import { checkProfile, threadSettings } from './thread-settings.ts';
 import { toolsetOf } from './tools.ts';
@@ -47,8 +49,8 @@ class Relay {
 
   serve(socket: WebSocket): void {
     this.#server.listen(undefined, {
-      notify: (notification, line) => {
-        this.#record(notification);
+      notify: (notification, line, threadId = '') => {
+        this.#record(notification, threadId);
         socket.send(line);
       },
       answer: (request) => {
@@ -109,10 +111,9 @@ class Relay {
     return opened;
   }
 
-  #record(notification: Notification): void {
+  #record(notification: Notification, session: string): void {
     const { emit } = this.#handover;
     const { method, params } = notification;
-    const session = (params as { threadId?: string } | undefined)?.threadId ?? '';
     const translator = this.#translators.get(session);
     notePatch(notification, this.#context);
     if (!translator) return;
@@ -120,7 +121,7 @@ class Relay {
       for (const event of translator.translate(notification)) emit(event);
     } else {
       emit({ type: 'session', session });
-      emit({ type: 'typed', text: params.item.content.flatMap(({ text }) => text ?? []).join('\n') });
+      emit({ type: 'typed', text: textOf(params.item.content) });
     }
   }
 }
@@ -133,7 +134,7 @@ export async function openInterface(file: string, given: Handover): Promise<Laun
   signal.throwIfAborted();
   const token = randomUUID();
   // With the run's mark it ends with the interface, and has let go of the thread before the next turn.
-  const server = new AppServer(file, env, runId);
+  const server = new AppServer(launchAppServer(file), env, runId);
   const relay = new Relay(server, handover);
   const listener = new WebSocketServer({
     host: '127.0.0.1',

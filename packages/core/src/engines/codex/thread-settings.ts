@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { ZswError } from '../../contract/index.ts';
 import { foldersDownTo } from '../../system/project.ts';
 import type { Handover, Turn } from '../engine.ts';
+import { splitModel } from '../shared/models/names.ts';
 import { projectInstructions } from '../shared/turns/project-instructions.ts';
 import type { AppServer } from './app-server.ts';
+import type { OpenedThread } from './calls.ts';
 import { HOST_SHELL_ADVICE } from './host-tools.ts';
-import type { OpenedThread } from './protocol.ts';
 import type { Toolset } from './tools.ts';
 
 const UNCONFINED = ':danger-full-access';
@@ -50,6 +51,7 @@ async function withoutSkills(server: AppServer, cwd: string): Promise<object> {
 /** What starting, resuming and forking a thread all take. These outrank the user's and the project's settings. */
 export async function threadSettings(server: AppServer, turn: Turn | Handover, toolset: Toolset) {
   const { cwd, model, projectTrusted } = turn;
+  const { provider, id } = splitModel(model);
   const [servers, notes, skills] = await Promise.all([
     forbiddenServers(server, turn, toolset),
     projectInstructions(turn, ['AGENTS.md', 'AGENTS.override.md']),
@@ -62,8 +64,8 @@ export async function threadSettings(server: AppServer, turn: Turn | Handover, t
   const instructions = [turn.instructions, toolset.shell && HOST_SHELL_ADVICE, ...notes];
   return {
     cwd,
-    modelProvider: model.slice(0, model.indexOf('/')),
-    model: model.slice(model.indexOf('/') + 1),
+    modelProvider: provider,
+    model: id,
     permissions: profile,
     approvalPolicy: 'on-request',
     approvalsReviewer: 'user',

@@ -3,7 +3,7 @@ import { ZswError } from '../../contract/index.ts';
 import { GRACE_MS } from '../../system/processes.ts';
 import type { AppServer, ThreadListener } from './app-server.ts';
 import { classify } from './failures.ts';
-import type { Notification, TurnError } from './protocol.ts';
+import type { Notification, TurnError } from './messages.ts';
 
 /** Codex interrupts a turn, or unloads a thread, in milliseconds. */
 const DEADLINE_MS = 2 * GRACE_MS;

@@ -1,7 +1,9 @@
 import type { EngineEvent } from '../engine.ts';
 import { subjectOf } from '../shared/tools/subject.ts';
+import { SUMMARIZED } from '../shared/turns/notices.ts';
+import { textOf } from '../shared/turns/text-parts.ts';
 import { classify, reasonOf } from './failures.ts';
-import type { FileChange, Item, Notification, Tokens } from './protocol.ts';
+import type { FileChange, HookRun, Item, Notification, Tokens } from './messages.ts';
 
 export const pathsOf = (changes: FileChange[]): string[] =>
   changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path));
@@ -16,7 +18,7 @@ function asToolCall(item: Item): { name: string; input: unknown; output: string 
       return { name: 'apply_patch', input: { path: pathsOf(item.changes).join(', ') }, output };
     }
     case 'mcpToolCall': {
-      const output = item.error?.message ?? item.result?.content.map(({ text }) => text ?? '').join('\n') ?? '';
+      const output = item.error?.message ?? textOf(item.result?.content);
       return { name: `mcp__${item.server}__${item.tool}`, input: item.arguments, output };
     }
     case 'webSearch':
@@ -28,10 +30,17 @@ function asToolCall(item: Item): { name: string; input: unknown; output: string 
   }
 }
 
+/** The model is told of a hook that refuses a tool, and a Stop hook speaks only once the answer is whole. */
+const halts = ({ eventName, status }: HookRun): boolean =>
+  ['blocked', 'stopped'].includes(status) &&
+  !['preToolUse', 'permissionRequest', 'postToolUse', 'stop'].includes(eventName);
+
 /** Turns one turn's notifications into events. */
 export class Translator {
   /** The last thing that the model said. */
   text = '';
+  /** What a hook said as it halted the turn, unless the model has spoken since. */
+  haltedWith: string | null = null;
   readonly #threadId: string;
   /** Replies that have had a delta. Some providers do not stream. */
   readonly #streamed = new Set<string>();
@@ -72,6 +81,9 @@ export class Translator {
         if (!params.willRetry || code === 'auth_failed') return [];
         return [{ type: 'retry', reason: reasonOf(params.error), delayMs: 0, rateLimited: code === 'rate_limited' }];
       }
+      case 'hook/completed':
+        if (halts(params.run)) this.haltedWith = params.run.entries.map(({ text }) => text).join('\n');
+        return [];
       case 'warning':
         return [{ type: 'notice', text: params.message }];
       default:
@@ -86,10 +98,11 @@ export class Translator {
       return [{ type: 'session', session: this.#threadId }];
     }
     if (item.type === 'agentMessage') {
+      this.haltedWith = null;
       this.text = item.text || this.text;
       return this.#streamed.delete(item.id) ? [] : [{ type: 'text', delta: item.text }];
     }
-    if (item.type === 'contextCompaction') return [{ type: 'notice', text: 'Codex has compacted the conversation.' }];
+    if (item.type === 'contextCompaction') return [SUMMARIZED];
     const call = asToolCall(item);
     if (!call) return [];
     const failed = 'status' in item && item.status !== 'completed';
@@ -100,7 +113,7 @@ export class Translator {
   #count({ total, last }: { total: Tokens; last: Tokens }): EngineEvent[] {
     const isNew = this.#started && total.totalTokens !== this.#tokensSoFar;
     this.#tokensSoFar = total.totalTokens;
-    const { inputTokens, cachedInputTokens, cacheWriteInputTokens = 0, outputTokens } = last;
+    const { inputTokens, cachedInputTokens, cacheWriteInputTokens, outputTokens } = last;
     const usage = {
       inputTokens: Math.max(0, inputTokens - cachedInputTokens - cacheWriteInputTokens),
       outputTokens,

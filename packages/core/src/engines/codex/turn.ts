@@ -1,14 +1,15 @@
 import { unlessAborted } from '../../system/abort.ts';
 import type { EngineEvent, RunningTurn, Turn, TurnOutcome } from '../engine.ts';
+import { stoppedByHook } from '../shared/models/failures.ts';
 import type { Lease } from '../shared/processes/process-pool.ts';
-import { EventBatch } from '../shared/turns/event-batch.ts';
+import type { EventBatch } from '../shared/turns/event-batch.ts';
 import { type Supervised, supervise } from '../shared/turns/supervise.ts';
-import { withTerminal } from '../shared/turns/terminal-view.ts';
+import { turnEvents } from '../shared/turns/turn-events.ts';
 import type { AppServer } from './app-server.ts';
+import type { OpenedThread } from './calls.ts';
 import { catalogOf, effortFor } from './catalog.ts';
-import { failureOf, resetTime } from './failures.ts';
+import { failureOf } from './failures.ts';
 import { hostTools } from './host-tools.ts';
-import type { OpenedThread } from './protocol.ts';
 import { answer, notePatch, type RequestContext } from './requests.ts';
 import { strictForm } from './strict-schema.ts';
 import { Thread } from './thread.ts';
@@ -40,8 +41,7 @@ export class CodexTurn implements RunningTurn {
   #isOver = false;
 
   constructor(turn: Turn, lease: () => Lease<AppServer>) {
-    const emit = withTerminal(turn.emit, 'commands');
-    this.#events = new EventBatch((events) => events.forEach(emit));
+    this.#events = turnEvents(turn);
     this.outcome = supervise(turn, {
       run: (supervised) => {
         this.#lease = lease();
@@ -83,9 +83,14 @@ export class CodexTurn implements RunningTurn {
     };
     const error = await thread.run(prompt, options, signal);
     const text = this.#text;
-    if (!error) return { text, failure: null, ...(form && { structured: form.read(text) }) };
-    const failure = failureOf(error, model, catalog);
-    return { text, failure, ...(failure.code === 'rate_limited' && { retryAt: resetTime(server.rateLimits) }) };
+    if (error) {
+      // An account that pays with credits has a used-up allowance too, which says nothing of a busy minute.
+      const retryAt = error.codexErrorInfo === 'usageLimitExceeded' ? server.allowances.resetTime : undefined;
+      return { text, failure: failureOf(error, model, catalog), retryAt };
+    }
+    const haltedWith = this.#translator?.haltedWith ?? null;
+    if (haltedWith !== null) return { text, failure: stoppedByHook('Codex', haltedWith) };
+    return { text, failure: null, ...(form && { structured: form.read(text) }) };
   }
 
   async #open(server: AppServer, turn: Supervised): Promise<Thread> {

@@ -1,4 +1,5 @@
-import type { ToolResult, ToolSpec } from '../shared/tools/plugins.ts';
+import type { ToolSpec } from '../shared/tools/plugins.ts';
+import type { ToolResult } from '../shared/tools/tool-result.ts';
 
 /** Where the plugin finds the host. */
 export const SOCKET_VARIABLE = 'ZSW_PLUGIN_SOCKET';

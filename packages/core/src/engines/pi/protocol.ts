@@ -1,7 +1,8 @@
 import type { Connection, ModelCatalog } from '../../contract/index.ts';
 import type { CommandLaunch, Guard, Refusal, ToolUse } from '../../system/guard.ts';
 import type { Handover, HandoverEvent, Turn, TurnOutcome } from '../engine.ts';
-import type { ToolResult, ToolSpec } from '../shared/tools/plugins.ts';
+import type { ToolSpec } from '../shared/tools/plugins.ts';
+import type { ToolResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
 
 /** The part of a turn or a take-over that crosses to the worker. The environment is the worker's own. */

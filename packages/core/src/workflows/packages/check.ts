@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { PackageCode } from '../../access/index.ts';
 import { answerCheck, checkCapabilities, route } from '../../agents/index.ts';
 import { ZswError } from '../../contract/index.ts';
-import { variablesNeededBy } from '../../engines/shared/tools/plugins.ts';
+import { variablesNeededBy } from '../../engines/shared/tools/plugin-launch.ts';
 import {
   codeDigestOf,
   describeProblems,

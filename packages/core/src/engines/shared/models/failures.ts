@@ -1,13 +1,16 @@
 import type { Failure } from '../../../contract/errors.ts';
 import type { EngineEvent } from '../../engine.ts';
 import { classifyModelError, readableError } from './errors.ts';
+import { splitModel } from './names.ts';
+
+export type ModelErrorCode = ReturnType<typeof classifyModelError> | 'model_not_found';
 
 /** `model` is `provider/id`. Give `code` where the engine has classed the error itself. */
 export function modelFailure(
   model: string,
   error: string,
   howToLogIn: string,
-  code = classifyModelError(error),
+  code: ModelErrorCode = classifyModelError(error),
 ): Failure {
   const said = readableError(error)
     .trimEnd()
@@ -16,7 +19,7 @@ export function modelFailure(
     case 'auth_failed':
       return {
         code,
-        message: `${model.split('/')[0]} refused the key or login with ${said}`,
+        message: `${splitModel(model).provider} refused the key or login with ${said}`,
         remedy: howToLogIn,
       };
     case 'rate_limited':
@@ -24,6 +27,12 @@ export function modelFailure(
         code,
         message: `${model} is over a rate or usage limit: ${said}`,
         remedy: 'Wait for the limit to reset, run fewer agents at once, or choose another model.',
+      };
+    case 'model_not_found':
+      return {
+        code,
+        message: `${model} is unknown to its provider, or closed to this account: ${said}`,
+        remedy: 'Check the name, or choose one that `zsw models --engine` lists.',
       };
     case 'model_failed':
       return {
@@ -52,4 +61,11 @@ export const outOfTurns = (maxTurns: number): Failure => ({
   code: 'max_turns',
   message: `The agent had not finished when it reached its limit of ${maxTurns} model calls.`,
   remedy: 'Tell it to continue, or raise maxTurns in its agent file.',
+});
+
+/** An engine reports such a turn as a success, though its task was not done. `reason` may be empty. */
+export const stoppedByHook = (engine: string, reason: string): Failure => ({
+  code: 'engine_failed',
+  message: `A hook in ${engine}'s settings stopped the turn${reason ? `: ${reason}` : '.'}`,
+  remedy: 'Change the hook or start an agent on another task.',
 });

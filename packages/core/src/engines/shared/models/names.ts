@@ -4,8 +4,14 @@ import type { ModelInfo } from '../../../contract/index.ts';
 const FAMILIES = ['haiku', 'sonnet', 'opus'];
 const MAX_LISTED = 40;
 
-const providerOf = ({ name }: ModelInfo): string => name.slice(0, name.indexOf('/'));
-const idOf = ({ name }: ModelInfo): string => name.slice(name.indexOf('/') + 1).toLowerCase();
+/** The two parts of `provider/id`. An id may hold slashes of its own. */
+export function splitModel(name: string): { provider: string; id: string } {
+  const [provider = '', ...id] = name.split('/');
+  return { provider, id: id.join('/') };
+}
+
+const providerOf = ({ name }: ModelInfo): string => splitModel(name).provider;
+const idOf = ({ name }: ModelInfo): string => splitModel(name).id.toLowerCase();
 
 /** `4.5` from both `claude-sonnet-4-5-20250929` and `claude-4.5-sonnet`. */
 function versionOf(model: ModelInfo): number {

@@ -1,32 +1,26 @@
 // zsw is the MCP client, and hands each engine the tools as its own. So no engine's settings ever hold a plugin, and a
 // process that many agents share has nothing to show to the wrong one.
-import type { LlmContent, McpClient, Tool } from '@earendil-works/pi-mcp';
-import { type Access, type Environment, type JsonSchema, ZswError } from '../../../contract/index.ts';
+import type { McpClient, Tool } from '@earendil-works/pi-mcp';
+import { type Access, type JsonSchema, ZswError } from '../../../contract/index.ts';
 import { unlessAborted } from '../../../system/abort.ts';
 import type { TurnGuard } from '../../../system/guard.ts';
-import type { Launch } from '../../../system/node.ts';
 import { markedEnv } from '../../../system/processes.ts';
-import { findOnPath, pathOutsideProject } from '../../../system/search-path.ts';
+import { pathOutsideProject } from '../../../system/search-path.ts';
 import type { Plugin, Turn } from '../../engine.ts';
 import { LastWords } from '../processes/last-words.ts';
 import { checkServerDenials, toolPolicy } from './limits.ts';
+import { pluginLaunch } from './plugin-launch.ts';
+import { type ToolResult, textResult } from './tool-result.ts';
 
 /** A first start may download the server. */
 const START_TIMEOUT_MS = 120_000;
 const CALL_TIMEOUT_MS = 600_000;
-const VARIABLE = /\$\{(\w+)\}/g;
 
 export interface ToolSpec {
   /** `mcp__<plugin>__<tool>`, in a form that every provider takes. */
   name: string;
   description: string;
   inputSchema: JsonSchema;
-}
-
-/** In the form of an MCP result. */
-export interface ToolResult {
-  content: LlmContent[];
-  isError: boolean;
 }
 
 export interface PluginTools {
@@ -39,11 +33,6 @@ export interface PluginTools {
 
 type Place = Pick<Turn, 'runId' | 'cwd' | 'env' | 'plugins' | 'tools' | 'signal'>;
 
-export const textResult = (text: string, isError: boolean): ToolResult => ({
-  content: [{ type: 'text', text }],
-  isError,
-});
-
 const failed = (text: string): ToolResult => textResult(text, true);
 
 export const NO_PLUGINS: PluginTools = {
@@ -52,36 +41,11 @@ export const NO_PLUGINS: PluginTools = {
   close: async () => {},
 };
 
-export const textOfResult = ({ content }: ToolResult): string =>
-  content.map((part) => (part.type === 'text' ? part.text : '[An image]')).join('\n');
-
 /** Trust in a package covers its plugins' tools. A read-only run still asks, since they may change anything. */
 export function admitPlugins(guard: TurnGuard, { specs }: PluginTools, access: Access): TurnGuard['checkTool'] {
   const trusted = new Set(access === 'workspace' ? specs.map(({ name }) => name) : []);
   return async (use) =>
     use.action === 'other' && !use.engineAsks && trusted.has(use.tool) ? null : guard.checkTool(use);
-}
-
-export const variablesNeededBy = ({ env }: Pick<Plugin, 'env'>): string[] =>
-  Object.values(env).flatMap((value) => [...value.matchAll(VARIABLE)].map(([, name]) => name as string));
-
-/** A plugin's program and its own variables. `${NAME}` is read only now, so that no key is stored with the run. */
-export function pluginLaunch({ name, command, args, env: written }: Plugin, env: Environment, cwd: string): Launch {
-  const refuse = (cause: string, remedy: string): never => {
-    throw new ZswError('plugin_failed', `The plugin ${name} ${cause}.`, remedy);
-  };
-  if (name === 'zsw' || !/^(?=.{1,40}$)[a-z\d]+([-_][a-z\d]+)*$/.test(name)) {
-    refuse('cannot have that name', 'Use up to 40 lower-case letters, digits and hyphens, other than "zsw".');
-  }
-  const fill = (_text: string, variable: string): string =>
-    env[variable] ?? refuse(`needs the variable ${variable}`, 'Set it where you start zsw, then resume the run.');
-  const file = command.includes('/') ? command : findOnPath(command, env, cwd);
-  const own = Object.entries(written).map(([key, value]) => [key, value.replace(VARIABLE, fill)]);
-  return {
-    file: file ?? refuse(`needs ${command}, which is not on PATH`, 'Install it, then resume the run.'),
-    args,
-    env: Object.fromEntries(own),
-  };
 }
 
 /** Starts a turn's plugins, outside the sandbox. Throws `plugin_failed`, with none left running, unless all start. */

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { toFailure } from '../../../contract/index.ts';
 import { endRunProcesses } from '../../../system/processes.ts';
 import { resolveDirectory } from '../../../system/project.ts';
+import { redact, secretsIn } from '../../../system/redactor.ts';
 import type { Handover, Turn, TurnOutcome } from '../../engine.ts';
 import { unknownTools } from '../tools/limits.ts';
 import { admitPlugins, NO_PLUGINS, type PluginTools, startPlugins } from '../tools/plugins.ts';
@@ -51,7 +52,11 @@ export async function supervise(turn: Turn, driver: Driver): Promise<TurnOutcome
   await Promise.allSettled([Promise.try(() => driver.leave()), pluginTools.close(), stopping]);
   await Promise.allSettled([endProcesses()]);
   await commands.finishAll();
-  return { text: driver.lastText(), ...outcome, failure };
+  return {
+    text: driver.lastText(),
+    ...outcome,
+    failure: failure && { ...failure, message: redact(failure.message, secretsIn(turn.env)) },
+  };
 }
 
 /** The same for a take-over, which lasts until its signal fires. Its processes are the caller's to end. */

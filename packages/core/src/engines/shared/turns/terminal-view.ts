@@ -20,7 +20,8 @@ export class TerminalView {
   draw(event: EngineEvent): string {
     if (event.type === 'tool-start' && event.name === 'bash') {
       this.#commands.add(event.callId);
-      return this.line('bold', `$ ${(event.input as { command?: unknown } | null)?.command ?? ''}`);
+      const { command } = Object(event.input);
+      return this.line('bold', `$ ${typeof command === 'string' ? command : ''}`);
     }
     if (event.type === 'tool-output') return this.#text(event.delta);
     if (event.type === 'tool-end' && this.#commands.delete(event.callId)) {
