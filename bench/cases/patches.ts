@@ -9,25 +9,30 @@ import { warmHost } from '../support/warm-host.ts';
 
 const PING_INTERVAL_MS = 5;
 
-export const bigPatch: Case = async ({ scaled, compare, target }) => {
+export const bigPatch: Case = async ({ scaled, record, target }) => {
   const fileCount = scaled(5000);
   await using host = await warmHost({ files: { 'generate.cjs': patchGenerator(fileCount) } });
   const { call } = host.client;
   const pinger = await host.connect();
+  const gitApply = (...args: string[]) => timed(() => host.home.git(host.repo, 'apply', ...args));
+  const assertApplied = (): void => assert.equal(statSync(join(host.repo, 'b.min.js')).size, LINE_BYTES);
 
-  async function work(): Promise<void> {
+  async function work(): Promise<{ apply: number; undo: number; file: string }> {
     const { id } = await call('agents.start', { task: '«run node generate.cjs»', cwd: host.repo, worktree: true });
-    await host.wait(id);
+    const { patch } = await host.wait(id);
     const { from, to, files } = await call('patches.files', { id });
+    assert.ok(patch);
     assert.equal(files.length, fileCount + 2);
     for (const { path } of files.slice(0, 10)) await call('patches.diff', { id, from, to, path });
-    await call('patches.apply', { ids: [id] });
-    assert.equal(statSync(join(host.repo, 'b.min.js')).size, LINE_BYTES);
-    await call('patches.undo', { id });
+    const apply = await timed(() => call('patches.apply', { ids: [id] }));
+    assertApplied();
+    const undo = await timed(() => call('patches.undo', { id }));
+    assert.equal(undo.value.files.length, files.length);
+    return { apply: apply.ms, undo: undo.ms, file: patch.file };
   }
 
-  async function longestStall(): Promise<number> {
-    const done = work().then(() => true);
+  async function longestStallUntil(end: Promise<unknown>): Promise<number> {
+    const done = end.then(() => true);
     let longest = 0;
     while (!(await Promise.race([done, sleep(PING_INTERVAL_MS)]))) {
       longest = Math.max(longest, (await timed(() => pinger.call('host.status', {}))).ms);
@@ -35,9 +40,17 @@ export const bigPatch: Case = async ({ scaled, compare, target }) => {
     return longest;
   }
 
-  const { 'slowest answer': stall } = await compare(
+  const { 'slowest answer': stall } = await record(
     `Capturing, showing, applying and undoing ${fileCount} files, a 200,000-line lock file and a 5 MB line`,
-    { 'slowest answer': longestStall },
+    async () => {
+      const working = work();
+      const slowest = await longestStallUntil(working);
+      const { apply, undo, file } = await working;
+      const forward = await gitApply(file);
+      assertApplied();
+      const back = await gitApply('--reverse', file);
+      return { 'slowest answer': slowest, apply, 'git apply': forward.ms, undo, 'git apply --reverse': back.ms };
+    },
   );
   target(`the host kept another client waiting ${figure(stall)} ms at most; the target is under 200`, stall < 200);
 };

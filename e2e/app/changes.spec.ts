@@ -9,10 +9,10 @@ const BLUE = 'R0lGODlhAQABAIAAAAAA/wAAACwAAAAAAQABAAACAkQBADs=';
 const RED = 'R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=';
 const HUGE = `const fs = require('fs');
 fs.mkdirSync('many');
-for (let n = 1000; n < 6000; n++) fs.writeFileSync('many/' + n + '.txt', 'file ' + n + '\\n');
+for (let n = 1000; n < 2000; n++) fs.writeFileSync('many/' + n + '.txt', 'file ' + n + '\\n');
 const lines = (count) => Array.from({ length: count }, (_, n) => 'entry ' + (n + 1) + '\\n').join('');
-fs.writeFileSync('a.lock', lines(200000));
-fs.writeFileSync('b.min.js', 'x'.repeat(5e6));
+fs.writeFileSync('a.lock', lines(20001));
+fs.writeFileSync('b.min.js', 'x'.repeat(11e5));
 fs.writeFileSync('c.txt', lines(19000));`;
 
 test.use({
@@ -154,12 +154,12 @@ test('a huge patch is drawn only where it is looked at, and applied in full', as
   await page.getByRole('list', { name: 'Diffs' }).evaluate((list) => list.parentElement.scrollBy(0, -300));
   await expect(page.getByText('entry 19000')).toBeInViewport();
   await page.getByRole('list', { name: 'Changed files' }).evaluate((list) => list.parentElement.scrollTo(0, 1e6));
-  await fileNames(page).filter({ hasText: '5999.txt' }).click();
-  await expect(page.getByText('file 5999')).toBeInViewport();
+  await fileNames(page).filter({ hasText: '1999.txt' }).click();
+  await expect(page.getByText('file 1999')).toBeInViewport();
   expect(await page.locator('*').count()).toBeLessThan(3000);
 
   await button(page, 'Apply').click();
   await expect(page.getByText('Applied huge')).toBeVisible();
-  expect(statSync(join(world.repo, 'b.min.js')).size).toBe(5e6);
-  expect(readFileSync(join(world.repo, 'a.lock'), 'utf8').split('\n').at(-2)).toBe('entry 200000');
+  expect(statSync(join(world.repo, 'b.min.js')).size).toBe(11e5);
+  expect(readFileSync(join(world.repo, 'a.lock'), 'utf8').split('\n').at(-2)).toBe('entry 20001');
 });

@@ -51,18 +51,19 @@ test('changes are seen while the agent works, and since the last look', async ()
 
 test('what is too large to show is folded, and still applied in full', async () => {
   const shop = workshop();
-  const large = { 'package-lock.json': numberedLines(200_000), 'one-line.js': 'x'.repeat(5_000_000) };
-  const many = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`many/${index}.txt`, `${index % 50}\n`]));
+  // Each is just past its limit: lines shown, bytes shown, and files from which the list is stored.
+  const large = { 'package-lock.json': numberedLines(20_001), 'one-line.js': 'x'.repeat(1_100_000) };
+  const many = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`many/${index}.txt`, `${index % 50}\n`]));
   const id = await shop.run({ ...large, ...many });
   const { diff, byPath } = await reviewOf(shop, id);
-  expect(Object.keys(byPath)).toHaveLength(5002);
+  expect(Object.keys(byPath)).toHaveLength(202);
   expect(['package-lock.json', 'one-line.js', 'many/1.txt'].map((path) => byPath[path].folded)).toEqual([
     'lockfile',
     'large',
     null,
   ]);
   await shop.apply(id);
-  expect(shop.read('many/4999.txt')).toBe('49\n');
+  expect(shop.read('many/199.txt')).toBe('49\n');
   for (const [path, content] of Object.entries(large)) {
     expect((await diff(path)).kind).toBe('too-large');
     expect(shop.read(path) === content).toBe(true);

@@ -6,6 +6,7 @@ import type { Environment } from '../contract/index.ts';
 import type { Checkout } from './git/checkout.ts';
 import { filteredAmong } from './git/conversions.ts';
 import { type Content, fileAt } from './git/disk.ts';
+import { paced } from './git/paced.ts';
 import { type GitPath, onDisk } from './git/paths.ts';
 import { isRegular, type TreeChange, type TreeEntry } from './git/repository.ts';
 
@@ -38,7 +39,7 @@ export class UnfilteredFiles {
       changes.map(({ path }) => path),
     );
     for (const { path, before, after } of changes) {
-      if (!filtered.has(path) || !(await fileAt(checkout.root, path))?.isFile()) continue;
+      if (!filtered.has(path) || !fileAt(checkout.root, path)?.isFile()) continue;
       await mkdir(folder, { recursive: true });
       await copyFile(onDisk(checkout.root, path), draft, constants.COPYFILE_FICLONE);
       await rename(draft, join(folder, nameOf(path, side === 'made' ? after : before)));
@@ -49,7 +50,7 @@ export class UnfilteredFiles {
   async read(runIds: string[], side: Side, changes: TreeChange[]): Promise<Map<GitPath, Content>> {
     const found = new Map<GitPath, Content>();
     for (const folder of runIds.map((runId) => join(this.#folder, runId, side)).filter(existsSync)) {
-      for (const { path, after } of changes.filter(({ after }) => isRegular(after))) {
+      for await (const { path, after } of paced(changes.filter(({ after }) => isRegular(after)))) {
         const copy = join(folder, nameOf(path, after));
         if (existsSync(copy)) found.set(path, { mode: after.mode, bytes: await readFile(copy) });
       }

@@ -1,17 +1,6 @@
-import type { Stats } from 'node:fs';
-import {
-  chmod,
-  lstat,
-  mkdir,
-  readdir,
-  readFile,
-  readlink,
-  rename,
-  rm,
-  rmdir,
-  symlink,
-  writeFile,
-} from 'node:fs/promises';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { paced } from './paced.ts';
 import { foldersAbove, type GitPath, onDisk } from './paths.ts';
 import { MODES } from './repository.ts';
 
@@ -23,37 +12,47 @@ export interface Content {
   permissions?: number;
 }
 
-export const DRAFT_NAME = '.zsw-applying';
+/** A larger file is read or written off the host's thread. */
+export const MAX_SYNC_BYTES = 1024 ** 2;
 
-const parentOf = (path: GitPath): GitPath => foldersAbove(path).at(-1) ?? '.';
-
-export const statAt = (root: string, path: GitPath): Promise<Stats | null> =>
-  lstat(onDisk(root, path)).catch((error) => {
-    if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
+export function statAt(root: string, path: GitPath): Stats | null {
+  try {
+    return lstatSync(onDisk(root, path), { throwIfNoEntry: false }) ?? null;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return null;
     throw error;
-  });
+  }
+}
 
 /** A file or symlink that stands where the path needs a folder. Going through a symlink would leave the checkout. */
-export async function blockerAbove(root: string, path: GitPath): Promise<GitPath | null> {
+export function blockerAbove(root: string, path: GitPath): GitPath | null {
   for (const folder of foldersAbove(path)) {
-    const stats = await statAt(root, folder);
+    const stats = statAt(root, folder);
     if (!stats?.isDirectory()) return stats && folder;
   }
   return null;
 }
 
+/** What the checkout itself has there, as against what a symlink on the way leads to. */
+export const ownStatAt = (root: string, path: GitPath): Stats | null =>
+  blockerAbove(root, path) ? null : statAt(root, path);
+
 /** Null unless the checkout itself has a file or a symlink there. */
-export async function fileAt(root: string, path: GitPath): Promise<Stats | null> {
-  const stats = (await blockerAbove(root, path)) ? null : await statAt(root, path);
+export function fileAt(root: string, path: GitPath): Stats | null {
+  const stats = ownStatAt(root, path);
   return stats?.isFile() || stats?.isSymbolicLink() ? stats : null;
 }
 
 export async function readContent(root: string, path: GitPath): Promise<Content | null> {
-  const stats = await fileAt(root, path);
+  const stats = fileAt(root, path);
   if (!stats) return null;
-  if (stats.isSymbolicLink()) return { bytes: await readlink(onDisk(root, path), 'buffer'), mode: MODES.link };
-  const mode = stats.mode & 0o100 ? MODES.executable : MODES.file;
-  return { bytes: await readFile(onDisk(root, path)), mode, permissions: stats.mode & 0o777 };
+  const file = onDisk(root, path);
+  if (stats.isSymbolicLink()) return { bytes: readlinkSync(file, 'buffer'), mode: MODES.link };
+  return {
+    bytes: stats.size > MAX_SYNC_BYTES ? await readFile(file) : readFileSync(file),
+    mode: stats.mode & 0o100 ? MODES.executable : MODES.file,
+    permissions: stats.mode & 0o777,
+  };
 }
 
 /** Some file systems keep no executable bit, so that is not compared. */
@@ -61,59 +60,20 @@ export const isSameContent = (a: Content | null, b: Content | null): boolean =>
   a && b ? a.bytes.equals(b.bytes) && (a.mode === MODES.link) === (b.mode === MODES.link) : a === b;
 
 /** Null unless it is a folder. */
-export async function entriesIn(root: string, path: GitPath): Promise<GitPath[] | null> {
-  if (!(await statAt(root, path))?.isDirectory()) return null;
-  return (await readdir(onDisk(root, path), 'latin1')).map((name) => `${path}/${name}`);
+export function entriesIn(root: string, path: GitPath): GitPath[] | null {
+  if (!statAt(root, path)?.isDirectory()) return null;
+  return readdirSync(onDisk(root, path), 'latin1').map((name) => `${path}/${name}`);
 }
 
 /** Everything at or below an existing path that is not a folder. */
 export async function filesAt(root: string, path: GitPath): Promise<GitPath[]> {
-  const entries = await entriesIn(root, path);
-  return entries ? (await Promise.all(entries.map((entry) => filesAt(root, entry)))).flat() : [path];
-}
-
-/** Removes a folder that holds only empty folders. It fails on one with a file in it. */
-async function removeIfFolder(root: string, path: GitPath): Promise<void> {
-  const entries = await entriesIn(root, path);
-  if (!entries) return;
-  for (const entry of entries) await removeIfFolder(root, entry);
-  await rmdir(onDisk(root, path));
-}
-
-async function place(root: string, path: GitPath, { bytes, mode, permissions }: Content): Promise<void> {
-  const draft = onDisk(root, `${parentOf(path)}/${DRAFT_NAME}`);
-  await mkdir(onDisk(root, parentOf(path)), { recursive: true });
-  await removeIfFolder(root, path);
-  if (mode === MODES.link) await symlink(bytes, draft);
-  else await writeFile(draft, bytes, { flag: 'wx', mode: permissions ?? (mode === MODES.executable ? 0o777 : 0o666) });
-  if (permissions !== undefined) await chmod(draft, permissions);
-  await rename(draft, onDisk(root, path));
-}
-
-/**
- * Gives each path its content, or removes it. Each file is replaced whole or not at all.
- * Like git, it removes a folder that it has emptied, unless that is one of `keptFolders`.
- */
-export async function writeContents(
-  root: string,
-  contents: [GitPath, Content | null][],
-  keptFolders: GitPath[] = [],
-): Promise<void> {
-  const emptied = new Set<GitPath>();
-  for (const [path, content] of contents) {
-    if (content || (await blockerAbove(root, path))) continue;
-    if (await fileAt(root, path)) await rm(onDisk(root, path));
-    for (const folder of foldersAbove(path)) emptied.add(folder);
+  const files: GitPath[] = [];
+  // The list grows as folders are opened.
+  const pending = [path];
+  for await (const next of paced(pending)) {
+    const entries = entriesIn(root, next);
+    if (!entries) files.push(next);
+    else for (const entry of entries) pending.push(entry);
   }
-  for (const [path, content] of contents) if (content) await place(root, path, content);
-  const innermostFirst = [...emptied.difference(new Set(keptFolders))].sort().reverse();
-  // It fails on a folder that still holds something, as it should.
-  for (const folder of innermostFirst) await rmdir(onDisk(root, folder)).catch(() => {});
-}
-
-/** Clears what an interrupted {@link writeContents} of these paths may have left. */
-export async function removeDrafts(root: string, paths: GitPath[]): Promise<void> {
-  for (const draft of new Set(paths.map((path) => `${parentOf(path)}/${DRAFT_NAME}`))) {
-    if (await fileAt(root, draft)) await rm(onDisk(root, draft));
-  }
+  return files;
 }

@@ -4,7 +4,9 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { hasAttributesFile, isSetToConvert, withBytesOnDisk } from './conversions.ts';
-import { blockerAbove, DRAFT_NAME, entriesIn, fileAt, statAt } from './disk.ts';
+import { entriesIn, fileAt, ownStatAt, statAt } from './disk.ts';
+import { those } from './paced.ts';
+import { DRAFT_NAME } from './writing.ts';
 import { foldersAbove, type GitPath, joinFields, onDisk, splitFields } from './paths.ts';
 import { MODES, parseChanges, type Repository } from './repository.ts';
 
@@ -63,16 +65,6 @@ function exceptionsIn(output: Buffer): Exceptions {
   };
 }
 
-async function those(paths: GitPath[], test: (path: GitPath) => Promise<unknown>): Promise<GitPath[]> {
-  const passed = await Promise.all(paths.map(test));
-  return paths.filter((_, index) => passed[index]);
-}
-
-async function holdsRepository(root: string, folder: GitPath): Promise<boolean> {
-  const dotGit = `${folder}/.git`;
-  return !(await blockerAbove(root, dotGit)) && (await statAt(root, dotGit)) !== null;
-}
-
 /** Git obeys a .gitattributes even where it is told to ignore that file. */
 const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
   new Set(['.', ...paths.flatMap(foldersAbove)])
@@ -106,7 +98,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
     const [differing, others, populated, forced] = await Promise.all([
       run(['diff-files', '-z', '--ignore-submodules=dirty']),
       run(['ls-files', '-z', '--others', '--exclude-standard', `--exclude=${DRAFT_NAME}`, '--', ...untrackedIn]),
-      those(submodules, async (path) => (await entriesIn(root, path))?.length),
+      those(submodules, (path) => entriesIn(root, path)?.length),
       those(options.evenIfIgnored ?? [], (path) => fileAt(root, path)),
     ]);
     const { repositories = [], files = [] } = Object.groupBy(splitFields(others.stdout), (path) =>
@@ -116,7 +108,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
     const removed = touched.filter(({ after }) => after.mode === MODES.absent).map(({ path }) => path);
     const written = touched.filter(({ after }) => after.mode !== MODES.absent).map(({ path }) => path);
     // Git lists nothing of a repository that has taken the name of a file in the index.
-    const supplanted = await those(removed, (path) => holdsRepository(root, path));
+    const supplanted = await those(removed, (path) => ownStatAt(root, `${path}/.git`));
     const read = new Set([...written, ...files, ...forced]);
     // First, because a folder may have become a file or a link.
     await update(['--force-remove'], removed);

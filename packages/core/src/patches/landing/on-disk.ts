@@ -13,6 +13,7 @@ import {
   readContent,
   statAt,
 } from '../git/disk.ts';
+import { paced } from '../git/paced.ts';
 import { displayPath, foldersAbove, type GitPath } from '../git/paths.ts';
 import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
 import type { Surroundings } from '../records.ts';
@@ -28,15 +29,15 @@ export const deletedBy = (changes: TreeChange[]): GitPath[] =>
 export async function obstaclesTo(root: string, changes: TreeChange[], leaving: Set<GitPath>): Promise<GitPath[]> {
   const leavingInAnyCase = new Map([...leaving].map((path) => [displayPath(path).toLowerCase(), path]));
   const obstacles = new Set<GitPath>();
-  for (const path of addedBy(changes)) {
-    const blocker = await blockerAbove(root, path);
-    const stats = blocker ? null : await statAt(root, path);
+  for await (const path of paced(addedBy(changes))) {
+    const blocker = blockerAbove(root, path);
+    const stats = blocker ? null : statAt(root, path);
     if (blocker) obstacles.add(blocker);
     else if (stats?.isDirectory()) for (const file of await filesAt(root, path)) obstacles.add(file);
     else if (stats) {
       // Where letter case is ignored, a file that is being renamed to another case is found under its new name.
       const twin = leavingInAnyCase.get(displayPath(path).toLowerCase());
-      if (!twin || (await statAt(root, twin))?.ino !== stats.ino) obstacles.add(path);
+      if (!twin || statAt(root, twin)?.ino !== stats.ino) obstacles.add(path);
     }
   }
   return [...obstacles.difference(leaving)];
@@ -44,11 +45,11 @@ export async function obstaclesTo(root: string, changes: TreeChange[], leaving: 
 
 export async function surroundingsOf(root: string, changes: TreeChange[]): Promise<Surroundings> {
   const surroundings: Surroundings = { folders: [], permissions: [] };
-  for (const folder of new Set(addedBy(changes).flatMap(foldersAbove))) {
-    if ((await entriesIn(root, folder))?.length === 0) surroundings.folders.push(folder);
+  for await (const folder of paced(new Set(addedBy(changes).flatMap(foldersAbove)))) {
+    if (entriesIn(root, folder)?.length === 0) surroundings.folders.push(folder);
   }
-  for (const path of deletedBy(changes)) {
-    const stats = await fileAt(root, path);
+  for await (const path of paced(deletedBy(changes))) {
+    const stats = fileAt(root, path);
     if (stats?.isFile()) surroundings.permissions.push([path, stats.mode & 0o777]);
   }
   return surroundings;
@@ -90,7 +91,7 @@ export async function replacementsFor(
 
   const present = new Map<GitPath, Content>();
   const unexpected: string[] = [];
-  for (const [index, { path, before }] of existing.entries()) {
+  for await (const [index, { path, before }] of paced(existing.entries())) {
     const content = await readContent(checkout.root, path);
     const expected = { bytes: blobs[index] as Buffer, mode: before.mode };
     if (content && (filtered.has(path) || isSameContent(content, expected))) present.set(path, content);

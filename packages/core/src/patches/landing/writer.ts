@@ -6,7 +6,9 @@ import { deserialize, serialize } from 'node:v8';
 import { toFailure, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
-import { type Content, isSameContent, readContent, removeDrafts, writeContents } from '../git/disk.ts';
+import { type Content, isSameContent, readContent } from '../git/disk.ts';
+import { paced } from '../git/paced.ts';
+import { removeDrafts, writeContents } from '../git/writing.ts';
 import { displayPath, type GitPath } from '../git/paths.ts';
 import type { Turns } from '../turns.ts';
 
@@ -32,7 +34,7 @@ async function putBack({ root, replacements, keptFolders }: Write): Promise<void
   const [added, others] = [replacements.filter(({ before }) => !before), replacements.filter(({ before }) => before)];
   for (const group of [added, others]) {
     const contents: [GitPath, Content | null][] = [];
-    for (const { path, before, after } of group) {
+    for await (const { path, before, after } of paced(group)) {
       const now = await readContent(root, path);
       // Anything else is either untouched or has been edited since.
       if (isSameContent(now, after) || !(now || before)) contents.push([path, before]);
@@ -77,7 +79,7 @@ export class Writer {
         replacements.map(({ path, after }) => [path, after]),
         keptFolders,
       );
-      for (const { path, after } of replacements) {
+      for await (const { path, after } of paced(replacements)) {
         if (after && !isSameContent(await readContent(root, path), after)) {
           throw new Error(`${displayPath(path)} does not hold what was just written to it.`);
         }

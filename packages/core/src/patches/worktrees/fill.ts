@@ -3,7 +3,8 @@ import { rm } from 'node:fs/promises';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { type GitCall, gitIn } from '../git/checkout.ts';
 import { contentsOf } from '../git/contents.ts';
-import { blockerAbove, writeContents } from '../git/disk.ts';
+import { blockerAbove } from '../git/disk.ts';
+import { writeContents } from '../git/writing.ts';
 import { type GitPath, joinFields, onDisk, splitFields } from '../git/paths.ts';
 import { MODES, type Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
@@ -35,7 +36,7 @@ async function foldersOf(repository: Repository, commit: string): Promise<GitPat
 /** Git never looks at a `.git` in a tracked folder, so cleaning leaves what `git init` made there. */
 async function removeInnerGitFolders(root: string, folders: GitPath[]): Promise<void> {
   const found = folders.map((folder) => `${folder}/.git`).filter((path) => existsSync(onDisk(root, path)));
-  for (const path of found) if (!(await blockerAbove(root, path))) await rm(onDisk(root, path), { recursive: true });
+  for (const path of found) if (!blockerAbove(root, path)) await rm(onDisk(root, path), { recursive: true });
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Environment } from '../../contract/index.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { type Checkout, gitIn } from '../git/checkout.ts';
 import { blockerAbove, statAt } from '../git/disk.ts';
+import { paced } from '../git/paced.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
 
 interface Included {
@@ -27,8 +28,8 @@ export async function copyIncluded(project: Checkout, root: string, env: Environ
     exitCodes: [0, 1],
   });
   const files = splitFields(ignored.stdout).map((path) => path.slice('./'.length));
-  for (const path of files) {
-    if ((await blockerAbove(root, path)) || (await statAt(root, path))) continue;
+  for await (const path of paced(files)) {
+    if (blockerAbove(root, path) || statAt(root, path)) continue;
     const name = displayPath(path);
     await cp(join(project.root, name), join(root, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
   }

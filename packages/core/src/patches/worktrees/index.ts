@@ -6,7 +6,7 @@ import type { WorktreeRow } from '../../store/worktrees.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { projectOf } from '../../system/project.ts';
 import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
-import { writeContents } from '../git/disk.ts';
+import { writeContents } from '../git/writing.ts';
 import { displayPath } from '../git/paths.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';

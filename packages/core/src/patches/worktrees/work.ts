@@ -2,6 +2,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, gitIn } from '../git/checkout.ts';
 import { withFilesReread } from '../git/conversions.ts';
 import { fileAt } from '../git/disk.ts';
+import { paced } from '../git/paced.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
 import { isRegular, MODES, type Repository, type TreeChange, type TreeEntry } from '../git/repository.ts';
 import { type Snapshot, type SnapshotOptions, snapshot } from '../git/snapshot.ts';
@@ -53,8 +54,8 @@ async function withStagedReread(
 ): Promise<string> {
   if (taken.converts) return taken.tree;
   const staged = new Map<GitPath, TreeEntry>();
-  for (const { path, after } of changes) {
-    if (isRegular(after) && !taken.read.has(path) && (await fileAt(worktree.root, path))) staged.set(path, after);
+  for await (const { path, after } of paced(changes)) {
+    if (isRegular(after) && !taken.read.has(path) && fileAt(worktree.root, path)) staged.set(path, after);
   }
   return withFilesReread(repository, worktree, taken.tree, staged);
 }
