@@ -196,3 +196,15 @@ test('private files stay private, and an empty folder of the user stays', async 
   expect(['edited.env', 'deleted.env', 'mine'].map(permissions)).toEqual([0o600, 0o600, 0o700]);
   expect(sh('ls')).toBe('deleted.env\nedited.env\nmine\n');
 });
+
+test('a name that changes only in letter case arrives and leaves, where git is set to ignore case', async () => {
+  const shop = workshop({ 'Case.txt': 'c\n', 'Src/a.txt': 'a\n', '.gitignore': '*.LOG\n' });
+  shop.sh('git config core.ignoreCase true');
+  const { id } = await roundTrip(shop, shop.sh, 'mv Case.txt x; mv x case.txt; echo d >> case.txt; mv Src x; mv x src');
+  expect(shop.store.runs.get(id).patch.files).toBe(2);
+  const ignoring = await shop.run((directory) => {
+    expect(listing(directory)).toEqual(listing(shop.repo));
+    shop.sh('touch a.log b.txt', directory);
+  });
+  expect((await shop.files(ignoring)).files.map(({ path }) => path)).toEqual(['b.txt']);
+});

@@ -18,6 +18,8 @@ export interface State {
   isCommitted?: boolean;
   /** Besides, it is known to have no submodule, and nothing in it is converted. */
   isPlain?: boolean;
+  /** Git is set to ignore the letter case of names. Known wherever `isPlain` is. */
+  ignoresCase?: boolean;
 }
 
 export interface WorktreePlan {
@@ -61,7 +63,7 @@ export interface PatchRecord extends WorktreePlan {
   /** The result when it was last committed to a branch, or discarded. A later result is pending again. */
   branched: string | null;
   discarded: string | null;
-  /** Nested repositories with work that a patch cannot hold. The worktree is kept for them. */
+  /** Nested repositories and unreadable folders, with work that a patch cannot hold. The worktree is kept for them. */
   uncaptured: GitPath[];
   /** Files that a redo left conflict markers in. */
   conflicts: GitPath[];

@@ -55,6 +55,7 @@ export interface GitOptions {
 export interface GitResult {
   exitCode: number;
   stdout: Buffer;
+  stderr: Buffer;
   /** The output as text, without the newline at its end. */
   readonly text: string;
 }
@@ -105,6 +106,7 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
   return {
     exitCode,
     stdout,
+    stderr,
     get text() {
       return stdout.toString().replace(/\n$/, '');
     },

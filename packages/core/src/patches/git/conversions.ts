@@ -9,11 +9,17 @@ import type { Repository, TreeEntry } from './repository.ts';
 // Git may change line endings, encodings and $Id$ on the way in and out, and not always reversibly. So zsw's trees
 // hold the bytes that are on disk. Only a file with a filter, such as LFS's, is held in the form that git stores.
 
-export async function isSetToConvert(checkout: Checkout, env: Environment): Promise<boolean> {
-  const { text } = await gitIn(checkout, env, ['config', '--get-regexp', '^core\\.(autocrlf|attributesfile)$'], {
-    exitCodes: [0, 1],
-  });
-  return text.split('\n').some((line) => line && line !== 'core.autocrlf false');
+/** Whether git's settings may have it convert files, or ignore the letter case of their names. */
+export async function readSettings(
+  checkout: Checkout,
+  env: Environment,
+): Promise<{ isSetToConvert: boolean; ignoresCase: boolean }> {
+  const list = ['config', '--get-regexp', '^core\\.(autocrlf|attributesfile|ignorecase)$'];
+  const { text } = await gitIn(checkout, env, list, { exitCodes: [0, 1] });
+  return {
+    isSetToConvert: /^core\.(autocrlf(?! false$)|attributesfile)/m.test(text),
+    ignoresCase: /^core\.ignorecase(?! false$)/m.test(text),
+  };
 }
 
 /** In any of the places where git looks for one even if it is not tracked. */

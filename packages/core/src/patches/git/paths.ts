@@ -13,6 +13,9 @@ export const splitFields = (output: Buffer): string[] => output.toString('latin1
 export const joinFields = (fields: string[]): Buffer =>
   Buffer.from(fields.map((field) => `${field}\0`).join(''), 'latin1');
 
+/** With its closing slash, or empty at the top. */
+export const folderOf = (path: GitPath): GitPath => path.slice(0, path.lastIndexOf('/') + 1);
+
 /** The folders above a path, outermost first. */
 export const foldersAbove = (path: GitPath): GitPath[] =>
   [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

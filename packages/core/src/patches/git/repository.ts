@@ -137,14 +137,18 @@ export class Repository {
 
   async sizes(ids: string[]): Promise<number[]> {
     if (ids.length === 0) return [];
-    const { text } = await this.git(['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input: `${ids.join('\n')}\n` });
+    const { text } = await this.git(['cat-file', '--buffer', '--batch-check=%(objectsize)'], {
+      input: `${ids.join('\n')}\n`,
+    });
     // The id of an absent entry is answered with "missing".
     return text.split('\n').map((line) => Number(line) || 0);
   }
 
   async readBlobs(ids: string[]): Promise<Buffer[]> {
     if (ids.length === 0) return [];
-    const { stdout } = await this.git(['cat-file', '--buffer', '--batch=%(objectsize)'], { input: `${ids.join('\n')}\n` });
+    const { stdout } = await this.git(['cat-file', '--buffer', '--batch=%(objectsize)'], {
+      input: `${ids.join('\n')}\n`,
+    });
     let offset = 0;
     return ids.map((id) => {
       const start = stdout.indexOf('\n', offset) + 1;

@@ -3,12 +3,13 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
-import { hasAttributesFile, isSetToConvert, withBytesOnDisk } from './conversions.ts';
+import { hasAttributesFile, readSettings, withBytesOnDisk } from './conversions.ts';
+import { differencesIn } from './differences.ts';
 import { entriesIn, fileAt, ownStatAt, statAt } from './disk.ts';
+import { spellingTest } from './letter-case.ts';
 import { those } from './paced.ts';
-import { DRAFT_NAME } from './writing.ts';
-import { foldersAbove, type GitPath, joinFields, onDisk, splitFields } from './paths.ts';
-import { MODES, parseChanges, type Repository } from './repository.ts';
+import { foldersAbove, type GitPath, joinFields, onDisk } from './paths.ts';
+import { MODES, type Repository } from './repository.ts';
 
 export interface Snapshot {
   /** Every file that git does not ignore, with the bytes that it has on disk. */
@@ -21,7 +22,10 @@ export interface Snapshot {
   nested: GitPath[];
   /** It has no submodule and nothing is converted. */
   isPlain: boolean;
-  /** The index tells git to overlook some files. */
+  ignoresCase: boolean;
+  /** Folders and files that zsw is not permitted to read. The trees have them as the index does. */
+  unreadable: GitPath[];
+  /** Git overlooks some files, because the index tells it to or for the letter case of their names. */
   overlooks: boolean;
   /** The files in the index that have been written, removed or otherwise touched since. */
   touched: GitPath[];
@@ -32,7 +36,7 @@ export interface Snapshot {
 export interface SnapshotOptions {
   evenIfIgnored?: GitPath[];
   /** The index is known to be a plain commit's, which spares reading through it. */
-  isPlain?: boolean;
+  plain?: { ignoresCase: boolean };
   /** Pathspecs that are known to take in every untracked file. */
   untrackedIn?: string[];
 }
@@ -75,54 +79,57 @@ const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
 export function snapshot(repository: Repository, checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { root } = checkout;
   const { env } = repository;
-  const { untrackedIn = [] } = options;
+  const { plain, untrackedIn = [], evenIfIgnored = [] } = options;
   return repository.withIndex(async (variables) => {
-    const settings = options.isPlain ? NO_CONVERSION : [];
+    const settings = plain ? NO_CONVERSION : [];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
     const update = async (flags: string[], paths: GitPath[]): Promise<void> => {
       if (paths.length > 0) await run(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(paths) });
     };
     await copyIndex(join(checkout.gitDir, 'index'), variables.GIT_INDEX_FILE);
-    const [{ overlooked, submodules, hasAttributes }, setToConvert] = await Promise.all([
-      options.isPlain
-        ? NO_EXCEPTIONS
-        : run(['ls-files', '-z', '-v', '--stage']).then(({ stdout }) => exceptionsIn(stdout)),
-      hasAttributesFile(checkout, env) || (!options.isPlain && isSetToConvert(checkout, env)),
-    ]);
+    const [{ overlooked, submodules, hasAttributes }, { isSetToConvert, ignoresCase }] = plain
+      ? [NO_EXCEPTIONS, { isSetToConvert: false, ...plain }]
+      : await Promise.all([
+          run(['ls-files', '-z', '-v', '--stage']).then(({ stdout }) => exceptionsIn(stdout)),
+          readSettings(checkout, env),
+        ]);
 
     // Edits under assume-unchanged and skip-worktree count. A file that a sparse checkout leaves out is not deleted.
     await update(['--no-assume-unchanged'], overlooked);
     await update(['--no-skip-worktree'], await those(overlooked, (path) => statAt(root, path)));
 
-    // Git must not run inside a nested repository, under settings that an agent may have written.
-    const [differing, others, populated, forced] = await Promise.all([
-      run(['diff-files', '-z', '--ignore-submodules=dirty']),
-      run(['ls-files', '-z', '--others', '--exclude-standard', `--exclude=${DRAFT_NAME}`, '--', ...untrackedIn]),
+    const isSpelledSo = spellingTest(root);
+    const [{ untracked, repositories, respelled, unreadable, ...differences }, populated, forced] = await Promise.all([
+      differencesIn({ root, run, untrackedIn, ignoresCase }),
       those(submodules, (path) => entriesIn(root, path)?.length),
-      those(options.evenIfIgnored ?? [], (path) => fileAt(root, path)),
+      those(evenIfIgnored, (path) => fileAt(root, path) && (!ignoresCase || isSpelledSo(path))),
     ]);
-    const { repositories = [], files = [] } = Object.groupBy(splitFields(others.stdout), (path) =>
-      path.endsWith('/') ? 'repositories' : 'files',
-    );
-    const touched = parseChanges(differing.stdout).filter(({ path }) => !populated.includes(path));
+    const touched = differences.touched.filter(({ path }) => !populated.includes(path));
     const removed = touched.filter(({ after }) => after.mode === MODES.absent).map(({ path }) => path);
     const written = touched.filter(({ after }) => after.mode !== MODES.absent).map(({ path }) => path);
     // Git lists nothing of a repository that has taken the name of a file in the index.
     const supplanted = await those(removed, (path) => ownStatAt(root, `${path}/.git`));
-    const read = new Set([...written, ...files, ...forced]);
+    const read = new Set([...written, ...untracked, ...forced, ...respelled.added]);
+    for (const path of respelled.removed) read.delete(path);
     // First, because a folder may have become a file or a link.
-    await update(['--force-remove'], removed);
+    await update(['--force-remove'], [...removed, ...respelled.removed]);
     await update(['--add', '--remove', '--replace'], [...read]);
 
     const storedTree = (await run(['write-tree'])).text;
-    const converts = setToConvert || hasAttributes || hasAttributesAbove(root, [...read, ...removed]);
+    const converts =
+      isSetToConvert ||
+      hasAttributes ||
+      hasAttributesFile(checkout, env) ||
+      hasAttributesAbove(root, [...read, ...removed]);
     return {
       tree: converts ? await withBytesOnDisk(repository, checkout, variables, storedTree) : storedTree,
       storedTree,
       converts,
-      nested: [...populated, ...supplanted, ...repositories.map((path) => path.slice(0, -1))],
+      nested: [...populated, ...supplanted, ...repositories],
       isPlain: !converts && submodules.length === 0,
-      overlooks: overlooked.length > 0,
+      ignoresCase,
+      unreadable,
+      overlooks: overlooked.length > 0 || respelled.added.length > 0,
       touched: touched.map(({ path }) => path),
       read,
     };

@@ -2,13 +2,10 @@ import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync, w
 import { rmdir, writeFile } from 'node:fs/promises';
 import { blockerAbove, type Content, entriesIn, fileAt, MAX_SYNC_BYTES } from './disk.ts';
 import { paced } from './paced.ts';
-import { foldersAbove, type GitPath, onDisk } from './paths.ts';
+import { folderOf, foldersAbove, type GitPath, onDisk } from './paths.ts';
 import { MODES } from './repository.ts';
 
 export const DRAFT_NAME = '.zsw-applying';
-
-/** With its closing slash, or empty at the top. */
-const folderOf = (path: GitPath): GitPath => path.slice(0, path.lastIndexOf('/') + 1);
 
 /** Removes a folder that holds only empty folders. It fails on one with a file in it. */
 function removeIfFolder(root: string, path: GitPath): void {
@@ -44,6 +41,14 @@ export async function writeContents(
     if (fileAt(root, path)) unlinkSync(onDisk(root, path));
     for (const folder of foldersAbove(path)) emptied.add(folder);
   }
+  // They go before any file is written, or a folder that is renamed to another letter case would keep its old name.
+  const needed = new Set([
+    ...keptFolders,
+    ...contents.flatMap(([path, content]) => (content ? foldersAbove(path) : [])),
+  ]);
+  const innermostFirst = [...emptied.difference(needed)].sort().reverse();
+  // It fails on a folder that still holds something, as it should.
+  for (const folder of innermostFirst) await rmdir(onDisk(root, folder)).catch(() => {});
   const made = new Set<GitPath>();
   for await (const [path, content] of paced(contents)) {
     if (!content) continue;
@@ -52,9 +57,6 @@ export async function writeContents(
     made.add(folder);
     await place(root, path, content);
   }
-  const innermostFirst = [...emptied.difference(new Set(keptFolders))].sort().reverse();
-  // It fails on a folder that still holds something, as it should.
-  for (const folder of innermostFirst) await rmdir(onDisk(root, folder)).catch(() => {});
 }
 
 /** Clears what an interrupted {@link writeContents} of these paths may have left. */

@@ -13,6 +13,7 @@ import {
   readContent,
   statAt,
 } from '../git/disk.ts';
+import { inAnyCase, spellingTest } from '../git/letter-case.ts';
 import { paced } from '../git/paced.ts';
 import { displayPath, foldersAbove, type GitPath } from '../git/paths.ts';
 import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
@@ -27,18 +28,16 @@ export const deletedBy = (changes: TreeChange[]): GitPath[] =>
 
 /** Files that no snapshot holds, mostly ignored ones, which these changes would overwrite. */
 export async function obstaclesTo(root: string, changes: TreeChange[], leaving: Set<GitPath>): Promise<GitPath[]> {
-  const leavingInAnyCase = new Map([...leaving].map((path) => [displayPath(path).toLowerCase(), path]));
+  const leavingInAnyCase = new Set([...leaving].map(inAnyCase));
+  const isSpelledSo = spellingTest(root);
   const obstacles = new Set<GitPath>();
   for await (const path of paced(addedBy(changes))) {
     const blocker = blockerAbove(root, path);
     const stats = blocker ? null : statAt(root, path);
     if (blocker) obstacles.add(blocker);
     else if (stats?.isDirectory()) for (const file of await filesAt(root, path)) obstacles.add(file);
-    else if (stats) {
-      // Where letter case is ignored, a file that is being renamed to another case is found under its new name.
-      const twin = leavingInAnyCase.get(displayPath(path).toLowerCase());
-      if (!twin || statAt(root, twin)?.ino !== stats.ino) obstacles.add(path);
-    }
+    // Where letter case is ignored, a file that is being renamed to another case is found under its new name.
+    else if (stats && (!leavingInAnyCase.has(inAnyCase(path)) || isSpelledSo(path))) obstacles.add(path);
   }
   return [...obstacles.difference(leaving)];
 }

@@ -8,8 +8,8 @@ import type { Store } from '../../store/index.ts';
 import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
 import { type Content, isSameContent, readContent } from '../git/disk.ts';
 import { paced } from '../git/paced.ts';
-import { removeDrafts, writeContents } from '../git/writing.ts';
 import { displayPath, type GitPath } from '../git/paths.ts';
+import { removeDrafts, writeContents } from '../git/writing.ts';
 import type { Turns } from '../turns.ts';
 
 export interface Replacement {

@@ -41,3 +41,33 @@ test('what is added in settled folders is captured, and is gone for the next run
   }
   await run((directory) => expect(listing(directory)).toEqual({ ...listing(repo), ...kept }));
 });
+
+test('what is added in a kept folder is captured unless git ignores it, and is gone for the next run', async () => {
+  letFoldersSettle();
+  const { run, files, repo } = workshop({
+    '.gitignore': '*.o\n',
+    '.zsw/config.json': { keep: ['build'] },
+    'a/b/one.txt': '1\n',
+  });
+  await run('mkdir -p a/build/in; touch a/build/in/kept.o; chmod 444 a/build/in/kept.o');
+  await run('true');
+  const id = await run('echo work > a/build/in/new.c');
+  expect((await files(id)).files.map(({ path }) => path)).toEqual(['a/build/in/new.c']);
+  await run((directory) => expect(listing(directory)).toEqual({ ...listing(repo), 'a/build/in/kept.o': 'file ' }));
+});
+
+test('permissions and pipes, which git neither sees nor resets, do not reach the next run', async () => {
+  letFoldersSettle();
+  const { run, sh } = workshop({ 'a/one.txt': '1\n', 'b/two.txt': '2\n', 'c/three.txt': '3\n' });
+  const details = (directory) => sh('ls -lR | cut -c 1-10 | grep -v total', directory);
+  // Git compares times in whole seconds, so within a test it needs an older one to see a file as touched.
+  const leftovers = 'touch -t 202001010000 a/one.txt; chmod 400 a/one.txt; chmod 700 b; mkfifo top c/pipe';
+  for (const command of [leftovers, `${leftovers}; git status`]) {
+    let fresh;
+    await run((directory) => {
+      fresh = details(directory);
+      sh(command, directory);
+    });
+    await run((directory) => expect(details(directory)).toBe(fresh));
+  }
+});

@@ -5,6 +5,7 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, headFileOf } from '../git/checkout.ts';
 import { displayPath, foldersAbove, type GitPath, onDisk } from '../git/paths.ts';
+import type { SnapshotOptions } from '../git/snapshot.ts';
 
 /** Each is looked at on the host's thread. */
 const MAX_FOLDERS = 5000;
@@ -25,19 +26,33 @@ function stampOf(path: string | Buffer, settledBy = Infinity): string | null {
 
 const gitStampOf = (worktree: Checkout): string => `${headFileOf(worktree)} ${stampOf(join(worktree.gitDir, 'index'))}`;
 
+interface Filled {
+  /** Tells one way of filling it from another. */
+  recipe: string;
+  trackedFolders: GitPath[];
+  /** The outermost untracked folders and files that `keep` let stay. */
+  kept: GitPath[];
+  ignoresCase: boolean;
+}
+
 /** A worktree as it was when it had been filled from a plain commit. */
 export class Baseline {
-  /** Tells one way of filling it from another. */
   readonly recipe: string;
   readonly #gitStamp: string;
   readonly #folders: Map<GitPath, string | null>;
+  readonly #kept: GitPath[];
+  readonly #ignoresCase: boolean;
 
-  constructor(worktree: Checkout, recipe: string, trackedFolders: GitPath[]) {
+  constructor(worktree: Checkout, { recipe, trackedFolders, kept, ignoresCase }: Filled) {
     const settledBy = Date.now() - SETTLING_MS;
-    const folders = trackedFolders.length > MAX_FOLDERS ? [] : trackedFolders;
+    const isWatched = trackedFolders.length <= MAX_FOLDERS;
     this.recipe = recipe;
     this.#gitStamp = gitStampOf(worktree);
-    this.#folders = new Map(folders.map((folder) => [folder, stampOf(onDisk(worktree.root, folder), settledBy)]));
+    this.#folders = new Map(
+      trackedFolders.map((folder) => [folder, isWatched ? stampOf(onDisk(worktree.root, folder), settledBy) : null]),
+    );
+    this.#kept = kept;
+    this.#ignoresCase = ignoresCase;
   }
 
   /** Whether HEAD and the index are still that commit's. */
@@ -45,15 +60,24 @@ export class Baseline {
     return gitStampOf(worktree) === this.#gitStamp;
   }
 
-  /**
-   * Pathspecs that take in whatever has been added since, or none if git had better look everywhere.
-   * A folder's timestamp changes with its list of names, which git's own untracked cache relies on too.
-   */
-  placesOfAdditions({ root }: Checkout): string[] {
-    const places = new Set(readdirSync(root, 'latin1').filter((name) => name !== '.git' && !this.#folders.has(name)));
-    for (const [folder, stamp] of this.#folders) {
-      if (stamp === null || stamp !== stampOf(onDisk(root, folder))) places.add(folder);
-    }
+  /** What a snapshot of it may take for granted. */
+  shortcutsFor(worktree: Checkout): SnapshotOptions {
+    if (!this.holdsFor(worktree)) return {};
+    const untrackedIn = this.placesOfUntracked(worktree, this.changedFolders(worktree));
+    return { plain: { ignoresCase: this.#ignoresCase }, untrackedIn };
+  }
+
+  /** A folder's timestamp changes with its list of names, which git's own untracked cache relies on too. */
+  changedFolders({ root }: Checkout): GitPath[] {
+    return [...this.#folders]
+      .filter(([folder, stamp]) => stamp === null || stamp !== stampOf(onDisk(root, folder)))
+      .map(([folder]) => folder);
+  }
+
+  /** Pathspecs that take in whatever git does not track, or none if git had better look everywhere. */
+  placesOfUntracked({ root }: Checkout, changedFolders: GitPath[]): string[] {
+    const atTop = readdirSync(root, 'latin1').filter((name) => name !== '.git' && !this.#folders.has(name));
+    const places = new Set([...atTop, ...changedFolders, ...this.#kept]);
     const outermost = [...places].filter((place) => !foldersAbove(place).some((folder) => places.has(folder)));
     const canBeNamed = outermost.length <= MAX_PLACES && isUtf8(Buffer.from(outermost.join(), 'latin1'));
     return canBeNamed ? outermost.map((place) => `:(literal)${displayPath(place)}`) : [];

@@ -1,22 +1,27 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import type { WorktreeRow } from '../../store/worktrees.ts';
-import { type GitCall, gitIn } from '../git/checkout.ts';
+import { type GitCall, gitIn, headFileOf } from '../git/checkout.ts';
 import { contentsOf } from '../git/contents.ts';
-import { blockerAbove } from '../git/disk.ts';
-import { writeContents } from '../git/writing.ts';
-import { type GitPath, joinFields, onDisk, splitFields } from '../git/paths.ts';
+import { type GitPath, joinFields, splitFields } from '../git/paths.ts';
 import { MODES, type Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
+import { writeContents } from '../git/writing.ts';
 import type { State } from '../records.ts';
 import { Baseline } from './baseline.ts';
+import { removeResidue } from './residue.ts';
 
-/** A worktree to fill, and what is known of the files in it. */
+/** What is known of the files that the last run left in a worktree. */
+export interface Leavings {
+  baseline?: Baseline;
+  /** The files that differed from its index when it was given back. */
+  touched?: GitPath[];
+  /** That was so lately that no other is taken to differ now. */
+  isFresh: boolean;
+}
+
+/** A worktree to fill. Without `leavings` it is new, and has no files. */
 export interface Spare {
   worktree: WorktreeRow;
-  baseline?: Baseline;
-  /** All the files that differ from its index. */
-  touched?: GitPath[];
+  leavings?: Leavings;
 }
 
 interface Filling {
@@ -33,10 +38,28 @@ async function foldersOf(repository: Repository, commit: string): Promise<GitPat
   return listed.folders;
 }
 
-/** Git never looks at a `.git` in a tracked folder, so cleaning leaves what `git init` made there. */
-async function removeInnerGitFolders(root: string, folders: GitPath[]): Promise<void> {
-  const found = folders.map((folder) => `${folder}/.git`).filter((path) => existsSync(onDisk(root, path)));
-  for (const path of found) if (!blockerAbove(root, path)) await rm(onDisk(root, path), { recursive: true });
+const checkOut = (commit: string): string[] => ['checkout', '--quiet', '--force', '--detach', commit];
+
+/** Takes a used worktree to a commit. Gives the outermost untracked paths that `keep` let stay. */
+async function reset(
+  repository: Repository,
+  worktree: WorktreeRow,
+  { baseline, touched, isFresh }: Leavings,
+  commit: string,
+  { keep, signal }: Filling,
+): Promise<GitPath[]> {
+  const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
+  if (touched && isFresh)
+    await run(['checkout-index', '-f', '--index', '-z', '--stdin'], { input: joinFields(touched) });
+  else await run(checkOut(commit));
+  const folders = baseline?.changedFolders(worktree) ?? (await foldersOf(repository, commit));
+  const places = ['--', ...(baseline?.placesOfUntracked(worktree, folders) ?? [])];
+  await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`), ...places]);
+  if (await removeResidue(worktree.root, { folders, files: touched })) await run(checkOut(commit));
+  if (keep.length === 0) return [];
+  await run(['clean', '-ffdq', ...places]);
+  const { stdout } = await run(['ls-files', '-z', '--others', '--directory', ...places]);
+  return splitFields(stdout).map((path) => path.replace(/\/$/, ''));
 }
 
 /**
@@ -45,25 +68,24 @@ async function removeInnerGitFolders(root: string, folders: GitPath[]): Promise<
  */
 export async function fill(
   repository: Repository,
-  { worktree, baseline, touched }: Spare,
+  { worktree, leavings }: Spare,
   state: State,
-  { keep, signal }: Filling,
+  filling: Filling,
 ): Promise<Baseline | undefined> {
-  const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
+  const { keep, signal } = filling;
+  const { head, ignoresCase = false } = state;
   const isPlain = state.isPlain && !worktree.converts;
-  const recipe = JSON.stringify([state.head, keep]);
-  const known = isPlain && baseline?.recipe === recipe && baseline.holdsFor(worktree) ? baseline : undefined;
+  const recipe = JSON.stringify([head, keep]);
+  const isKnown = isPlain && leavings?.baseline?.recipe === recipe && leavings.baseline.holdsFor(worktree);
 
-  if (known && touched) await run(['checkout-index', '-f', '--index', '-z', '--stdin'], { input: joinFields(touched) });
-  else await run(['checkout', '--quiet', '--force', '--detach', state.head]);
-  const places = ['--', ...(known?.placesOfAdditions(worktree) ?? [])];
-  await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`), ...places]);
-  if (keep.length > 0) await run(['clean', '-ffdq', ...places]);
-  const folders = await foldersOf(repository, state.head);
-  await removeInnerGitFolders(worktree.root, folders);
-
+  if (!leavings) await gitIn(worktree, repository.env, checkOut(head), { signal });
+  const kept = leavings
+    ? await reset(repository, worktree, isKnown ? leavings : { isFresh: false }, head, filling)
+    : [];
   if (!state.isCommitted || worktree.converts) await writeUncommitted(repository, worktree, state, signal);
-  return isPlain ? new Baseline(worktree, recipe, folders) : undefined;
+  // With reftable, the file says the same wherever HEAD is, so a baseline would not see it move.
+  if (!isPlain || headFileOf(worktree) !== head) return undefined;
+  return new Baseline(worktree, { recipe, trackedFolders: await foldersOf(repository, head), kept, ignoresCase });
 }
 
 /** Takes a worktree from its commit, as git has checked that out, to the bytes of the state's tree. */

@@ -6,8 +6,8 @@ import type { WorktreeRow } from '../../store/worktrees.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { projectOf } from '../../system/project.ts';
 import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../git/checkout.ts';
-import { writeContents } from '../git/writing.ts';
 import { displayPath } from '../git/paths.ts';
+import { writeContents } from '../git/writing.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { SharedReads, Turns } from '../turns.ts';
 import { readStart, type Start, subfolderOf } from './plan.ts';
@@ -167,7 +167,7 @@ export class Worktrees {
     if (paths.length === 0 || !worktree) return;
     throw new ZswError(
       'unsupported_checkout',
-      `A patch cannot hold the changes to a submodule or nested repository, so ${worktree.root} is kept for those in ${namePaths(paths)}.`,
+      `A patch cannot hold the changes to a submodule, a nested repository or an unreadable folder, so ${worktree.root} is kept for those in ${namePaths(paths)}.`,
       `Copy them from there, and apply the other files with \`--path .\`. \`zsw delete --force --id ${runId}\` removes it.`,
     );
   }

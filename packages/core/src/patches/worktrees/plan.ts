@@ -10,7 +10,7 @@ export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'uncommittedIn' | '
 
 /** The checkout as a run starts from it. Uncommitted work becomes a commit, so the agent sees a clean status. */
 export async function readStart(repository: Repository, checkout: Checkout, evenIfIgnored?: GitPath[]): Promise<Start> {
-  const [{ tree, storedTree, converts, nested, isPlain }, head] = await Promise.all([
+  const [{ tree, storedTree, converts, nested, isPlain, ignoresCase }, head] = await Promise.all([
     snapshot(repository, checkout, { evenIfIgnored }),
     headOf(checkout, repository.env),
   ]);
@@ -18,7 +18,7 @@ export async function readStart(repository: Repository, checkout: Checkout, even
     head?.tree === storedTree
       ? head.commit
       : await repository.commit(storedTree, head ? [head.commit] : [], 'Uncommitted work');
-  const base = { head: commit, tree, isCommitted: tree === storedTree, isPlain };
+  const base = { head: commit, tree, isCommitted: tree === storedTree, isPlain, ignoresCase };
   return { checkout, base, uncommittedIn: commit === head?.commit ? null : commit, converts, nested };
 }
 

@@ -42,9 +42,7 @@ export class Pool {
   readonly #folder: string;
   readonly #turns = new Turns();
   /** By a worktree's git folder, which stays the same as it moves. */
-  readonly #baselines = new Map<string, Baseline | undefined>();
-  /** By the root of a spare. */
-  readonly #touched = new Map<string, GitPath[]>();
+  readonly #known = new Map<string, { baseline?: Baseline; touched?: GitPath[] }>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -78,8 +76,8 @@ export class Pool {
     for (const spare of this.#table.inState('spare')) {
       if (spare.commonDir !== commonDir) continue;
       if (isRegistered(spare) && existsSync(spare.root)) {
-        const known = { baseline: this.#baselines.get(spare.gitDir), touched: this.#touched.get(spare.root) };
-        return { worktree: this.#move(spare, this.pathOf(name), 'preparing'), ...known };
+        const leavings = { ...this.#known.get(spare.gitDir), isFresh: Date.now() - spare.since < FRESH_MS };
+        return { worktree: this.#move(spare, this.pathOf(name), 'preparing'), leavings };
       }
       this.#remove(spare);
     }
@@ -100,13 +98,12 @@ export class Pool {
   }
 
   setBaseline({ gitDir }: WorktreeRow, baseline: Baseline | undefined): void {
-    this.#baselines.set(gitDir, baseline);
+    this.#known.set(gitDir, { baseline });
   }
 
   /** What a snapshot of it may take for granted. */
   shortcutsFor(worktree: WorktreeRow): SnapshotOptions {
-    const baseline = this.#baselines.get(worktree.gitDir);
-    return baseline?.holdsFor(worktree) ? { isPlain: true, untrackedIn: baseline.placesOfAdditions(worktree) } : {};
+    return this.#known.get(worktree.gitDir)?.baseline?.shortcutsFor(worktree) ?? {};
   }
 
   markInUse(worktree: WorktreeRow): void {
@@ -125,9 +122,8 @@ export class Pool {
       if (!lasting.has(name)) rmSync(join(worktree.gitDir, name), { recursive: true });
     }
     const converts = worktree.converts || left.converts;
-    const { root } = this.#move({ ...worktree, converts }, this.pathOf(`spare-${randomUUID()}`), 'spare');
-    if (!converts) this.#touched.set(root, left.touched);
-    setTimeout(() => this.#touched.delete(root), FRESH_MS).unref();
+    this.#move({ ...worktree, converts }, this.pathOf(`spare-${randomUUID()}`), 'spare');
+    this.#known.set(worktree.gitDir, { ...this.#known.get(worktree.gitDir), touched: left.touched });
     this.trim();
   }
 
@@ -188,7 +184,7 @@ export class Pool {
   /** It is gone at once as far as git and other runs can tell. The slow part happens in the background. */
   #remove(worktree: WorktreeRow): void {
     this.#markUnfinished(worktree);
-    this.#baselines.delete(worktree.gitDir);
+    this.#known.delete(worktree.gitDir);
     if (isRegistered(worktree)) rmSync(worktree.gitDir, { recursive: true });
     for (const folder of [worktree.root, this.submoduleFolderOf(worktree.root)].filter(existsSync)) {
       const trash = this.pathOf(`trash-${randomUUID()}`);

@@ -49,8 +49,8 @@ export class Preparer {
     const { name, env, signal } = shell;
     const { keep, setup } = this.#commands.trustedSettingsOf(project.root);
     const repository = this.#records.repository(project, env);
-    const setFiles = async ({ worktree, ...known }: Spare): Promise<WorktreeRow> => {
-      const spare = { ...known, worktree: { ...worktree, converts: converts || worktree.converts } };
+    const setFiles = async ({ worktree, leavings }: Spare): Promise<WorktreeRow> => {
+      const spare = { leavings, worktree: { ...worktree, converts: converts || worktree.converts } };
       this.#pool.setBaseline(worktree, await fill(repository, spare, state, { keep, signal }));
       return { ...worktree, converts };
     };

@@ -18,7 +18,7 @@ export interface Work {
   tree: string;
   /** From the base to that tree. */
   changes: TreeChange[];
-  /** Nested repositories with changes that the tree cannot hold. */
+  /** Nested repositories and unreadable folders, with changes that the tree cannot hold. */
   uncaptured: GitPath[];
   snapshot: Snapshot;
 }
@@ -77,7 +77,7 @@ export async function readWork(
     .map(({ path }) => path);
   const left = new Set([...included, ...gitlinks, ...(await linksToIgnoredFolders(repository, worktree, changes))]);
 
-  const uncaptured = new Set([...taken.nested, ...gitlinks]);
+  const uncaptured = new Set([...taken.nested, ...taken.unreadable, ...gitlinks]);
   for (const submodule of submodules) {
     if (await hasChanged(submodule, repository.env)) uncaptured.add(submodule.path);
     else if (!gitlinks.includes(submodule.path)) uncaptured.delete(submodule.path);

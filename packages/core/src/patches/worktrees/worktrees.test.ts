@@ -227,3 +227,11 @@ test.for([
   await apply(id);
   expect(sh('cat a.txt', cwd)).toBe('one\ntwo\nthree\nfour\n');
 });
+
+test.skipIf(process.getuid?.() === 0)('work in a folder that cannot be read keeps the worktree', async () => {
+  const { start, turn, worktrees, sh } = workshop({ 'old/a.txt': 'a\n' });
+  const id = await start();
+  const work = 'mkdir new; echo work | tee old/a.txt new/b.txt; chmod 600 old; chmod 0 new';
+  await expect(turn(id, work)).rejects.toThrow(/in new\b.* old\/a\.txt/);
+  sh('chmod 700 old new', worktrees.find(id).root);
+});
