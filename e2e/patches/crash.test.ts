@@ -8,7 +8,7 @@ import { hostedWorld } from '../support/runs.ts';
 const hostPid = async ({ call }) => (await call('host.status', {})).pid;
 
 test('a host killed in the middle of an apply leaves the checkout as it was, once it is back', async () => {
-  const files = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`many/${index}.txt`, 'old\n']));
+  const files = Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`many/${index}.txt`, 'old\n']));
   const world = await hostedWorld({ files: { ...files, 'gone.txt': 'gone\n' } });
   const { repo, home } = world;
   const work = '«run rm gone.txt; mkdir added; echo x > added/x; echo new | tee many/*»';
@@ -23,7 +23,7 @@ test('a host killed in the middle of an apply leaves the checkout as it was, onc
   watcher.close();
   await expect(applying).rejects.toThrow();
   expect(changed()).toContain(' D gone.txt');
-  expect(readFileSync(join(repo, 'many/99.txt'), 'utf8')).toBe('old\n');
+  expect(readFileSync(join(repo, 'many/999.txt'), 'utf8')).toBe('old\n');
   writeFiles(repo, { 'many/0.txt': 'edited since\n' });
 
   const { call } = await world.reconnect();
@@ -31,7 +31,7 @@ test('a host killed in the middle of an apply leaves the checkout as it was, onc
   expect([changed(), existsSync(join(repo, 'added'))]).toEqual([[' M many/0.txt'], false]);
   home.git(repo, 'restore', '.');
   await call('patches.apply', { ids: [id] });
-  expect(changed()).toHaveLength(602);
+  expect(changed()).toHaveLength(1502);
 });
 
 test('the work of a run whose host was killed survives cleaning and an unforced delete', async () => {

@@ -10,9 +10,10 @@ import {
 } from '../contract/index.ts';
 import { imageTypeOf, imageUrl } from '../system/images.ts';
 import { diffStats, type FileStats, type SizedFile, withSizes } from './git/diff-stats.ts';
+import { MODES, pathsOf, type TreeEntry } from './git/entries.ts';
 import { diffOf, parseHunks } from './git/hunks.ts';
 import { displayPath } from './git/paths.ts';
-import { MODES, type Repository, type TreeEntry } from './git/repository.ts';
+import type { Repository } from './git/repository.ts';
 import type { PatchRecords } from './records.ts';
 import type { Worktrees } from './worktrees/index.ts';
 
@@ -87,7 +88,7 @@ export class Review {
       this.#statsOf(id, repository, from, to),
       isUntouched ? [] : repository.changes(applied, to),
     ]);
-    const pending = new Set(unapplied.map(({ path }) => path));
+    const pending = new Set(pathsOf(unapplied));
     const files = stats.map((file) => ({
       path: displayPath(file.path),
       oldPath: file.oldPath && displayPath(file.oldPath),

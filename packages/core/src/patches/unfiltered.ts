@@ -6,9 +6,9 @@ import type { Environment } from '../contract/index.ts';
 import type { Checkout } from './git/checkout.ts';
 import { filteredAmong } from './git/conversions.ts';
 import { type Content, fileAt } from './git/disk.ts';
+import { isRegular, pathsOf, type TreeChange, type TreeEntry } from './git/entries.ts';
 import { paced } from './git/paced.ts';
 import { type GitPath, onDisk } from './git/paths.ts';
-import { isRegular, type TreeChange, type TreeEntry } from './git/repository.ts';
 
 /** The files that a run made, or the user's own that its patch replaced. */
 export type Side = 'made' | 'replaced';
@@ -33,11 +33,7 @@ export class UnfilteredFiles {
   async keep(runId: string, side: Side, checkout: Checkout, env: Environment, changes: TreeChange[]): Promise<void> {
     const folder = join(this.#folder, runId, side);
     const draft = join(folder, 'draft');
-    const filtered = await filteredAmong(
-      checkout,
-      env,
-      changes.map(({ path }) => path),
-    );
+    const filtered = await filteredAmong(checkout, env, pathsOf(changes));
     for (const { path, before, after } of changes) {
       if (!filtered.has(path) || !fileAt(checkout.root, path)?.isFile()) continue;
       await mkdir(folder, { recursive: true });

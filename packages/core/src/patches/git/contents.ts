@@ -1,10 +1,10 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { type Checkout, gitIn } from './checkout.ts';
 import { filteredAmong } from './conversions.ts';
 import type { Content } from './disk.ts';
+import { isRegular, MODES, type TreeEntry } from './entries.ts';
 import { type GitPath, joinFields, onDisk } from './paths.ts';
-import { isRegular, MODES, type Repository, type TreeEntry } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 /** Runs the user's filters, such as LFS's, on those of the files that have one. */
 function smudge(
@@ -21,17 +21,14 @@ function smudge(
     const filtered = [...(await filteredAmong(place, repository.env, paths, variables))];
     const smudged = new Map<GitPath, Buffer>();
     if (filtered.length === 0) return smudged;
-    const folder = await mkdtemp(join(repository.scratch, 'files-'));
-    try {
+    return repository.withFolder(async (folder) => {
       await gitIn(place, repository.env, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], {
         variables,
         input: joinFields(filtered),
       });
       for (const path of filtered) smudged.set(path, await readFile(onDisk(folder, path)));
       return smudged;
-    } finally {
-      await rm(folder, { recursive: true });
-    }
+    });
   });
 }
 

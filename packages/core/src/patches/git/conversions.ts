@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
 import { configHomeOf } from '../../system/home.ts';
 import { type Checkout, gitIn } from './checkout.ts';
+import type { TreeEntry } from './entries.ts';
 import { type GitPath, joinFields, splitFields } from './paths.ts';
-import type { Repository, TreeEntry } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 // Git may change line endings, encodings and $Id$ on the way in and out, and not always reversibly. So zsw's trees
 // hold the bytes that are on disk. Only a file with a filter, such as LFS's, is held in the form that git stores.
@@ -30,19 +31,30 @@ export const hasAttributesFile = (checkout: Checkout, env: Environment): boolean
     join(configHomeOf(env), 'git', 'attributes'),
   ].some(existsSync);
 
+/** For each path, the value of each of these attributes, or `set`, `unset` or `unspecified`. */
+export async function attributesOf(
+  checkout: Checkout,
+  env: Environment,
+  paths: GitPath[],
+  names: string[],
+  variables?: Environment,
+): Promise<string[][]> {
+  if (paths.length === 0) return [];
+  const input = joinFields(paths);
+  const { stdout } = await gitIn(checkout, env, ['check-attr', '-z', '--stdin', ...names], { variables, input });
+  // Each answer is a path, a name and a value.
+  const values = splitFields(stdout).filter((_, index) => index % 3 === 2);
+  return paths.map((_, index) => values.slice(index * names.length, (index + 1) * names.length));
+}
+
 export async function filteredAmong(
   checkout: Checkout,
   env: Environment,
   paths: GitPath[],
   variables?: Environment,
 ): Promise<Set<GitPath>> {
-  if (paths.length === 0) return new Set();
-  const { stdout } = await gitIn(checkout, env, ['check-attr', '-z', '--stdin', 'filter'], {
-    variables,
-    input: joinFields(paths),
-  });
-  const answers = splitFields(stdout);
-  return new Set(paths.filter((_, index) => !['unspecified', 'unset'].includes(answers[3 * index + 2] ?? '')));
+  const filters = (await attributesOf(checkout, env, paths, ['filter'], variables)).flat();
+  return new Set(paths.filter((_, index) => !['unspecified', 'unset'].includes(filters[index] ?? '')));
 }
 
 const quoted = (path: GitPath): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;

@@ -1,5 +1,6 @@
+import { MODES, type TreeChange } from './entries.ts';
 import { type GitPath, splitFields } from './paths.ts';
-import { MODES, type Repository, type TreeChange } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 export interface FileStats extends TreeChange {
   oldPath: GitPath | null;

@@ -1,8 +1,8 @@
 import type { GitResult } from '../../system/git.ts';
 import type { GitCall } from './checkout.ts';
+import { parseChanges, type TreeChange } from './entries.ts';
 import { type Respellings, respellingsAmong } from './letter-case.ts';
 import { type GitPath, splitFields } from './paths.ts';
-import { parseChanges, type TreeChange } from './repository.ts';
 import { DRAFT_NAME } from './writing.ts';
 
 /** How the files of a checkout differ from an index. */

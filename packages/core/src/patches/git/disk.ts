@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { MODES } from './entries.ts';
 import { paced } from './paced.ts';
 import { foldersAbove, type GitPath, onDisk } from './paths.ts';
-import { MODES } from './repository.ts';
 
 /** A file, or a symlink with its target as `bytes`. */
 export interface Content {

@@ -1,5 +1,6 @@
 import type { Hunk } from '../../contract/index.ts';
-import { MODES, type Repository, type TreeChange, type TreeEntry } from './repository.ts';
+import { MODES, type TreeChange, type TreeEntry } from './entries.ts';
+import type { Repository } from './repository.ts';
 
 const HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 

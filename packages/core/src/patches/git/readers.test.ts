@@ -4,8 +4,9 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { locateCheckout } from './checkout.ts';
 import { diffStats, patchOf } from './diff-stats.ts';
+import { MODES } from './entries.ts';
 import { onDisk, toGitPath } from './paths.ts';
-import { MODES, Repository } from './repository.ts';
+import { Repository } from './repository.ts';
 import { snapshot } from './snapshot.ts';
 import { statusOf } from './status.ts';
 
@@ -24,7 +25,7 @@ async function repositoryForTest() {
   const checkout = await locateCheckout(home.createRepo({ a: '' }), home.env);
   const repository = new Repository(checkout.commonDir, home.env, home.path);
   const file = async (text) => ({ mode: MODES.file, id: await repository.writeBlob(Buffer.from(text)) });
-  const empty = (await repository.git(['mktree'])).text;
+  const empty = await repository.emptyTree();
   return { home, checkout, repository, file, treeOf: (entries) => repository.edit(empty, entries) };
 }
 

@@ -1,43 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { type Environment, ZswError } from '../../contract/index.ts';
 import type { GitResult } from '../../system/git.ts';
 import { type GitCall, gitIn } from './checkout.ts';
+import { parseChanges, type TreeChange, type TreeEntry } from './entries.ts';
 import { type GitPath, joinFields, splitFields } from './paths.ts';
-
-export const MODES = { absent: '000000', file: '100644', executable: '100755', link: '120000', submodule: '160000' };
-
-export interface TreeEntry {
-  mode: string;
-  id: string;
-}
-
-export interface TreeChange {
-  path: GitPath;
-  before: TreeEntry;
-  after: TreeEntry;
-}
 
 interface Merge {
   /** With conflicts, it holds their markers. */
   tree: string;
   conflicts: GitPath[];
 }
-
-export const isRegular = ({ mode }: TreeEntry): boolean => mode === MODES.file || mode === MODES.executable;
-
-/** Reads git's raw diff format, with `-z` and no renames. */
-export const parseChanges = (output: Buffer): TreeChange[] =>
-  [...output.toString('latin1').matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
-    ([, oldMode = '', newMode = '', oldId = '', newId = '', path = '']) => ({
-      path,
-      before: { mode: oldMode, id: oldId },
-      after: { mode: newMode, id: newId },
-    }),
-  );
 
 /** With the date fixed too, a tree always gives the same commit. */
 const IDENTITY = Object.fromEntries(
@@ -91,6 +67,20 @@ export class Repository {
     }
   }
 
+  /** Lends an empty folder. */
+  async withFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+    const folder = await mkdtemp(join(this.scratch, 'files-'));
+    try {
+      return await work(folder);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+
+  async emptyTree(): Promise<string> {
+    return (await this.git(['mktree'])).text;
+  }
+
   commit(tree: string, parents: string[] = [], message = 'Files kept by zsw'): Promise<string> {
     const args = ['commit-tree', tree, ...[...new Set(parents)].flatMap((parent) => ['-p', parent]), '-m', message];
     const key = args.join(' ');
@@ -130,7 +120,8 @@ export class Repository {
     );
     const [tree = '', ...paths] = splitFields(stdout);
     // A file that collides with a folder is reported under a name that ends in its side's commit.
-    const conflicts = paths.map((path) => path.replace(new RegExp(`~(${sides.join('|')})$`), ''));
+    const sideSuffix = new RegExp(`~(${sides.join('|')})$`);
+    const conflicts = paths.map((path) => path.replace(sideSuffix, ''));
     if (exitCode !== 0 && conflicts.length === 0) conflicts.push('.');
     return { tree, conflicts: [...new Set(conflicts)] };
   }

@@ -6,10 +6,11 @@ import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { hasAttributesFile, readSettings, withBytesOnDisk } from './conversions.ts';
 import { differencesIn } from './differences.ts';
 import { entriesIn, fileAt, ownStatAt, statAt } from './disk.ts';
+import { deletedBy, pathsOf, writtenBy } from './entries.ts';
 import { spellingTest } from './letter-case.ts';
 import { those } from './paced.ts';
 import { foldersAbove, type GitPath, joinFields, onDisk } from './paths.ts';
-import { MODES, type Repository } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 export interface Snapshot {
   /** Every file that git does not ignore, with the bytes that it has on disk. */
@@ -105,11 +106,10 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       those(evenIfIgnored, (path) => fileAt(root, path) && (!ignoresCase || isSpelledSo(path))),
     ]);
     const touched = differences.touched.filter(({ path }) => !populated.includes(path));
-    const removed = touched.filter(({ after }) => after.mode === MODES.absent).map(({ path }) => path);
-    const written = touched.filter(({ after }) => after.mode !== MODES.absent).map(({ path }) => path);
+    const removed = deletedBy(touched);
     // Git lists nothing of a repository that has taken the name of a file in the index.
     const supplanted = await those(removed, (path) => ownStatAt(root, `${path}/.git`));
-    const read = new Set([...written, ...untracked, ...forced, ...respelled.added]);
+    const read = new Set([...writtenBy(touched), ...untracked, ...forced, ...respelled.added]);
     for (const path of respelled.removed) read.delete(path);
     // First, because a folder may have become a file or a link.
     await update(['--force-remove'], [...removed, ...respelled.removed]);
@@ -130,7 +130,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       ignoresCase,
       unreadable,
       overlooks: overlooked.length > 0 || respelled.added.length > 0,
-      touched: touched.map(({ path }) => path),
+      touched: pathsOf(touched),
       read,
     };
   });

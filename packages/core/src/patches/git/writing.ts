@@ -1,9 +1,9 @@
 import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { rmdir, writeFile } from 'node:fs/promises';
 import { blockerAbove, type Content, entriesIn, fileAt, MAX_SYNC_BYTES } from './disk.ts';
+import { MODES } from './entries.ts';
 import { paced } from './paced.ts';
 import { folderOf, foldersAbove, type GitPath, onDisk } from './paths.ts';
-import { MODES } from './repository.ts';
 
 export const DRAFT_NAME = '.zsw-applying';
 

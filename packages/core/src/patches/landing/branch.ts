@@ -1,11 +1,19 @@
 import { type Environment, ZswError } from '../../contract/index.ts';
-import { type Checkout, gitIn } from '../git/checkout.ts';
+import type { Store } from '../../store/index.ts';
+import { type Checkout, gitIn, headOf } from '../git/checkout.ts';
 import { filteredAmong } from '../git/conversions.ts';
-import { displayPath, type GitPath } from '../git/paths.ts';
-import { isRegular, type Repository, type TreeEntry } from '../git/repository.ts';
-import type { Candidate } from './combine.ts';
+import { pathsOf, type TreeEntry } from '../git/entries.ts';
+import type { GitPath } from '../git/paths.ts';
+import type { Repository } from '../git/repository.ts';
+import { storedForms } from '../git/stored.ts';
+import type { PatchRecords } from '../records.ts';
+import type { Attempt } from './attempt.ts';
+import { candidateFor } from './candidates.ts';
+import type { Candidate, Combination } from './combine.ts';
 
-export async function assertNewBranch(checkout: Checkout, env: Environment, name: string): Promise<void> {
+const SUBJECT_LENGTH = 72;
+
+async function assertNewBranch(checkout: Checkout, env: Environment, name: string): Promise<void> {
   const ref = `refs/heads/${name}`;
   const ask = (...args: string[]) => gitIn(checkout, env, args, { exitCodes: [0, 1] });
   if (name === 'HEAD' || name.startsWith('-') || (await ask('check-ref-format', ref)).exitCode !== 0) {
@@ -23,33 +31,30 @@ export async function assertNewBranch(checkout: Checkout, env: Environment, name
 }
 
 /** The change as `git add` would store it, with line endings converted, so that it fits a commit. */
-export async function asStored(
+async function asStored(
   repository: Repository,
   checkout: Checkout,
   headTree: string,
   candidate: Candidate,
 ): Promise<Candidate> {
-  const changes = await repository.changes(candidate.from, candidate.to);
-  const filtered = await filteredAmong(
-    checkout,
-    repository.env,
-    changes.map(({ path }) => path),
-  );
-  const uncommitted = new Set((await repository.changes(headTree, candidate.from)).map(({ path }) => path));
-  const stored = async (path: GitPath, entry: TreeEntry): Promise<TreeEntry> => {
-    if (!isRegular(entry)) return entry;
-    const [input] = await repository.readBlobs([entry.id]);
-    const args = ['hash-object', '-w', '--stdin', `--path=${displayPath(path)}`];
-    return { ...entry, id: (await gitIn(checkout, repository.env, args, { input })).text };
-  };
+  const all = await repository.changes(candidate.from, candidate.to);
+  const filtered = await filteredAmong(checkout, repository.env, pathsOf(all));
+  const changes = all.filter(({ path }) => !filtered.has(path));
+  const uncommitted = new Set(pathsOf(await repository.changes(headTree, candidate.from)));
+  const stored = (side: 'before' | 'after') =>
+    storedForms(
+      repository,
+      checkout,
+      changes.map((change) => [change.path, change[side]]),
+    );
+  const [befores, afters] = await Promise.all([stored('before'), stored('after')]);
   const from: [GitPath, TreeEntry][] = [];
   const to: [GitPath, TreeEntry][] = [];
-  for (const { path, before, after } of changes.filter(({ path }) => !filtered.has(path))) {
-    const storedBefore = await stored(path, before);
+  for (const [index, { path, before }] of changes.entries()) {
     // Git leaves alone a file that was committed unconverted.
-    if (storedBefore.id !== before.id && !uncommitted.has(path)) continue;
-    from.push([path, storedBefore]);
-    to.push([path, await stored(path, after)]);
+    if (befores[index]?.id !== before.id && !uncommitted.has(path)) continue;
+    from.push([path, befores[index] as TreeEntry]);
+    to.push([path, afters[index] as TreeEntry]);
   }
   return {
     ...candidate,
@@ -59,7 +64,7 @@ export async function asStored(
 }
 
 /** Makes a commit of each tree, in the user's name, and a branch at the last. */
-export async function createBranch(
+async function createBranch(
   checkout: Checkout,
   env: Environment,
   { name, head, commits }: { name: string; head: string | null; commits: { tree: string; message: string }[] },
@@ -72,4 +77,44 @@ export async function createBranch(
     tip = (await gitIn(checkout, env, ['commit-tree', tree, ...parents], { input: message, settings })).text;
   }
   await gitIn(checkout, env, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${tip}\n` });
+}
+
+function messageFor(store: Store, id: string): string {
+  const { taskPreview, slug } = store.runs.get(id);
+  const subject = (taskPreview.length <= SUBJECT_LENGTH && taskPreview) || slug;
+  return `${[...new Set([subject, taskPreview])].join('\n\n')}\n\nZsw-Run: ${id}\n`.replaceAll('\0', '');
+}
+
+/** Commits each patch that fits to a new branch from HEAD. */
+export async function landOnBranch(
+  store: Store,
+  records: PatchRecords,
+  attempt: Attempt,
+  name: string,
+): Promise<Combination> {
+  const { batch, request } = attempt;
+  const { repository, checkout } = batch;
+  await assertNewBranch(checkout, repository.env, name);
+  const [start, head] = await Promise.all([batch.read(), headOf(checkout, repository.env)]);
+  const tree = head?.tree ?? (await repository.emptyTree());
+  const candidates: Candidate[] = [];
+  const complete = new Map<string, string>();
+  for (const offer of batch.offers(request.version)) {
+    const candidate = await candidateFor(repository, { ...offer, applied: offer.base }, tree, request);
+    if (candidate.to === offer.version) complete.set(offer.id, offer.version);
+    candidates.push(start.converts ? await asStored(repository, checkout, tree, candidate) : candidate);
+  }
+  const chosen = await attempt.choose(start, { repository, tree, root: null }, candidates);
+  if (request.dryRun || chosen.steps.length === 0) return chosen;
+  const commits = chosen.steps
+    .filter(({ changes }) => changes.length > 0)
+    .map(({ candidate, after }) => ({ tree: after, message: messageFor(store, candidate.id) }));
+  if (commits.length === 0) throw new ZswError('no_patch', 'HEAD has these changes already.', 'No branch is needed.');
+  attempt.signal.throwIfAborted();
+  await createBranch(checkout, repository.env, { name, head: head?.commit ?? null, commits });
+  for (const { candidate } of chosen.steps) {
+    const branched = complete.get(candidate.id);
+    if (branched) records.update(candidate.id, { branched });
+  }
+  return chosen;
 }

@@ -1,9 +1,10 @@
 import { type ApplyRequest, ZswError } from '../../contract/index.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { diffStats, type FileStats } from '../git/diff-stats.ts';
+import { isRegular, MODES, pathsOf, type TreeEntry } from '../git/entries.ts';
 import { blobWithHunks, diffOf, parseHunks } from '../git/hunks.ts';
 import { displayPath, foldersAbove, type GitPath, isWithin, toGitPath } from '../git/paths.ts';
-import { isRegular, MODES, type Repository, type TreeEntry } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import type { PatchRecord } from '../records.ts';
 import type { Candidate } from './combine.ts';
 
@@ -89,7 +90,7 @@ async function unsettled(repository: Repository, from: string, to: string, paths
 /** `applied`, less the files that the user has since put back as they were, with `git restore` or the like. */
 async function stillApplied(repository: Repository, { base, applied }: Offer, checkoutTree: string): Promise<string> {
   if (applied === base) return applied;
-  const differing = new Set((await repository.changes(base, checkoutTree)).map(({ path }) => path));
+  const differing = new Set(pathsOf(await repository.changes(base, checkoutTree)));
   const reverted = (await repository.changes(base, applied)).filter(({ path }) => !differing.has(path));
   return repository.edit(
     applied,

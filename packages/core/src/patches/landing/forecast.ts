@@ -1,6 +1,7 @@
 import { type ApplyPreview, type Collisions, type Environment, ZswError } from '../../contract/index.ts';
 import type { ProjectCommands } from '../commands.ts';
 import { headOf } from '../git/checkout.ts';
+import { pathsOf } from '../git/entries.ts';
 import { displayPath, foldersAbove } from '../git/paths.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
@@ -15,7 +16,7 @@ const MAX_OVERLAPPING_PAIRS = 5000;
 /** Only two patches that touch the same path, or a path and a folder above it, can collide. */
 function overlappingPairs(steps: Step[]): [Step, Step][] {
   const touches = steps.map((step) => {
-    const paths = step.changes.map(({ path }) => path);
+    const paths = pathsOf(step.changes);
     return { step, paths: new Set(paths), reach: new Set([...paths, ...paths.flatMap(foldersAbove)]) };
   });
   return touches.flatMap((a, index) =>
@@ -50,7 +51,7 @@ export class Forecast {
     const record = this.#records.get(id);
     const [outcome] = await this.#eachAlone(batch, base.tree, live ?? (record.result ?? record.base).tree);
     const rejection = outcome?.rejected[0] ?? null;
-    const committed = head?.commit ?? (await batch.repository.git(['mktree'])).text;
+    const committed = head?.commit ?? (await batch.repository.emptyTree());
     return {
       rejection,
       uncommitted: (await batch.repository.changes(committed, base.head)).length,

@@ -6,26 +6,16 @@ import {
   ZswError,
 } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
-import { namePaths } from '../../system/name-paths.ts';
-import { headOf } from '../git/checkout.ts';
-import { displayPath, type GitPath } from '../git/paths.ts';
-import { MODES } from '../git/repository.ts';
-import type { Application, PatchRecords, Surroundings } from '../records.ts';
+import type { PatchRecords } from '../records.ts';
 import { Turns } from '../turns.ts';
-import type { Side } from '../unfiltered.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Attempt } from './attempt.ts';
 import { Batch } from './batch.ts';
-import { asStored, assertNewBranch, createBranch } from './branch.ts';
-import { assertPathsMatch, candidateFor } from './candidates.ts';
+import { landOnBranch } from './branch.ts';
+import { assertPathsMatch } from './candidates.ts';
 import type { Checks } from './checks.ts';
-import { type Candidate, type Combination, combine, type Step } from './combine.ts';
-import { replacementsFor, surroundingsOf } from './on-disk.ts';
+import { CheckoutLanding } from './in-checkout.ts';
 import { Writer } from './writer.ts';
-
-/** A check vouches only for the tree that it saw, so it runs again if the checkout changed meanwhile. */
-const MAX_CHECK_ROUNDS = 3;
-const SUBJECT_LENGTH = 72;
 
 function assertCoherent({ ids, version, hunks }: ApplyRequest): void {
   if (version && ids.length > 1) throw new ZswError('invalid_input', 'A version belongs to one patch.', 'Give one id.');
@@ -41,6 +31,7 @@ export class Landing {
   readonly #worktrees: Worktrees;
   readonly #checks: Checks;
   readonly #writer: Writer;
+  readonly #inCheckout: CheckoutLanding;
   readonly #turns = new Turns();
   readonly #attempts = new Set<Attempt>();
   readonly #closing = new AbortController();
@@ -51,6 +42,7 @@ export class Landing {
     this.#worktrees = worktrees;
     this.#checks = checks;
     this.#writer = new Writer(store, diskTurns);
+    this.#inCheckout = new CheckoutLanding(records, this.#writer);
   }
 
   recover(): Promise<void> {
@@ -83,7 +75,9 @@ export class Landing {
         { writes: !request.dryRun, signal: attempt.signal },
         async () => {
           if (request.paths) await assertPathsMatch(batch.repository, batch.offers(request.version), request.paths);
-          return request.branch ? this.#toBranch(attempt, request.branch) : this.#toCheckout(attempt);
+          return request.branch
+            ? landOnBranch(this.#store, this.#records, attempt, request.branch)
+            : this.#inCheckout.apply(attempt);
         },
       );
       return {
@@ -95,35 +89,9 @@ export class Landing {
     }
   }
 
-  /** Merges the reverse of each apply, newest first, so that later edits survive. */
   async undo(id: string, env: Environment): Promise<{ files: string[] }> {
     const batch = new Batch(this.#records, this.#worktrees, [id], env);
-    return this.#inTurn(batch, { writes: true, signal: this.#closing.signal }, async () => {
-      const { applications, applied, base } = this.#records.get(id);
-      if (applications.length === 0 && applied === base.tree) {
-        const remedy = 'Only `zsw apply` without --branch leaves something to undo.';
-        throw new ZswError('wrong_status', `Nothing of ${id} is applied to the checkout.`, remedy);
-      }
-      const from = (await batch.read()).base.tree;
-      const reversals = applications
-        .toReversed()
-        .map(({ before, after }) => ({ id, from: after, to: before, conflicts: [] }));
-      const { tree, rejected } = await combine(
-        { repository: batch.repository, tree: from, root: batch.checkout.root },
-        reversals,
-      );
-      if (rejected[0]) {
-        throw new ZswError(
-          'patch_conflict',
-          `${id} cannot be taken out without losing later changes to ${namePaths(rejected[0].files)}, so nothing was written.`,
-          'Undo or move those later changes first.',
-        );
-      }
-      const files = await this.#write(batch, { from, to: tree, side: 'replaced' }, applications, () =>
-        this.#records.update(id, { applied: base.tree, applications: [] }),
-      );
-      return { files };
-    });
+    return this.#inTurn(batch, { writes: true, signal: this.#closing.signal }, () => this.#inCheckout.undo(batch));
   }
 
   #attemptNamed(landingId: string): Attempt | undefined {
@@ -141,129 +109,5 @@ export class Landing {
       return work();
     };
     return this.#turns.take(`${writes} ${checkout.root}`, turn, signal);
-  }
-
-  async #toCheckout(attempt: Attempt): Promise<Combination> {
-    const { batch, request, signal } = attempt;
-    const { repository, checkout } = batch;
-    for (let round = 0; round < MAX_CHECK_ROUNDS; round++) {
-      const start = await batch.read();
-      const ground = { repository, tree: start.base.tree, root: checkout.root };
-      const candidates: Candidate[] = [];
-      for (const offer of batch.offers(request.version)) {
-        candidates.push(await candidateFor(repository, offer, ground.tree, request));
-      }
-      const chosen = await attempt.choose(start, ground, candidates);
-      if (request.dryRun || chosen.steps.length === 0) return chosen;
-      if (request.check && !(await this.#stillFits(batch, ground.tree, chosen.steps))) continue;
-      signal.throwIfAborted();
-      attempt.report({ stage: 'writing', checking: [], rejected: chosen.rejected });
-      if (start.converts) await this.#keepReplaced(batch, chosen.steps);
-      await this.#land(batch, ground.tree, chosen);
-      return chosen;
-    }
-    throw new ZswError(
-      'patch_conflict',
-      `${checkout.root} changed during each of ${MAX_CHECK_ROUNDS} rounds of checks, so nothing was written.`,
-      'Try again when nothing else is editing it.',
-    );
-  }
-
-  /** Ignored files count too: one may have appeared where a patch would write. */
-  async #stillFits(batch: Batch, tree: string, steps: Step[]): Promise<boolean> {
-    if ((await batch.read()).base.tree !== tree) return false;
-    const ground = { repository: batch.repository, tree, root: batch.checkout.root };
-    return (
-      (
-        await combine(
-          ground,
-          steps.map(({ candidate }) => candidate),
-        )
-      ).rejected.length === 0
-    );
-  }
-
-  /** Only the first step to change a file replaces what is on disk. */
-  async #keepReplaced({ checkout, repository: { env } }: Batch, steps: Step[]): Promise<void> {
-    const changed = new Set<GitPath>();
-    for (const { candidate, changes } of steps) {
-      const first = changes.filter(({ path }) => !changed.has(path));
-      await this.#records.unfiltered.keep(candidate.id, 'replaced', checkout, env, first);
-      for (const { path } of changes) changed.add(path);
-    }
-  }
-
-  async #land(batch: Batch, from: string, { tree, steps }: Combination): Promise<void> {
-    const applications = new Map<string, Application>();
-    for (const { candidate, before, after, changes } of steps) {
-      await batch.repository.pinTrees(candidate.id, [...new Set([before, after, candidate.to])]);
-      if (changes.length === 0) continue;
-      const written = changes.filter(({ after }) => after.mode !== MODES.absent).map(({ path }) => path);
-      applications.set(candidate.id, {
-        before,
-        after,
-        written,
-        ...(await surroundingsOf(batch.checkout.root, changes)),
-      });
-    }
-    await this.#write(batch, { from, to: tree, side: 'made' }, [...applications.values()], () => {
-      for (const { id, to } of steps.map(({ candidate }) => candidate)) {
-        const earlier = this.#records.get(id).applications;
-        this.#records.update(id, {
-          applied: to,
-          discarded: null,
-          applications: earlier.concat(applications.get(id) ?? []),
-        });
-      }
-    });
-  }
-
-  async #write(
-    { repository, checkout, ids }: Batch,
-    { side, ...trees }: { from: string; to: string; side: Side },
-    surroundings: Surroundings[],
-    record: () => void,
-  ): Promise<string[]> {
-    const permissions = new Map(surroundings.flatMap(({ permissions }) => permissions));
-    const replacements = await replacementsFor(repository, checkout, trees, permissions, (changes) =>
-      this.#records.unfiltered.read(ids, side, changes),
-    );
-    const keptFolders = surroundings.flatMap(({ folders }) => folders);
-    await this.#writer.write({ root: checkout.root, replacements, keptFolders }, record);
-    return replacements.map(({ path }) => displayPath(path));
-  }
-
-  async #toBranch(attempt: Attempt, name: string): Promise<Combination> {
-    const { batch, request } = attempt;
-    const { repository, checkout } = batch;
-    await assertNewBranch(checkout, repository.env, name);
-    const [start, head] = await Promise.all([batch.read(), headOf(checkout, repository.env)]);
-    const tree = head?.tree ?? (await repository.git(['mktree'])).text;
-    const candidates: Candidate[] = [];
-    const complete = new Map<string, string>();
-    for (const offer of batch.offers(request.version)) {
-      const candidate = await candidateFor(repository, { ...offer, applied: offer.base }, tree, request);
-      if (candidate.to === offer.version) complete.set(offer.id, offer.version);
-      candidates.push(start.converts ? await asStored(repository, checkout, tree, candidate) : candidate);
-    }
-    const chosen = await attempt.choose(start, { repository, tree, root: null }, candidates);
-    if (request.dryRun || chosen.steps.length === 0) return chosen;
-    const commits = chosen.steps
-      .filter(({ changes }) => changes.length > 0)
-      .map(({ candidate, after }) => ({ tree: after, message: this.#messageFor(candidate.id) }));
-    if (commits.length === 0) throw new ZswError('no_patch', 'HEAD has these changes already.', 'No branch is needed.');
-    attempt.signal.throwIfAborted();
-    await createBranch(checkout, repository.env, { name, head: head?.commit ?? null, commits });
-    for (const { candidate } of chosen.steps) {
-      const branched = complete.get(candidate.id);
-      if (branched) this.#records.update(candidate.id, { branched });
-    }
-    return chosen;
-  }
-
-  #messageFor(id: string): string {
-    const { taskPreview, slug } = this.#store.runs.get(id);
-    const subject = (taskPreview.length <= SUBJECT_LENGTH && taskPreview) || slug;
-    return `${[...new Set([subject, taskPreview])].join('\n\n')}\n\nZsw-Run: ${id}\n`.replaceAll('\0', '');
   }
 }

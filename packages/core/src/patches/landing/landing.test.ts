@@ -122,11 +122,12 @@ test('files and hunks are applied piece by piece', async () => {
 test("a branch gets the agent's work alone, stored as git would store it", async () => {
   const { sh, run, apply, repo, stateOf } = workshop(FILES);
   sh('git config core.autocrlf true; rm *.txt; git checkout -q .; echo private > mine.txt');
-  const id = await run(String.raw`printf 'agent\r\n' >> b.txt`);
+  sh("echo '*.bat -text' > .git/info/attributes");
+  const id = await run(String.raw`printf 'agent\r\n' | tee -a b.txt c.bat`);
   const before = listing(repo);
   await apply(id, { branch: 'fix/b' });
-  expect(sh('git log --format=%an:%s --name-only main..fix/b; git show fix/b:b.txt')).toBe(
-    'Test:task\n\nb.txt\nb\nagent\n',
+  expect(sh('git log --format=%an:%s --name-only main..fix/b; git show fix/b:b.txt fix/b:c.bat')).toBe(
+    'Test:task\n\nb.txt\nc.bat\nb\nagent\nagent\r\n',
   );
   expect([listing(repo), stateOf(id)]).toEqual([before, 'applied']);
   for (const branch of ['fix/b', 'main', 'a b', '-x']) {

@@ -13,18 +13,13 @@ import {
   readContent,
   statAt,
 } from '../git/disk.ts';
+import { addedBy, deletedBy, MODES, pathsOf, type TreeChange } from '../git/entries.ts';
 import { inAnyCase, spellingTest } from '../git/letter-case.ts';
 import { paced } from '../git/paced.ts';
 import { displayPath, foldersAbove, type GitPath } from '../git/paths.ts';
-import { MODES, type Repository, type TreeChange } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import type { Surroundings } from '../records.ts';
 import type { Replacement } from './writer.ts';
-
-const addedBy = (changes: TreeChange[]): GitPath[] =>
-  changes.filter(({ before }) => before.mode === MODES.absent).map(({ path }) => path);
-
-export const deletedBy = (changes: TreeChange[]): GitPath[] =>
-  changes.filter(({ after }) => after.mode === MODES.absent).map(({ path }) => path);
 
 /** Files that no snapshot holds, mostly ignored ones, which these changes would overwrite. */
 export async function obstaclesTo(root: string, changes: TreeChange[], leaving: Set<GitPath>): Promise<GitPath[]> {
@@ -81,11 +76,7 @@ export async function replacementsFor(
       changes.filter(({ path }) => !unfiltered.has(path)).map(({ path, after }) => [path, after]),
     ),
     repository.readBlobs(existing.map(({ before }) => before.id)),
-    filteredAmong(
-      checkout,
-      repository.env,
-      existing.map(({ path }) => path),
-    ),
+    filteredAmong(checkout, repository.env, pathsOf(existing)),
   ]);
 
   const present = new Map<GitPath, Content>();

@@ -1,8 +1,9 @@
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { type GitCall, gitIn, headFileOf } from '../git/checkout.ts';
 import { contentsOf } from '../git/contents.ts';
+import { involvesSubmodule } from '../git/entries.ts';
 import { type GitPath, joinFields, splitFields } from '../git/paths.ts';
-import { MODES, type Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
 import { writeContents } from '../git/writing.ts';
 import type { State } from '../records.ts';
@@ -97,9 +98,7 @@ async function writeUncommitted(
 ): Promise<void> {
   const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
   const present = worktree.converts ? (await snapshot(repository, worktree)).tree : head;
-  const changes = (await repository.changes(present, tree)).filter(({ before, after }) =>
-    [before, after].every(({ mode }) => mode !== MODES.submodule),
-  );
+  const changes = (await repository.changes(present, tree)).filter((change) => !involvesSubmodule(change));
   if (changes.length === 0) return;
   const contents = await contentsOf(
     repository,

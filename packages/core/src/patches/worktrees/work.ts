@@ -2,9 +2,10 @@ import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, gitIn } from '../git/checkout.ts';
 import { withFilesReread } from '../git/conversions.ts';
 import { fileAt } from '../git/disk.ts';
+import { involvesSubmodule, isRegular, MODES, pathsOf, type TreeChange, type TreeEntry } from '../git/entries.ts';
 import { paced } from '../git/paced.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
-import { isRegular, MODES, type Repository, type TreeChange, type TreeEntry } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import { type Snapshot, type SnapshotOptions, snapshot } from '../git/snapshot.ts';
 import { hasChanged, type Submodule } from './submodules.ts';
 
@@ -72,9 +73,7 @@ export async function readWork(
   const indexed = await repository.changes(base, taken.tree);
   const tree = await withStagedReread(repository, worktree, taken, indexed);
   const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);
-  const gitlinks = changes
-    .filter(({ before, after }) => before.mode === MODES.submodule || after.mode === MODES.submodule)
-    .map(({ path }) => path);
+  const gitlinks = pathsOf(changes.filter(involvesSubmodule));
   const left = new Set([...included, ...gitlinks, ...(await linksToIgnoredFolders(repository, worktree, changes))]);
 
   const uncaptured = new Set([...taken.nested, ...taken.unreadable, ...gitlinks]);

@@ -3,7 +3,9 @@ import { lstat, opendir, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isWithin, realPath } from '../../access/real-path.ts';
 import type { Environment, TranscriptChange } from '../../contract/index.ts';
-import { type Checkout, gitIn, locateCheckout } from '../../patches/git/checkout.ts';
+import { type Checkout, locateCheckout } from '../../patches/git/checkout.ts';
+import { displayPath } from '../../patches/git/paths.ts';
+import { statusOf } from '../../patches/git/status.ts';
 import { SharedReads } from '../../patches/turns.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { findRepository } from '../../system/project.ts';
@@ -16,14 +18,11 @@ const MAX_READ_BYTES = 256 * 1024;
 const READING_TOOLS = /^(read|grep|glob|find|ls|structured_?output)$/i;
 const UNWALKED = ['.git', 'node_modules'];
 
-/** The commit, and the paths that may differ from it. Git is not let into submodules, whose settings an agent can write. */
+/** The commit, and the paths that may differ from it. Submodules always may, since git is not let into them. */
 async function askGit(checkout: Checkout, env: Environment): Promise<{ head: string; paths: string[] }> {
-  const options = ['--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--no-renames'];
-  const { text } = await gitIn(checkout, env, ['status', ...options, '--ignore-submodules=all', '--no-ahead-behind']);
-  const changed = `\0${text}`.matchAll(/\0(?:1(?: \S+){7}|u(?: \S+){9}|\?) ([^\0]+)/g);
+  const { head, paths } = await statusOf(checkout, env);
   const submodules = (readTextIfPresent(join(checkout.root, '.gitmodules')) ?? '').matchAll(/^\s*path\s*=\s*(.+)/gm);
-  const paths = [...changed, ...submodules].map(([, path = '']) => path);
-  return { head: text.split('\0', 1).join(), paths };
+  return { head, paths: [...paths.map(displayPath), ...submodules.map(([, path = '']) => path)] };
 }
 
 async function digestOf(root: string, head: string, paths: string[], own: string): Promise<string | null> {
