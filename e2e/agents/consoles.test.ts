@@ -86,8 +86,6 @@ test("Codex's interface works under the run's checks, and hands the conversation
   const id = await start('First «say Halfway»«hold working»', { worktree: true });
   await model.reached('working');
   const tui = await openConsole(world, id, 'engine');
-  await tui.shows('Try new model');
-  await tui.type('2');
   await tui.shows('First');
   await message(id, 'Meanwhile «say Finished»');
 

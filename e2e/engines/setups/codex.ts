@@ -4,6 +4,7 @@ import { call, type EngineSetup } from '../../support/engine.ts';
 export const codexConfig = (url, more = '') => `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
+notice.model_migrations."gpt-5.5" = "gpt-6-sol"
 analytics.enabled = false
 features = { plugins = false, remote_plugin = false, apps = false }
 ${more}
