@@ -43,10 +43,10 @@ test('work goes on behind a tray item, and carries on after a quit', async ({ la
     expect((await textsOf(notifications)).slice(1)).toEqual([['quick-fix', 'Has changes to review']]);
   });
 
-  await test.step('its menu opens the run, and the item goes', async () => {
+  await test.step('its menu opens the run, and the item goes where another can be made', async () => {
     const [window] = await Promise.all([electron.waitForEvent('window'), choose('quick-fix: Has changes to review')]);
     await expect(window.getByRole('heading', { level: 1 })).toContainText('quick-fix');
-    expect(await tray.evaluate(({ item }) => item.isDestroyed())).toBe(true);
+    expect(await tray.evaluate(({ item }) => item.isDestroyed())).toBe(process.platform !== 'linux');
   });
 
   await test.step('quitting from the tray asks first', async () => {

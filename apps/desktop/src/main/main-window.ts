@@ -40,7 +40,9 @@ export class MainWindow {
   /** Shows a system notification in place of the last one. A click on it opens the window. */
   notify(text: { title: string; body?: string }, command?: ShellCommand): void {
     this.#notification?.close();
-    this.#notification = new Notification(text).on('click', () => this.show(command));
+    // macOS shows the app's icon by itself.
+    const icon = process.platform === 'darwin' ? undefined : iconFile('tray');
+    this.#notification = new Notification({ ...text, icon }).on('click', () => this.show(command));
     this.#notification.show();
   }
 

@@ -43,7 +43,7 @@ export function standInTray(board: LiveBoard, window: MainWindow, saved: SavedSt
   let drawn = '';
 
   board.on('change', (current) => {
-    if (window.current) return;
+    if (window.current && !tray) return;
     const words = wordsFor(saved);
     const content = contentOf(current, words);
     // A new menu would close the one that the user has open.
@@ -54,6 +54,8 @@ export function standInTray(board: LiveBoard, window: MainWindow, saved: SavedSt
     draw(tray, content, words, window);
   });
   app.on('window-all-closed', () => board.sortNow());
+  // In a Linux StatusNotifier tray, a destroyed item stays on show, dead, and no later one works. So there it is kept.
+  if (process.platform === 'linux') return;
   app.on('browser-window-created', () => {
     tray?.destroy();
     tray = null;
