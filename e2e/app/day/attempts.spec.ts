@@ -45,4 +45,10 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   await button(winner, 'Undo').click();
   await expect(button(attempts, 'Pick this one').and(page.locator(':enabled'))).toHaveCount(4);
   expect(cart()).toBe(BUG);
+
+  const [number] = (await winner.getByText(/^Attempt \d/).textContent()).match(/\d/);
+  await goTo(page, 'History');
+  await expect(page.getByText(/^attempt \d of 4$/)).toHaveCount(4);
+  await page.getByRole('searchbox').fill('Math.round');
+  await expect(page.getByText(/^attempt \d of 4$/)).toHaveText([`attempt ${number} of 4`]);
 });

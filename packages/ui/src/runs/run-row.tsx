@@ -9,12 +9,13 @@ import { Elapsed, StateIcon, stateName, stateOf } from './status.tsx';
 interface RunRowProps {
   run: Run;
   snippet?: Snippet;
+  badge?: ReactNode;
   onPick?(): void;
   /** Its actions. */
   children?: ReactNode;
 }
 
-export function RunRow({ run, snippet, onPick = () => openRun(run), children }: RunRowProps) {
+export function RunRow({ run, snippet, badge, onPick = () => openRun(run), children }: RunRowProps) {
   const state = stateOf(run);
   return (
     <div className="@container group relative flex items-center gap-3 px-3 py-2 hover:bg-raised/60">
@@ -24,6 +25,7 @@ export function RunRow({ run, snippet, onPick = () => openRun(run), children }: 
           <button type="button" className="truncate font-medium after:absolute after:inset-0" onClick={onPick}>
             {run.slug}
           </button>
+          {badge}
           <KindBadge run={run} />
           <ScriptedBadge project={run.project} />
           {run.patch && run.patch.files > 0 && <LineCounts {...run.patch} />}

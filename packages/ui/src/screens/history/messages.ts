@@ -41,6 +41,8 @@ export const t = defineMessages('history', {
     task: 'Task',
     output: 'Output',
     noOutput: 'This run has no output.',
+    attempt: 'attempt {{number}} of {{total}}',
+    compare: 'Compare',
   },
   'zh-CN': {
     title: '历史',
@@ -80,5 +82,7 @@ export const t = defineMessages('history', {
     task: '任务',
     output: '输出',
     noOutput: '此运行没有输出。',
+    attempt: '尝试 {{number}}/{{total}}',
+    compare: '比较',
   },
 });

@@ -10,7 +10,8 @@ import { RunMenu } from '../../features/run-view/run-menu.tsx';
 import { formatDateTime, formatUsage, joinFacts, lastSegment } from '../../i18n/format.ts';
 import { StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { useDetail } from '../../runs/use-detail.ts';
-import { openRun } from '../../state/route.ts';
+import { openComparison, openRun } from '../../state/route.ts';
+import { AttemptBadge } from './attempt-badge.tsx';
 import { t } from './messages.ts';
 
 const TASK_SHOWN = 2000;
@@ -19,12 +20,14 @@ export default function Preview({ run, onClose }: { run: Run; onClose(): void })
   const detail = useDetail(run);
   const output = detail.data?.output;
   const state = stateOf(run);
+  const group = run.kind === 'agent' && run.attemptGroup;
   return (
     <aside aria-label={t('preview')} className="flex min-h-0 flex-1 flex-col">
       <div className="flex shrink-0 flex-col gap-2 border-b py-3 pr-3 pl-4">
         <div className="flex items-center gap-2">
           <StateIcon state={state} />
           <h2 className="truncate font-semibold">{run.slug}</h2>
+          <AttemptBadge run={run} />
           <StateWord state={state} />
           <div className="ml-auto flex">
             <RunMenu run={run} />
@@ -42,6 +45,7 @@ export default function Preview({ run, onClose }: { run: Run; onClose(): void })
             {t('copyOutput')}
           </ActionButton>
           {run.parentId === null && !isLive(run.status) && <RunAgainButton run={run} isWorded />}
+          {group && <Button onClick={() => openComparison(group)}>{t('compare')}</Button>}
         </div>
       </div>
       <Loaded from={detail}>
