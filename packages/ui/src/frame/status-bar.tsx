@@ -1,20 +1,28 @@
 import type { Run } from '@zsw/core/contract';
 import { totalSpend } from '@zsw/core/contract/usage';
 import clsx from 'clsx';
-import { FlaskConical, Hourglass } from 'lucide-react';
+import { Check, CircleX, FlaskConical, Hourglass } from 'lucide-react';
 import { Shortcut } from '../components/shortcut.tsx';
 import { useConnection } from '../host/bridge.ts';
 import { useQuery } from '../host/use-query.ts';
 import { formatCompact, formatMoment, formatSpendCost, joinFacts } from '../i18n/format.ts';
 import { t as tRuns } from '../runs/messages.ts';
-import { useBoard } from '../state/board.ts';
+import { useBoard, useBoardStore } from '../state/board.ts';
 import { useIsAhead } from '../state/clock.ts';
 import { useReport } from '../state/usage-report.ts';
 import { useIsSample, useWorkspace } from '../state/workspace.ts';
 import { runCommand } from './commands.ts';
+import { engineStates } from './engine-states.ts';
 import { t } from './messages.ts';
 
 const DOTS = { connecting: 'bg-attention', connected: 'bg-good', disconnected: 'bg-bad' };
+
+const ENGINE_LOOKS = {
+  ready: [Check, 'shrink-0 text-good'],
+  limited: [Hourglass, 'min-w-0 text-attention'],
+  refused: [CircleX, 'min-w-0 text-bad'],
+  unavailable: [CircleX, 'min-w-0 text-bad'],
+} as const;
 
 function workingAgents(run: Run): number {
   if (run.kind === 'agent')
@@ -36,7 +44,7 @@ export function StatusBar() {
       </span>
       <CurrentModel />
       <Slots runs={live} />
-      <RateLimit runs={live} />
+      <Engines />
       <span className="flex-1" />
       <Today />
       <button type="button" className="hover:text-ink" onClick={() => runCommand({ name: 'palette' })}>
@@ -71,18 +79,31 @@ function Today() {
   );
 }
 
-/** Says when the first of the runs that a rate limit holds goes on. */
-function RateLimit({ runs }: { runs: Run[] }) {
-  const [soonest = 0] = runs
-    .flatMap(({ resumesAt }) => (resumesAt && resumesAt > Date.now() ? resumesAt : []))
-    .sort((a, b) => a - b);
-  const isAhead = useIsAhead(soonest);
-  if (!isAhead && !runs.some(({ waitingFor }) => waitingFor === 'rate-limit')) return null;
+function Engines() {
+  const runs = useBoardStore(({ runs }) => runs);
+  const { catalog, sampleProject } = useWorkspace();
+  const usable = catalog.data?.models.length ? catalog.data.engine : undefined;
+  // The sample's scripted model says nothing of a real login.
+  const real = [...runs.values()].filter(({ project }) => project !== sampleProject);
+  const engines = engineStates(real, usable, Date.now());
+  // Draws this again when the first of the limits passes.
+  useIsAhead(engines.flatMap(({ resumesAt }) => resumesAt || []).sort((a, b) => a - b)[0] ?? 0);
   return (
-    <span className="flex items-center gap-1 text-attention">
-      <Hourglass className="size-3!" />
-      {isAhead ? t('limitedUntil', { time: formatMoment(soonest) }) : tRuns('state-rate-limited')}
-    </span>
+    <ul aria-label={t('engines')} className="flex min-w-0 gap-4 empty:hidden">
+      {engines.map(({ name, state, resumesAt }) => {
+        const [Icon, color] = ENGINE_LOOKS[state];
+        const words = t(resumesAt ? 'engine-limited-until' : `engine-${state}`, {
+          name,
+          time: formatMoment(resumesAt),
+        });
+        return (
+          <li key={name} title={words} className={clsx('flex items-center gap-1', color)}>
+            <Icon className="size-3!" />
+            <span className="truncate">{state === 'ready' ? name : words}</span>
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 
