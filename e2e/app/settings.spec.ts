@@ -26,6 +26,14 @@ test('settings reach the host, and the language and theme change at once', async
   await button(trust, 'Trust this project').click();
   await expect(trust).toContainText('Trusted:');
 
+  const skill = '.claude/skills/zsw/SKILL.md';
+  world.home.write({ [skill]: 'My own' });
+  await button(page, 'Install the skill').click();
+  await button(page, 'Replace mine, with a backup').click();
+  const backup = await page.getByText(/\.bak$/).textContent();
+  expect(readFileSync(backup, 'utf8')).toBe('My own');
+  expect(readFileSync(join(world.home.path, skill), 'utf8')).toContain('zsw start');
+
   await field(page, 'Theme').selectOption('dark');
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(15, 17, 21)');
   await field(page, 'Language').selectOption('zh-CN');

@@ -45,13 +45,15 @@ test('after 60 overnight runs in three repositories, what is blocked, failed and
   await expect(rows('Failed or interrupted')).toHaveText([/^2 runs/, /^40 runs.*token has expired/]);
   await expect(group('Ready to review')).toContainText('Ready to review9');
   await expect(rows('Ready to review').first()).toContainText('Applies cleanly');
+  await expect(page.getByRole('list', { name: 'Engines' })).toHaveText('pi: login refused');
   await inspect(page, 'overview');
   await expect(rows('Ready to review').first()).toBeInViewport();
 
   await goTo(page, 'Settings');
   await field(page, 'Language').selectOption('zh-CN');
   await page.keyboard.press('ControlOrMeta+1');
-  await expect(rows('失败或中断').last()).toContainText('登录已失效或密钥无效');
+  await expect(rows('失败或中断').last()).toContainText(/登录已失效或密钥无效.*拒绝了.*token has expired.*请运行/);
+  await expect(rows('受阻').first()).toContainText('它在此运行的目录之外。');
   await inspect(page, 'overview-in-chinese');
 
   isLoginExpired = false;
@@ -59,4 +61,5 @@ test('after 60 overnight runs in three repositories, what is blocked, failed and
   await expect(rows('失败或中断')).toHaveCount(1);
   const ended = await host.call('runs.wait', { ids: nightly });
   expect(new Set(ended.map(({ status }) => status))).toEqual(new Set(['closed']));
+  await expect(page.getByRole('list', { name: '引擎' })).toHaveText('pi');
 });

@@ -26,6 +26,8 @@ export type TranscriptChange = { put: TranscriptItem } | { append: number; text:
 export interface ActivityLine {
   tool: string | null;
   text: string;
+  /** The words are the host's, not the agent's. */
+  isNotice?: true;
 }
 
 export interface RunChanges {

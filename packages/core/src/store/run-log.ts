@@ -21,7 +21,8 @@ function capped(item: TranscriptItem): string {
 
 function activityOf(item: TranscriptItem): ActivityLine {
   if (item.type === 'tool') return { tool: item.name, text: item.subject.slice(0, ACTIVITY_LENGTH) };
-  return { tool: null, text: item.text.slice(-ACTIVITY_LENGTH).trimEnd().split('\n').at(-1) ?? '' };
+  const text = item.text.slice(-ACTIVITY_LENGTH).trimEnd().split('\n').at(-1) ?? '';
+  return item.type === 'notice' ? { tool: null, text, isNotice: true } : { tool: null, text };
 }
 
 interface RunLogListener {

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Loading, refreshQueries } from '../host/use-query.ts';
-import { describeFailure } from '../i18n/failures.ts';
+import { describeFailure } from '../i18n/host-wording.ts';
 import { Button } from './button.tsx';
 import { t } from './messages.ts';
 

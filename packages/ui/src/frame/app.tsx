@@ -3,8 +3,8 @@ import { ErrorBoundary } from 'react-error-boundary';
 import { onDemand } from '../components/on-demand.tsx';
 import { Failed } from '../components/states.tsx';
 import { useConnection } from '../host/bridge.ts';
+import { useLanguage } from '../i18n/define.ts';
 import { Overview } from '../screens/overview/overview.tsx';
-import { usePreferences } from '../state/preferences.ts';
 import { type Route, useRoute } from '../state/route.ts';
 import { closeOverlay, useOverlay } from './commands.ts';
 import { Palette } from './palette.tsx';
@@ -47,7 +47,7 @@ export function App() {
   const route = useRoute();
   const overlay = useOverlay(({ open }) => open);
   // Drawing everything anew for a new language spares each component from subscribing to it.
-  const language = usePreferences(({ language }) => language);
+  const language = useLanguage();
   return (
     <div key={language} className="isolate flex h-screen flex-col">
       <div className="flex min-h-0 flex-1">

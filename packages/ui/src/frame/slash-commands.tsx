@@ -4,6 +4,7 @@ import { Workflow } from 'lucide-react';
 import { replaceForm } from '../features/run-form/draft.ts';
 import { mainField } from '../features/run-form/request.ts';
 import { useQuery } from '../host/use-query.ts';
+import { failureLine } from '../i18n/host-wording.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { closeOverlay } from './commands.ts';
 import { t } from './messages.ts';
@@ -31,7 +32,11 @@ export function SlashCommands({ typed, onType, className }: SlashCommandsProps) 
   }
 
   if (matches.length === 0) {
-    const text = cwd ? (failure?.message ?? (data && t('noSuchWorkflow', { name: wanted }))) : t('slashNeedsProject');
+    const text = cwd
+      ? failure
+        ? failureLine(failure)
+        : data && t('noSuchWorkflow', { name: wanted })
+      : t('slashNeedsProject');
     return <p className="verbatim p-6 text-center text-dim">{text}</p>;
   }
   return matches.map((workflow) => {

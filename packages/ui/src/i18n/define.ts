@@ -1,5 +1,7 @@
 import { createInstance } from 'i18next';
+import { create } from 'zustand';
 import type { Preferences } from '../shell.ts';
+import { loadHostWording, setHostWording } from './host-wording.ts';
 
 export type Language = Exclude<Preferences['language'], 'system'>;
 
@@ -13,11 +15,21 @@ void i18n.init({ lng: 'en', fallbackLng: 'en', resources: {}, interpolation: { e
 
 export const currentLanguage = (): string => i18n.language;
 
-export function applyLanguage(preference: Preferences['language']): void {
+/** Changes once the language's words are all at hand. */
+export const useLanguage = create<Language>(() => 'en');
+
+let wanted: Language;
+
+export async function applyLanguage(preference: Preferences['language']): Promise<void> {
   const ofSystem: Language = navigator.language.startsWith('zh') ? 'zh-CN' : 'en';
   const language = preference === 'system' ? ofSystem : preference;
+  wanted = language;
+  const wording = await loadHostWording(language);
+  if (language !== wanted) return;
+  setHostWording(wording);
   void i18n.changeLanguage(language);
   document.documentElement.lang = language;
+  useLanguage.setState(language, true);
 }
 
 /** Gives a screen its `t`. A key that is unknown, or that a translation lacks, fails the type check. */

@@ -72,6 +72,7 @@ export const t = defineMessages('runs', {
     attempts: '{{count}} attempts',
     finished: '{{count}} attempts finished',
     failed: '{{count}} failed',
+    unnamedPhase: 'Agents',
   },
   'zh-CN': {
     checkoutInstead: '它的工作树已释放，打开的是你的检出目录，其中尚未应用此补丁。',
@@ -142,5 +143,6 @@ export const t = defineMessages('runs', {
     attempts: '{{count}} 次尝试',
     finished: '{{count}} 次尝试已结束',
     failed: '{{count}} 次失败',
+    unnamedPhase: '智能体',
   },
 });

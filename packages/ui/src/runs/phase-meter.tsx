@@ -1,4 +1,8 @@
 import type { PhaseProgress } from '@zsw/core/contract';
+import { t } from './messages.ts';
+
+/** The host names the phase of a script that names none. */
+export const phaseName = (title: string): string => (title === 'Agents' ? t('unnamedPhase') : title);
 
 export function PhaseMeter({ phase: { total, done, failed, running } }: { phase: PhaseProgress }) {
   const share = (count: number) => ({ width: `${(100 * count) / (total || 1)}%` });

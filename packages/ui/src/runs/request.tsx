@@ -6,6 +6,7 @@ import { Menu } from '../components/menu.tsx';
 import { revealHidden } from '../components/reveal-hidden.ts';
 import { call } from '../host/bridge.ts';
 import { useSubmission } from '../host/use-submission.ts';
+import { hostWords } from '../i18n/host-wording.ts';
 import { useDraft } from '../state/preferences.ts';
 import { attempt } from '../state/toasts.ts';
 import { t } from './messages.ts';
@@ -25,13 +26,13 @@ export function Request(props: RequestProps) {
     <div className="flex min-w-0 flex-1 flex-wrap items-start justify-end gap-x-3 gap-y-1.5">
       <div className="verbatim min-w-0 flex-1 basis-64 py-1">
         {kind === 'question' || kind === 'sign-off' ? (
-          subject
+          hostWords(subject)
         ) : (
           <>
             <span className="text-dim">{t(`wants-${kind}`)}</span> <code className="mono">{revealHidden(subject)}</code>
           </>
         )}
-        {reason && <p className="text-dim text-xs/5">{reason}</p>}
+        {reason && <p className="text-dim text-xs/5">{hostWords(reason)}</p>}
       </div>
       {kind === 'question' ? <AnswerBox {...props} /> : <Decision {...props} />}
     </div>

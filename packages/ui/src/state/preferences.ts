@@ -24,12 +24,12 @@ function save(): void {
 
 export async function loadPreferences(): Promise<void> {
   usePreferences.setState(await shell.preferences.get());
-  applyLanguage(usePreferences.getState().language);
+  await applyLanguage(usePreferences.getState().language);
   window.addEventListener('beforeunload', save);
 }
 
 export function setPreferences(changes: Partial<Preferences>): void {
-  if (changes.language) applyLanguage(changes.language);
+  if (changes.language) void applyLanguage(changes.language);
   usePreferences.setState(changes);
   if (!unsaved) setTimeout(save, SAVE_DELAY_MS);
   unsaved = { ...unsaved, ...changes };

@@ -1,6 +1,6 @@
 import { Toast } from '@base-ui/react/toast';
 import { toFailure } from '@zsw/core/contract/errors';
-import { describeFailure } from '../i18n/failures.ts';
+import { describeFailure } from '../i18n/host-wording.ts';
 
 const UNDO_MS = 10_000;
 

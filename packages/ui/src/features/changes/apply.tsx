@@ -4,7 +4,7 @@ import { LineCounts } from '../../components/badge.tsx';
 import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { Finding } from '../../components/finding.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
-import { failureLine } from '../../i18n/failures.ts';
+import { failureLine } from '../../i18n/host-wording.ts';
 import { applyPatch, assertStillChecked, describeRejection, redoPatch } from './actions.ts';
 import { t } from './messages.ts';
 import { useCheckoutRevision } from './use-checkout-revision.ts';

@@ -3,6 +3,7 @@ import { Facts, Page } from '../../components/layout.tsx';
 import { Path } from '../../components/path.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { formatCount, formatDateTime, formatDuration, formatUsage, joinFacts } from '../../i18n/format.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useDetail } from '../../runs/use-detail.ts';
 import { t } from './messages.ts';
@@ -25,7 +26,7 @@ export function Details({ run }: { run: Run }) {
               [t('worktree'), run.isolated && (place(worktree) || t('isolated'))],
               [t('agentFile'), agent?.agent],
               [t('engine'), run.engine],
-              [t('fallback'), agent?.engineFallback],
+              [t('fallback'), agent?.engineFallback && hostWords(agent.engineFallback)],
               [t('model'), run.model],
               [t('thinkingLevel'), agent?.thinking],
               [t('runner'), agent && tRuns(`runner-${agent.runnerKind}`)],

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { PathActions } from '../../components/path.tsx';
 import { Note } from '../../components/states.tsx';
 import { formatUsage, formatWhen } from '../../i18n/format.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { KindBadge, ScriptedBadge } from '../../runs/badges.tsx';
 import { placeOfWork } from '../../runs/places.ts';
 import { RunRequests } from '../../runs/request.tsx';
@@ -49,7 +50,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         )}
         <RateLimitNote run={run} />
         {run.kind === 'agent' && run.engineFallback && (
-          <Note level="info" title={t('fallbackNote', { engine: run.engine })} hint={run.engineFallback} />
+          <Note level="info" title={t('fallbackNote', { engine: run.engine })} hint={hostWords(run.engineFallback)} />
         )}
         <RunRequests run={run} />
       </div>

@@ -5,6 +5,7 @@ import { memo, type ReactNode } from 'react';
 import { Markdown } from '../../components/markdown.tsx';
 import { Note } from '../../components/states.tsx';
 import { formatTime } from '../../i18n/format.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { StateIcon } from '../../runs/status.tsx';
 import { t } from './messages.ts';
 
@@ -43,11 +44,11 @@ function Content(props: RowProps) {
         </Fold>
       );
     case 'notice':
-      if (item.level !== 'info') return <Note level={item.level} title={item.text} />;
+      if (item.level !== 'info') return <Note level={item.level} title={hostWords(item.text)} />;
       return (
         <p className="flex gap-3">
           <time className="mono shrink-0 text-dim">{formatTime(item.at)}</time>
-          <span className="verbatim">{item.text}</span>
+          <span className="verbatim">{hostWords(item.text)}</span>
         </p>
       );
   }

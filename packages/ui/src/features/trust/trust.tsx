@@ -6,7 +6,7 @@ import { revealHidden } from '../../components/reveal-hidden.ts';
 import { Loaded, Note } from '../../components/states.tsx';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries, useQuery } from '../../host/use-query.ts';
-import { describeFailure } from '../../i18n/failures.ts';
+import { describeFailure } from '../../i18n/host-wording.ts';
 import { t } from './messages.ts';
 
 /** A failure in `cwd`. Where trusting the project would mend it, the way to do so is beside it. */

@@ -12,6 +12,7 @@ import { useQuery } from '../../host/use-query.ts';
 import { useSubmission } from '../../host/use-submission.ts';
 import { useTopic } from '../../host/use-topic.ts';
 import { joinFacts } from '../../i18n/format.ts';
+import { describeFailure } from '../../i18n/host-wording.ts';
 import { RunControls } from '../../runs/controls.tsx';
 import { RunRequests } from '../../runs/request.tsx';
 import { useDraft } from '../../state/preferences.ts';
@@ -60,7 +61,7 @@ function Review({ id, run, onSwitch, onSaved }: DraftReviewProps & { run: Run | 
   }
   const state =
     failure && !isWorking
-      ? { icon: CircleAlert, title: failure.message, hint: failure.remedy }
+      ? { icon: CircleAlert, ...describeFailure(failure) }
       : { icon: PencilRuler, title: t(isWorking ? 'writing' : 'checking'), hint: t('writingHint') };
   return (
     <>

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { CheckCheck, CircleX, Clock, X } from 'lucide-react';
 import { Button } from '../../components/button.tsx';
-import { failureLine } from '../../i18n/failures.ts';
 import { joinFacts } from '../../i18n/format.ts';
+import { failureLine } from '../../i18n/host-wording.ts';
 import { openRun } from '../../state/route.ts';
 import { forgetBroadcast, type Receipt, useBroadcast } from './broadcast.ts';
 import { t } from './messages.ts';

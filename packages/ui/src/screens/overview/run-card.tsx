@@ -4,10 +4,11 @@ import { memo, useState } from 'react';
 import { Button } from '../../components/button.tsx';
 import { Checkbox } from '../../components/checkbox.tsx';
 import { formatCost, formatSpent } from '../../i18n/format.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { KindBadge, ScriptedBadge } from '../../runs/badges.tsx';
 import { RunControls } from '../../runs/controls.tsx';
 import { MessageBox } from '../../runs/message-box.tsx';
-import { PhaseCount, PhaseMeter } from '../../runs/phase-meter.tsx';
+import { PhaseCount, PhaseMeter, phaseName } from '../../runs/phase-meter.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
 import { openRun } from '../../state/route.ts';
@@ -98,11 +99,11 @@ function Activity({ run }: { run: AgentRun }) {
   return (
     <div className="pointer-events-none flex min-h-0 flex-1 flex-col-reverse contain-strict">
       <div className="mono mb-auto text-dim">
-        {lines.map(({ tool, text }, index) => (
+        {lines.map(({ tool, text, isNotice }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the lines are a sliding window with no identity.
           <p key={index} className={index === lines.length - 1 ? 'wrap-anywhere text-ink' : 'truncate'}>
             {tool && <span className="mr-2 text-accent">{tool}</span>}
-            {text}
+            {isNotice ? hostWords(text) : text}
           </p>
         ))}
       </div>
@@ -130,7 +131,7 @@ function Phases({ phases }: { phases: PhaseProgress[] }) {
 function PhaseBar({ phase }: { phase: PhaseProgress }) {
   return (
     <>
-      <span className={clsx('truncate', phase.total === 0 && 'text-dim')}>{phase.title}</span>
+      <span className={clsx('truncate', phase.total === 0 && 'text-dim')}>{phaseName(phase.title)}</span>
       <PhaseMeter phase={phase} />
       <PhaseCount phase={phase} />
     </>

@@ -3,6 +3,7 @@ import { CircleCheck, CircleDashed, CircleX, TriangleAlert } from 'lucide-react'
 import { useState } from 'react';
 import { ActionButton } from '../../components/button.tsx';
 import { call } from '../../host/bridge.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { t } from './messages.ts';
 
 const LOOKS = {
@@ -37,10 +38,10 @@ function CheckRow({ name, state, message, remedy }: Check) {
   return (
     <li className="flex gap-2">
       <Icon role="img" aria-label={t(`check-${state}`)} className={`mt-[3px] shrink-0 ${color}`} />
-      <span className="w-28 shrink-0 truncate font-medium">{name}</span>
+      <span className="w-28 shrink-0 truncate font-medium">{hostWords(name)}</span>
       <div className="wrap-anywhere min-w-0">
-        <p>{message}</p>
-        {remedy && <p className="text-dim text-xs/5">{remedy}</p>}
+        <p>{hostWords(message)}</p>
+        {remedy && <p className="text-dim text-xs/5">{hostWords(remedy)}</p>}
       </div>
     </li>
   );

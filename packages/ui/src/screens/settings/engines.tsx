@@ -3,8 +3,8 @@ import { Badge } from '../../components/badge.tsx';
 import { SelectField } from '../../components/fields.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { useQuery } from '../../host/use-query.ts';
-import { failureLine } from '../../i18n/failures.ts';
 import { joinFacts } from '../../i18n/format.ts';
+import { failureLine, hostWords } from '../../i18n/host-wording.ts';
 import { loadCatalog } from '../../state/workspace.ts';
 import { t } from './messages.ts';
 import { saveSettings } from './save.ts';
@@ -51,7 +51,9 @@ function EngineRow({ id, version, program, problem, login }: EngineStatus) {
         <Badge tone={tone}>{t(state)}</Badge>
       </p>
       {(problem || state === 'loggedOut') && (
-        <p className="wrap-anywhere text-dim text-xs/5">{problem ? failureLine(problem) : login.remedy}</p>
+        <p className="wrap-anywhere text-dim text-xs/5">
+          {problem ? failureLine(problem) : hostWords(login.remedy ?? '')}
+        </p>
       )}
     </li>
   );

@@ -2,8 +2,8 @@ import type { ActivityLine, AgentRun } from '@zsw/core/contract';
 import clsx from 'clsx';
 import { useMemo } from 'react';
 import { VirtualList } from '../../components/virtual-list.tsx';
-import { describeFailure } from '../../i18n/failures.ts';
 import { formatSpent, joinFacts } from '../../i18n/format.ts';
+import { describeFailure, hostWords } from '../../i18n/host-wording.ts';
 import { Elapsed, StateIcon, stateName, stateOf } from '../../runs/status.tsx';
 import type { RunSet } from '../../state/run-set.ts';
 import { type AgentSelection, needsDecision, RetryButton, SkipButton } from './agent-controls.tsx';
@@ -23,6 +23,7 @@ function describe(agent: AgentRun, latest: ActivityLine | undefined): string {
   if (agent.reusedFrom) return t('reused');
   if (agent.failure) return describeFailure(agent.failure).title;
   const state = stateOf(agent);
+  if (state === 'running' && latest?.isNotice) return hostWords(latest.text);
   if (state === 'running' && latest) return `${latest.tool ?? ''} ${latest.text}`;
   return joinFacts(stateName(state), agent.usage.totalTokens > 0 && formatSpent(agent.usage));
 }

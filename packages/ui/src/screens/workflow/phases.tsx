@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Workflow } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { Empty } from '../../components/states.tsx';
-import { PhaseCount, PhaseMeter } from '../../runs/phase-meter.tsx';
+import { PhaseCount, PhaseMeter, phaseName } from '../../runs/phase-meter.tsx';
 import { awaitsRelease, type State, StateIcon, stateColor, stateName, stateOf } from '../../runs/status.tsx';
 import type { RunSet } from '../../state/run-set.ts';
 import type { AgentSelection } from './agent-controls.tsx';
@@ -78,7 +78,7 @@ export function Phases({
               }}
             >
               <StateIcon state={phaseState(phase, run)} />
-              <span className="flex-1 truncate font-semibold">{phase.title}</span>
+              <span className="flex-1 truncate font-semibold">{phaseName(phase.title)}</span>
               <PhaseCount phase={phase} />
             </button>
             <p className="-mt-1 truncate text-dim text-xs empty:hidden">{declared(run, phase.title)?.agent}</p>
@@ -92,7 +92,7 @@ export function Phases({
         ))}
       </ul>
       <h2 className="mt-3 font-semibold text-dim text-xs">
-        {t('agentsOf', { phase: current.title, count: current.total })}
+        {t('agentsOf', { phase: phaseName(current.title), count: current.total })}
       </h2>
       <AgentList
         key={current.title}

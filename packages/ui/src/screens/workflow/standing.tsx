@@ -4,6 +4,7 @@ import { isLive } from '@zsw/core/contract/status';
 import { Button } from '../../components/button.tsx';
 import { PathActions } from '../../components/path.tsx';
 import { canResume } from '../../runs/controls.tsx';
+import { phaseName } from '../../runs/phase-meter.tsx';
 import { awaitsRelease } from '../../runs/status.tsx';
 import { useDetail } from '../../runs/use-detail.ts';
 import { t } from './messages.ts';
@@ -14,7 +15,7 @@ const isUnderWay = ({ state }: PackageProgress['phases'][number]): boolean =>
 function currentPhases({ package: own, phases }: WorkflowRun): string {
   const current = own?.phases.length
     ? own.phases.filter(isUnderWay).map(({ name, agent }) => (agent ? `${name} (${agent})` : name))
-    : phases.filter(({ total, done, failed }) => done + failed < total).map(({ title }) => title);
+    : phases.filter(({ total, done, failed }) => done + failed < total).map(({ title }) => phaseName(title));
   return current.join(', ');
 }
 

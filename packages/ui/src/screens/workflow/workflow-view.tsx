@@ -10,6 +10,7 @@ import { Output } from '../../features/run-view/output.tsx';
 import { changesTab, detailsTab, terminalTab } from '../../features/run-view/shared-tabs.tsx';
 import { Transcript } from '../../features/run-view/transcript.tsx';
 import { formatCost, formatUsage, joinFacts } from '../../i18n/format.ts';
+import { hostWords } from '../../i18n/host-wording.ts';
 import { canResume, RunControls } from '../../runs/controls.tsx';
 import { navigate, type RunRoute } from '../../state/route.ts';
 import type { RunSet } from '../../state/run-set.ts';
@@ -57,8 +58,8 @@ export function WorkflowView({ run, family, route }: { run: WorkflowRun; family:
     <>
       <RunHeader run={run} summary={summarize(run)}>
         {run.sizeWarning && isLive(run.status) && (
-          <span title={run.sizeWarning} className="truncate text-attention">
-            {run.sizeWarning}
+          <span title={hostWords(run.sizeWarning)} className="truncate text-attention">
+            {hostWords(run.sizeWarning)}
           </span>
         )}
         {canGoOn && !reached && (

@@ -1,7 +1,6 @@
-import type { ErrorCode, Failure } from '@zsw/core/contract';
-import { currentLanguage } from './define.ts';
+import type { ErrorCode } from '@zsw/core/contract';
 
-const CHINESE_HEADINGS: Record<ErrorCode, string> = {
+export const HEADINGS: Record<ErrorCode, string> = {
   invalid_input: '输入有误',
   limit_exceeded: '超出了上限',
   internal: 'zsw 内部出错',
@@ -52,14 +51,3 @@ const CHINESE_HEADINGS: Record<ErrorCode, string> = {
   write_failed: '无法写入文件',
   no_patch: '没有补丁',
 };
-
-/** The host writes in English. In Chinese, a heading for the code comes first, and the host's words are the detail. */
-export function describeFailure({ code, message, remedy }: Failure): { title: string; hint: string } {
-  if (currentLanguage() === 'en') return { title: message, hint: remedy };
-  return { title: CHINESE_HEADINGS[code], hint: `${message} ${remedy}` };
-}
-
-export function failureLine(failure: Failure): string {
-  const { title, hint } = describeFailure(failure);
-  return `${title}${currentLanguage() === 'en' ? ' ' : '：'}${hint}`;
-}

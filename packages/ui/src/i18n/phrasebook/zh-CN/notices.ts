@@ -1,0 +1,90 @@
+import type { Phrase } from '../phrase.ts';
+
+/** Why the host asks, and what it notes in transcripts and logs. */
+export const NOTICES: Phrase[] = [
+  // Approvals
+  ["It is outside the run's directory.", '它在此运行的目录之外。'],
+  [
+    'It is protected, because it can make programs run outside the sandbox.',
+    '它受到保护，因为它能让程序在沙箱之外运行。',
+  ],
+  ['It holds credentials.', '其中存有凭据。'],
+  ['zsw cannot tell what this tool reads or changes.', 'zsw 无法判断此工具会读取或修改什么。'],
+  ['The agent wants to run this outside the sandbox: {why}', '智能体想在沙箱之外运行它：{why}'],
+  ['No sandbox is available: {+why}', '没有可用的沙箱：{+why}'],
+  ['A yes for the run or the project covers every command.', '若在本次运行或此项目中允许，则所有命令都会被允许。'],
+  ['Start the queued agents now? Log in again first.', '现在启动排队中的智能体吗？请先重新登录。'],
+  ['Go on after the phase "{name}"?', '阶段“{name}”已结束，是否继续？'],
+  ['Needs you. {+kind}: {subject}', '等你处理。{+kind}：{subject}'],
+  ['Allowed {+kind}: {subject} (once)', '已允许{+kind}：{subject}（仅此一次）'],
+  ['Allowed {+kind}: {subject} (for this run)', '已允许{+kind}：{subject}（本次运行）'],
+  ['Allowed {+kind}: {subject} (always for this project)', '已允许{+kind}：{subject}（此项目中始终允许）'],
+  ['Allowed {+kind}: {subject}', '已允许{+kind}：{subject}'],
+  ['Denied {+kind}: {subject}', '已拒绝{+kind}：{subject}'],
+  ['Answered: {text}', '已回答：{text}'],
+  ['read', '读取'],
+  ['write', '写入'],
+  ['network', '联网'],
+  ['command', '运行命令'],
+  ['tool', '使用工具'],
+  ['sign-off', '签核'],
+  ['question', '提问'],
+  // Agents
+  ['Trying again in {seconds} s.', '{seconds} 秒后重试。'],
+  ['Waiting for the limit to pass.', '正在等待限流解除。'],
+  ['Carrying on in a new process.', '将在新的进程中继续。'],
+  ['The provider answered {status}.', '服务商返回了 {status}。'],
+  ['The provider could not be reached.', '无法连接服务商。'],
+  ['Earlier messages were summarized to fit the context window.', '较早的消息已被概括，以适应上下文窗口。'],
+  ['Cancelled before this message was delivered: {text}', '此消息送达之前，运行已被取消：{text}'],
+  ['You took over in the interface of {engine}.', '你已在 {engine} 的界面中接管。'],
+  ['You left the interface of {engine}.', '你已离开 {engine} 的界面。'],
+  [
+    'Your answer does not match the schema: {problem}. Give the whole object again, corrected.',
+    '回答不符合 Schema：{problem}。已要求智能体改正后重新作答。',
+  ],
+  [
+    '{path} is protected, so what was put there during a command has been moved to {kept}.',
+    '{path} 受到保护，命令放在那里的内容已移到 {kept}。',
+  ],
+  ['New or changed since you trusted this project: {paths}.', '自你信任此项目以来新增或改动的内容：{paths}。'],
+  [
+    "Its engine settings and extensions are left out until you run `zsw trust` in the run's directory.",
+    '重新信任此项目之前，它的引擎设置和扩展不会加载。',
+  ],
+  // Workflows
+  [
+    'The trial has ended. Release the rest with `{command}`.',
+    '试点已结束。可在此放行其余的智能体，或运行 `{command}`。',
+  ],
+  [
+    'Paused: a model has no known price, so the cost limit cannot be kept. Resume without it, or abort the run.',
+    '已暂停：有模型的价格未知，无法遵守费用上限。请去掉该上限后继续，或中止运行。',
+  ],
+  [
+    'Paused at the limit of {+amount}. Raise it with `{command}`.',
+    '已达到上限（{+amount}）并暂停。可在此调高上限，或运行 `{command}`。',
+  ],
+  [
+    'This is a large run: over {+amount}. --max-tokens and --max-cost bound what it spends.',
+    '此运行规模较大，已超过 {+amount}。可用 token 或费用上限控制它的花费。',
+  ],
+  ['This is a large run: over {+amount}.', '此运行规模较大，已超过 {+amount}。'],
+  ['1.5 million tokens', '150 万 token'],
+  ['{count} agents', '{count} 个智能体'],
+  ['{count} tokens', '{count} token'],
+  ['Reused: {name}', '已复用：{name}'],
+  ['Its result is that of {id}, which has the transcript.', '它沿用了 {id} 的结果，对话记录在那里。'],
+  ['Would ask you: {text}', '将会问你：{text}'],
+  ['Would ask {agent} ({phase}): {task}', '将会询问 {agent}（{phase}）：{task}'],
+  ['Would run: {command}', '将会运行：{command}'],
+  ['Lessons are proposed for {path}: {how}', '有新的经验提议加入 {path}：{how}'],
+  [
+    'The script returned without waiting for {count} of its agents, so they were stopped.',
+    '脚本没有等待其中 {count} 个智能体就返回了，它们已被停止。',
+  ],
+  [
+    'A prompt seems to lack a value: "{excerpt}". Check the arguments.',
+    '有一条提示词似乎缺少某个值：“{excerpt}”。请检查参数。',
+  ],
+];
