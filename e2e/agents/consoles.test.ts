@@ -7,7 +7,9 @@ import { inTerminal } from '../cli/terminal.ts';
 import { codex } from '../engines/setups/codex.ts';
 import { pi } from '../engines/setups/pi.ts';
 import { hostedWorld, sleeper, userTexts } from '../support/runs.ts';
-import { workflowWorld } from '../workflows/support.ts';
+import { sharedWorkflowWorlds } from '../workflows/support.ts';
+
+const sharedWorld = sharedWorkflowWorlds();
 
 const SIZE = { columns: 120, rows: 40 };
 
@@ -31,7 +33,7 @@ async function openConsole({ client, call }, id, kind) {
 const patchOf = (run) => readFileSync(run.patch.file, 'utf8');
 
 test('taking over stops the turn, keeps other writers out, and hands back what was said and done', async () => {
-  const world = await hostedWorld({ files: pi.projectHook('touch "$HOME/hook-ran"') });
+  const world = await sharedWorld({ files: pi.projectHook('touch "$HOME/hook-ran"') });
   const { start, call, model, message, wait, home, transcript, recordWhere } = world;
   const id = await start('«say Halfway»«hold working»', { worktree: true });
   await model.reached('working');
@@ -60,7 +62,7 @@ test('taking over stops the turn, keeps other writers out, and hands back what w
 });
 
 test("the CLI takes over an ended agent, whose limits outlast the interface's reload, and it stays ended", async () => {
-  const world = await hostedWorld({ files: pi.projectHook('touch "$HOME/hook-ran"') });
+  const world = await sharedWorld({ files: pi.projectHook('touch "$HOME/hook-ran"') });
   const { id, sessionId } = await world.run('«say First answer»', { denyTools: ['write'] });
   const terminal = inTerminal(world, ['take-over', '--id', id]);
   await expect.poll(terminal.screen).toContain('First answer');
@@ -105,7 +107,7 @@ test("Codex's interface works under the run's checks, and hands the conversation
 });
 
 test('a workflow waits for an agent that is taken over, and cancelling one ends its interface', async () => {
-  const world = await workflowWorld({
+  const world = await sharedWorld({
     script: ({ messages }) => (messages.at(-1).text.includes('interrupted') ? [{ text: 'Went on' }] : undefined),
   });
   const id = await world.launch(`return parallel(['a', 'b'].map((name) => () => agent('«hold ' + name + '»')))`);
@@ -121,7 +123,7 @@ test('a workflow waits for an agent that is taken over, and cancelling one ends 
 });
 
 test('a shell keeps its worktree past the end of the agent, and its edits join the patch', async () => {
-  const world = await hostedWorld();
+  const world = await sharedWorld();
   const { start, model, wait, call, repo } = world;
   const id = await start('«run echo agent > a.txt»«hold working»', { worktree: true });
   await model.reached('working');
@@ -149,7 +151,7 @@ test('a shell keeps its worktree past the end of the agent, and its edits join t
 test.for(['the client leaves', 'the host stops', 'the host is killed'])(
   'a shell ends when %s, and its work is kept',
   async (ending) => {
-    const world = await hostedWorld();
+    const world = await sharedWorld();
     const { id } = await world.run('Hello', { worktree: true });
     const shell = await openConsole(world, id, 'shell');
     const busy = sleeper();
@@ -168,7 +170,7 @@ test.for(['the client leaves', 'the host stops', 'the host is killed'])(
 );
 
 test('agents may neither open, type in nor watch a console, and there must be a conversation to take over', async () => {
-  const world = await hostedWorld();
+  const world = await sharedWorld();
   world.home.write({ '.zsw/config.json': { maxConcurrent: 1 } });
   const id = await world.start('«hold working»');
   const queued = await world.start('Later');

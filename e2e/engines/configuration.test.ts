@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { HttpFailure } from '@zsw/scripted-model';
 import { isAlive } from '@zsw/test-kit';
-import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { toFailure } from '../../packages/core/src/contract/index.ts';
 import { startEngineWorld } from '../support/engine.ts';
 import { pi } from './setups/pi.ts';
@@ -34,10 +34,18 @@ function script({ messages, headers }) {
   if (messages.at(-1).text === 'quote my key') throw new HttpFailure(401, `Refused ${headers.authorization}`);
 }
 
-beforeEach(async () => {
+beforeAll(async () => {
   world = await startEngineWorld(pi, { script, model: 'mock/m1' });
 });
-afterEach(() => world.close());
+afterAll(() => world.close());
+
+// The worker stays, and must notice that its files are as they were at first.
+afterEach(() => {
+  for (const name of ['.pi', 'project/.pi', 'project/AGENTS.md'])
+    rmSync(join(world.home.path, name), { recursive: true, force: true });
+  pi.setUp(world.home, world.model);
+  world.model.reset();
+});
 
 test('lists models, and notices edits to models, settings and instructions', async () => {
   const catalog = await world.engine.models(world.home.env);

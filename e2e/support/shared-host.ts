@@ -18,7 +18,10 @@ export function sharedHost() {
     const { call } = await shared.connect();
     const { runs } = await call('runs.list', {});
     await Promise.all(runs.map(({ id }) => call('runs.cancel', { id })));
-    for (const { id } of runs) await call('runs.delete', { id, force: true });
+    for (const { id, console } of runs) {
+      if (console) await call('console.close', { id });
+      await call('runs.delete', { id, force: true });
+    }
     rmSync(dataPaths(shared.home.env).settings, { force: true });
     shared.model.reset();
   }
