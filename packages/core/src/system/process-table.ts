@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 export interface LiveProcess {
@@ -15,15 +15,35 @@ export interface LiveProcess {
 }
 
 const PROCESSES_PER_SLICE = 50;
+const MAX_EXEC_WAITS = 200;
 const PS_LINE = /^ *(\d+) +(\d+) +(\d+) +([^Z\s]\S*) +(\S+ +\S+ +\d+ +\S+ +\d+) +(.*)$/gm;
 
-/** Empty if the process has just ended or is not ours to inspect. */
-function readProc(pid: string, name: string): string {
+/** Null if the process has just ended or is not ours to inspect. */
+function readProc(pid: string, name: string): string | null {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
-    return '';
+    return null;
   }
+}
+
+/** From the third on. They follow the program's name, which may itself hold spaces and brackets. */
+function statFields(pid: string): string[] {
+  const stat = readProc(pid, 'stat') ?? '';
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** The file also reads as empty in the middle of an `exec`, which would hide a marked process. */
+async function readEnvironment(pid: string): Promise<string[]> {
+  for (let waits = 0; waits < MAX_EXEC_WAITS; waits++) {
+    const text = readProc(pid, 'environ');
+    if (text !== '') return text?.split('\0') ?? [];
+    // The kernel notes where the code starts once the new environment is in place.
+    const { 20: memorySize, 23: codeStart, 47: start, 48: end } = statFields(pid);
+    if (memorySize === '0' || (codeStart !== '0' && start === end)) break;
+    await sleep(1);
+  }
+  return [];
 }
 
 async function listFromProc(): Promise<LiveProcess[]> {
@@ -32,13 +52,9 @@ async function listFromProc(): Promise<LiveProcess[]> {
   for (const [index, pid] of pids.entries()) {
     // Synchronous reads cost a fraction of asynchronous ones here, so the thread is given back in slices.
     if (index % PROCESSES_PER_SLICE === 0) await nextTurn();
-    const stat = readProc(pid, 'stat');
-    // The fields follow the program's name, which may itself hold spaces and brackets.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    const [state, parent, group] = fields;
-    const startedAt = fields[19];
+    const { 0: state, 1: parent, 2: group, 19: startedAt } = statFields(pid);
     if (!startedAt || state === 'Z') continue;
-    const environment = readProc(pid, 'environ').split('\0');
+    const environment = await readEnvironment(pid);
     processes.push({ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt, environment });
   }
   return processes;

@@ -47,6 +47,17 @@ test("ends a run's tree, however it hides, and nothing else", async () => {
   expect([...unmarked.pids, ...otherRun.pids].map(isAlive)).toEqual([true, true]);
 });
 
+test.runIf(process.platform === 'linux')('finds a process that is in the middle of starting a program', async () => {
+  const forever = 'exec /bin/sh -c "$0" "$0"';
+  for (let round = 0; round < 10; round++) {
+    const runId = randomUUID();
+    const child = spawn('/bin/sh', ['-c', forever, forever], { env: markedEnv(env, runId), stdio: 'ignore' });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await endRunProcesses(runId);
+    expect(isAlive(child.pid)).toBe(false);
+  }
+});
+
 test('lets a process clean up before it is killed', async () => {
   const runId = randomUUID();
   const { child } = await sh('trap "exit 7" TERM; echo $$; read _', markedEnv(env, runId));
