@@ -276,6 +276,21 @@ test('where the sandbox cannot start, each command asks and says why', async () 
   expect((await run.sh('echo "ran$GH_TOKEN"')).output).toBe('ran\n');
 });
 
+test("a sandbox that once failed to start is tried again for the run's next command", async () => {
+  const { home, newRun } = accessWorld();
+  const shell = join(home.path, 'bin/bash');
+  home.write({ 'bin/bash': '#!/bin/sh\nexec /bin/bash "$@"\n' });
+  const env = { PATH: `${home.path}/bin:${home.env.PATH}` };
+  chmodSync(shell, 0o755);
+  await newRun({ env }).sh('true');
+
+  const { guard } = newRun({ env });
+  chmodSync(shell, 0o644);
+  await expect(guard.prepareCommand('true')).rejects.toThrow('not found');
+  chmodSync(shell, 0o755);
+  expect(await guard.prepareCommand('true')).toMatchObject({ file: '/bin/sh' });
+});
+
 test("a bwrap in the run's own directory is not taken for the sandbox", async () => {
   const { repo, newRun } = accessWorld({ 'node_modules/.bin/bwrap': '#!/bin/sh\necho not the sandbox\n' });
   chmodSync(join(repo, 'node_modules/.bin/bwrap'), 0o755);

@@ -17,6 +17,7 @@ import {
 } from './protocol.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
+const MAX_LOOK_UPS = 10;
 const MACOS_DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/tty', '/dev/dtracehelper'];
 const NO_RULES: SandboxRules = { writable: [], protected: [], unreadable: [], readable: [], openNetwork: false };
 
@@ -39,8 +40,22 @@ async function wrap(command: string, rules: SandboxRules, programs: SandboxProgr
       allowByDefault: true as const,
     },
   };
-  if (!isLinux) return wrapCommandWithSandboxMacOS({ ...common, allowLocalBinding: true, allowPty: true });
-  return wrapCommandWithSandboxLinux({ ...common, bwrapPath: programs.bwrap, socatPath: programs.socat });
+  return despiteSlowLookUp(() =>
+    isLinux
+      ? wrapCommandWithSandboxLinux({ ...common, bwrapPath: programs.bwrap, socatPath: programs.socat })
+      : wrapCommandWithSandboxMacOS({ ...common, allowLocalBinding: true, allowPty: true }),
+  );
+}
+
+/** The runtime gives `which` one second to find the shell that we name, and a busy machine can take longer. */
+async function despiteSlowLookUp(attempt: () => string | Promise<string>): Promise<string> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (tries === MAX_LOOK_UPS || !/^Shell .* not found/.test((error as Error).message)) throw error;
+    }
+  }
 }
 
 async function probe(programs: SandboxPrograms): Promise<string | null> {

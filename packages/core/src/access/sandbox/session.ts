@@ -158,7 +158,12 @@ export class SandboxSession {
       this.#wrapping = { key, gitSettings, script: runtime.wrap(this.#fixed, command, rules, programs) };
     }
     const { script, gitSettings } = this.#wrapping;
-    const args = ['-c', `exec ${await script}`];
+    // A failure is not kept, here or for the gateway: its cause may have passed by the next command.
+    const wrapped = await script.catch((error) => {
+      this.#wrapping = undefined;
+      throw error;
+    });
+    const args = ['-c', `exec ${wrapped}`];
     this.#strays.guard(await this.#unmountable());
     const caches = Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(this.temp, '.cache', name)]));
     const own = { ...caches, TMPDIR: this.temp, ...(!rules.openNetwork && { NODE_USE_ENV_PROXY: '1' }) };
@@ -171,7 +176,10 @@ export class SandboxSession {
     const { clientEnv } = this.#options;
     if (this.#gateway?.runtime !== runtime)
       this.#gateway = { runtime, ready: runtime.openGateway(this.#fixed, clientEnv, hostSocket) };
-    await this.#gateway.ready;
+    await this.#gateway.ready.catch((error) => {
+      this.#gateway = undefined;
+      throw error;
+    });
     return runtime;
   }
 
