@@ -89,6 +89,29 @@ test('trust lapses for whatever can run outside the sandbox, and for nothing els
   expect(covers(join(repo, 'app'))).toBe(true);
 });
 
+test('trust lapses with the files that an extension or a module imports, however it names them', () => {
+  const imported = ['lib/a.ts', 'lib/b.ts', 'lib/c/index.js', 'lib/data.json', 'tools/d.cjs'];
+  const files = {
+    '.pi/extensions/main.ts': "import { a } from '../../lib/a.ts';\r\nimport '../../node_modules/x/index.js';",
+    '.zsw/workflows/module.js': "exports.run = require('../../tools/d.cjs');",
+    'lib/a.ts': 'export * from "./b.js"; await import(\n`./c`);',
+    'lib/b.ts': "import './a';",
+    'lib/c/index.js': "require('../data');",
+    'lib/data.json': '{}',
+    'tools/d.cjs': '',
+  };
+  const { repo, trust } = accessWorld(files);
+  trust.trust(repo);
+  writeFiles(repo, { 'lib/other.ts': '', 'node_modules/x/index.js': '' });
+  expect(trust.inspect(repo).state).toBe('trusted');
+
+  for (const path of [...imported, 'lib/b.js']) {
+    writeFiles(repo, { [path]: `${files[path] ?? ''}\n` });
+    expect(trust.inspect(repo)).toMatchObject({ state: 'changed', changed: [path] });
+    trust.trust(repo);
+  }
+});
+
 test("a repository's settings cannot raise access", async () => {
   const { zsw } = await hostedWorld({ files: { '.zsw/config.json': { access: 'full' } } });
   expect(await zsw(['trust'])).toMatchObject({ code: 1, stderr: expect.stringContaining('invalid_settings') });

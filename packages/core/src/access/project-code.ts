@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { type TrustReport, ZswError } from '../contract/index.ts';
 import { foldersDownTo, projectOf } from '../system/project.ts';
+import { possibleImports } from './imports.ts';
+import { isWithin } from './real-path.ts';
 
 export type Allowance = TrustReport['allows'][number];
 
@@ -56,7 +58,7 @@ const PLACES: Place[] = [
 const GENERATED = new Set(['node_modules', '__pycache__', '.DS_Store']);
 
 export interface CodeFile {
-  /** From the top of the checkout. */
+  /** From the top of the checkout, if it is inside. */
   path: string;
   digest: string;
   allowance: Allowance;
@@ -89,19 +91,32 @@ function* filesAt(path: string, depth: number, used: { entries: number; bytes: n
 export function* codeFiles(cwd: string): Generator<CodeFile> {
   const top = projectOf(cwd);
   const used = { entries: 0, bytes: 0 };
+  const counted = new Set<string>();
+  const imported = new Map<string, Allowance>();
+
+  function count(file: string, allowance: Allowance, bytes: Buffer, code: string | Buffer = bytes): CodeFile {
+    counted.add(file);
+    for (const path of possibleImports(file, bytes)) imported.set(path, allowance);
+    return { path: isWithin(file, top) ? relative(top, file) : file, digest: hash('sha256', code), allowance };
+  }
+
   for (const folder of foldersDownTo(cwd, top)) {
     for (const { kind, subject, names = [''], codeIn } of PLACES) {
       const place = join(folder, subject);
       if (!targetOf(place)) continue;
       // A folder among the workflows is a package, which is trusted by itself.
       const depth = kind === 'scripts' ? 1 : Infinity;
+      const allowance = { kind, subject: relative(top, place) };
       for (const file of names.flatMap((name) => [...filesAt(join(place, name), depth, used)])) {
         const bytes = readFileSync(file);
         const code = codeIn ? codeIn(bytes.toString()) : bytes;
-        if (code === null) continue;
-        const allowance = { kind, subject: relative(top, place) };
-        yield { path: relative(top, file), digest: hash('sha256', code), allowance };
+        if (code !== null) yield count(file, allowance, bytes, code);
       }
     }
+  }
+  // The map grows as it is read, by what each of its files imports in turn.
+  for (const [file, allowance] of imported) {
+    if (counted.has(file) || relative(top, file).split(sep).includes('node_modules')) continue;
+    for (const found of filesAt(file, 0, used)) yield count(found, allowance, readFileSync(found));
   }
 }
