@@ -287,7 +287,7 @@ test('a failed agent holds back only what needs it, and a pause holds back check
   expect(statesOf(failed)).toEqual(['failed', 'waiting', 'done']);
 
   isDown = false;
-  await call('workflows.resume', { id });
+  expect(statesOf(await call('workflows.resume', { id }))).toEqual(['waiting', 'waiting', 'done']);
   await model.reached('flaky');
   await call('workflows.pause', { id });
   model.release('flaky');

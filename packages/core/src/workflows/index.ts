@@ -17,7 +17,7 @@ import type { WorkflowDependencies } from './dependencies.ts';
 import type { Ending } from './ending.ts';
 import { frozenOf, requireTrust } from './frozen.ts';
 import { LiveWorkflow } from './live-workflow.ts';
-import { firstProgress, writeCopy } from './packages/freeze.ts';
+import { firstProgress, withoutFailures, writeCopy } from './packages/freeze.ts';
 import { planWorkflow, withLimits } from './plan.ts';
 import { StepJournal } from './replay/step-journal.ts';
 
@@ -166,7 +166,11 @@ export class Workflows {
     return run;
   }
 
-  #reopen({ id, limits }: WorkflowRun, env: Environment, prepare: (journal: StepJournal) => void): WorkflowRun {
+  #reopen(
+    { id, limits, package: own }: WorkflowRun,
+    env: Environment,
+    prepare: (journal: StepJournal) => void,
+  ): WorkflowRun {
     const { database, runs, paths } = this.#dependencies.store;
     if (this.#shuttingDown) throw ZswError.from(INTERRUPTED);
     const frozen = frozenOf(runs, id);
@@ -176,6 +180,7 @@ export class Workflows {
       prepare(journal);
       runs.setField(id, 'structured', null);
       runs.update(id, { status: 'running', endedAt: null, failure: null, limitReached: null, limits });
+      if (own) runs.update(id, { package: withoutFailures(own) });
     });
     rmSync(paths.outputFile(id), { force: true });
     return this.#launch(id, journal, env, true);

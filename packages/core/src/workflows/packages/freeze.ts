@@ -65,3 +65,9 @@ export const firstProgress = ({ phases }: FrozenPackage, runFolder: string): Pac
   phases: phases.map(({ name, agent = null, needs }) => ({ name, agent, needs, state: 'waiting' })),
   lessons: null,
 });
+
+/** For a run that goes on, whose failed phases are about to be tried again. */
+export const withoutFailures = (progress: PackageProgress): PackageProgress => ({
+  ...progress,
+  phases: progress.phases.map((phase) => (phase.state === 'failed' ? { ...phase, state: 'waiting' } : phase)),
+});
