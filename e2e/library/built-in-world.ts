@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { HttpFailure } from '@zsw/scripted-model';
 import { sharedWorkflowWorlds, taskOf } from '../workflows/support.ts';
 
-const sharedWorld = sharedWorkflowWorlds();
-
 export const FAILS = Symbol('fails');
 export const answer = (input) => ({ tool: 'structured_output', input });
 export const shell = (command) => ({ tool: 'bash', input: { command } });
@@ -14,7 +12,7 @@ export const write = (path, content) => ({ tool: 'write', input: { path, content
  * A world whose model does what `play(prompt)` gives for each agent: a text, a tool call, `FAILS`, or a list of these,
  * one for each reply. After a last tool call, the agent answers with that tool's output.
  */
-export async function builtInWorld(play) {
+async function builtInWorld(sharedWorld, play) {
   const prompts = [];
   const plays = new Map();
   const world = await sharedWorld({
@@ -37,6 +35,12 @@ export async function builtInWorld(play) {
   }
 
   return { ...world, prompts, runWorkflow, read: (path) => readFileSync(join(world.repo, path), 'utf8') };
+}
+
+/** Gives a maker of such worlds, which take turns on one host, for the tests of one file. */
+export function builtInWorlds() {
+  const sharedWorld = sharedWorkflowWorlds();
+  return (play) => builtInWorld(sharedWorld, play);
 }
 
 export const sectionsOf = ({ structured }) =>

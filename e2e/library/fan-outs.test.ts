@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { answer, builtInWorld, FAILS, sectionsOf, shell, write } from './built-in-world.ts';
+import { answer, builtInWorlds, FAILS, sectionsOf, shell, write } from './built-in-world.ts';
+
+const builtInWorld = builtInWorlds();
 
 describe('chain', () => {
   test('hands each reply on whole, and only its middle step may edit', async () => {

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { answer, builtInWorld, FAILS, sectionsOf, write } from './built-in-world.ts';
+import { answer, builtInWorlds, FAILS, sectionsOf, write } from './built-in-world.ts';
+
+const builtInWorld = builtInWorlds();
 
 const issue = (title, severity = 'major', rest?) => ({ title, severity, file: 'a.js', ...rest });
 
