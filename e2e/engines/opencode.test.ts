@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { HttpFailure } from '@zsw/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
 import { endRunProcesses, markedEnv } from '../../packages/core/src/system/processes.ts';
 import { runInPty } from '../../packages/core/src/system/pty.ts';
@@ -11,7 +12,16 @@ import { OPENCODE, opencode } from './setups/opencode.ts';
 
 const { shell, write } = opencode;
 
-conformance(opencode, (world) => {
+/** Takes the place of the model's next reply. */
+let nextReply = null;
+
+function script(request) {
+  const reply = nextReply;
+  nextReply = null;
+  return reply?.(request);
+}
+
+function ownTests(world) {
   const run = (prompt, options?) => world().run(prompt, { access: 'workspace', ...options });
   const sent = () => JSON.stringify(world().model.requests.at(-1).body);
   const inHome = (name) => join(world().home.path, name);
@@ -57,6 +67,36 @@ conformance(opencode, (world) => {
     const turn = await run(`${shell('echo forbidden > forbidden')}«say Done»`);
     expect(turn.of('tool-end')).toMatchObject([{ failed: true }]);
     expect(existsSync(join(world().cwd, 'forbidden'))).toBe(false);
+  });
+
+  test('a turn ends though OpenCode loses requests to its own server', async () => {
+    world().home.write({ lossy: '' });
+    onTestFinished(() => rmSync(inHome('lossy')));
+    const turn = await run(`${write(inHome('despite-loss'), 'x')}«say Done»`, { decision: 'allow' });
+    expect(turn).toMatchObject({ text: 'Done', failure: null });
+    expect(existsSync(inHome('despite-loss'))).toBe(true);
+  });
+
+  test('instructions and tool limits outlast a summary of the conversation', async () => {
+    nextReply = () => {
+      throw new HttpFailure(400, 'Your input exceeds the context window of this model.');
+    };
+    const turn = await run('Too long', { instructions: 'Be brief.', tools: { allow: null, deny: ['Glob'] } });
+    expect(turn.failure).toBeNull();
+    expect(turn.streamed('notice')).toContain('summarized');
+    expect(sent()).toMatch(/Be brief\..*Continue if you have next steps/);
+    expect(world().model.requests.at(-1).tools).not.toContain('glob');
+  });
+
+  test('a long wait that the provider names is left to zsw', async () => {
+    nextReply = () => {
+      throw new HttpFailure(429, 'Rate limit reached', { headers: { 'retry-after': 3600 } });
+    };
+    const inAnHour = Date.now() + 3_600_000;
+    const turn = await run('«say Later»');
+    expect(turn.failure).toMatchObject({ code: 'rate_limited' });
+    expect(turn.retryAt).toBeGreaterThanOrEqual(inAnHour);
+    expect(await run('Go on «say Back»', { session: turn.session() })).toMatchObject({ text: 'Back', failure: null });
   });
 
   test('every file of a patch is checked', async () => {
@@ -141,4 +181,6 @@ conformance(opencode, (world) => {
     });
     expect(world().model.requests).toHaveLength(before);
   });
-});
+}
+
+conformance(opencode, ownTests, { script });

@@ -8,10 +8,25 @@ const RETRY_AT_ONCE = `export const retryAtOnce = async () => ({
   async config({ provider }) {
     provider.mock.options.fetch = async (...request) => {
       const { body, status, headers } = await fetch(...request);
-      return new Response(body, { status, headers: [...headers, ['retry-after-ms', '1']] });
+      return new Response(body, { status, headers: [...headers, ['retry-after-ms', headers.has('retry-after') ? '' : '1']] });
     };
   },
 });`;
+
+/** While `~/lossy` exists, OpenCode loses ACP's answers to its requests, and any POST that may reuse a connection. */
+const LOSSY = `import { existsSync } from 'node:fs';
+const send = fetch;
+globalThis.fetch = (request, options) => {
+  const isAtRisk = request.method === 'POST' && (options?.keepalive !== false || /permission.*reply/.test(request.url));
+  return isAtRisk && existsSync(process.env.HOME + '/lossy') ? Promise.reject(new Error('ECONNRESET')) : send(request, options);
+};
+export const lossy = async () => ({});`;
+
+/** As after a first use. Otherwise OpenCode tries to install this package for each directory that it opens. */
+const INSTALLED = {
+  '.config/opencode/node_modules/.keep': '',
+  '.config/opencode/package-lock.json': { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } },
+};
 
 export const opencode: EngineSetup = {
   id: 'opencode',
@@ -20,6 +35,8 @@ export const opencode: EngineSetup = {
     const models = { m1: { cost: { input: 1, output: 2 } }, m2: {}, 'gpt-5-codex': {} };
     const options = { baseURL: `${url}/v1`, apiKey: 'dummy-key-for-tests' };
     home.write({
+      ...INSTALLED,
+      '.config/opencode/plugin/lossy.js': LOSSY,
       '.config/opencode/plugin/retry.js': RETRY_AT_ONCE,
       '.config/opencode/opencode.json': {
         $schema: 'https://opencode.ai/config.json',

@@ -1,1 +1,1 @@
-export { zswPlugin } from '../engines/opencode/plugin.ts';
+export { zswPlugin } from '../engines/opencode/plugin/index.ts';

@@ -1,11 +1,10 @@
-import type { StopReason } from '@agentclientprotocol/sdk';
 import { type Failure, toFailure } from '../../contract/index.ts';
 import { redact } from '../../system/redactor.ts';
 import { cutOff, modelFailure } from '../shared/models/failures.ts';
 
 const AUTH_REQUIRED = -32000;
 
-export function stopFailure(model: string, reason: StopReason): Failure | null {
+export function stopFailure(model: string, reason: string): Failure | null {
   if (reason === 'end_turn') return null;
   if (reason === 'max_tokens') return cutOff(model);
   return {

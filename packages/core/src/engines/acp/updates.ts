@@ -1,6 +1,7 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { EngineEvent } from '../engine.ts';
 import { subjectOf } from '../shared/tools/subject.ts';
+import { textOf } from '../shared/turns/text-parts.ts';
 
 interface Call {
   name: string;
@@ -9,10 +10,11 @@ interface Call {
   state: 'pending' | 'running' | 'ended';
 }
 
-const outputOf = ({ content }: ToolCallUpdate): string =>
-  (content ?? [])
-    .flatMap((part) => (part.type === 'content' && part.content.type === 'text' ? part.content.text : []))
-    .join('\n');
+/** An agent need not give its raw output as content too. */
+function outputOf({ content, rawOutput }: ToolCallUpdate): string {
+  const text = textOf((content ?? []).flatMap((part) => (part.type === 'content' ? part.content : [])));
+  return text || (typeof rawOutput === 'string' ? rawOutput : '');
+}
 
 /** Turns one turn's session updates into events. */
 export class Updates {
@@ -37,6 +39,10 @@ export class Updates {
         if (update.content.type === 'text') this.#emit({ type: 'thinking', delta: update.content.text });
         break;
       case 'tool_call':
+        // Some providers number their calls afresh in each reply.
+        if (this.#calls.get(update.toolCallId)?.state === 'ended') this.#calls.delete(update.toolCallId);
+        this.#advance(update);
+        break;
       case 'tool_call_update':
         this.#advance(update);
         break;
@@ -73,13 +79,14 @@ export class Updates {
     call.name ||= update.kind === 'execute' ? 'bash' : (update.name ?? update.title ?? update.kind ?? 'tool');
     // A field that is null has not changed.
     const changes = Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null));
-    const { status, rawInput: input, locations } = Object.assign(call.known, changes);
+    const { status, rawInput: input, locations, title } = Object.assign(call.known, changes);
     if (!status || status === 'pending') return;
 
     if (call.state === 'pending') {
       call.state = 'running';
       this.#messageId = null;
-      const subject = subjectOf(input) || (locations?.[0]?.path ?? '');
+      const described = call.name === 'bash' ? title : locations?.[0]?.path;
+      const subject = subjectOf(input) || (described ?? '');
       this.#emit({ type: 'tool-start', callId, name: call.name, subject, input });
       call.shown.resolve();
     }

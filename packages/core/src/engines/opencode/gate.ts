@@ -1,93 +1,69 @@
 import { resolve } from 'node:path';
-import { type Failure, type Usage, ZswError } from '../../contract/index.ts';
-import { unlessAborted } from '../../system/abort.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ZswError } from '../../contract/index.ts';
 import type { ToolUse } from '../../system/guard.ts';
-import { redact, secretsIn } from '../../system/redactor.ts';
+import { secretsIn } from '../../system/redactor.ts';
 import { Updates } from '../acp/updates.ts';
 import type { EngineEvent } from '../engine.ts';
-import { classifyModelError, readableError } from '../shared/models/errors.ts';
-import { outOfTurns } from '../shared/models/failures.ts';
 import { toolPolicy } from '../shared/tools/limits.ts';
 import { runAndReport } from '../shared/tools/shell.ts';
 import type { ToolResult } from '../shared/tools/tool-result.ts';
 import { projectInstructions } from '../shared/turns/project-instructions.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
 import { withTerminal } from '../shared/turns/terminal-view.ts';
-import type { Step, ToolCall, TurnCalls } from './protocol.ts';
+import { Progress } from './progress.ts';
+import type { Briefing, ToolCall, TurnCalls } from './protocol.ts';
 import { hiddenTools, isPermitted, usesOf } from './tools.ts';
+
+/** A command's output belongs after its call in the transcript, but it runs even if ACP never shows the call. */
+const WAIT_TO_BE_SHOWN_MS = 5000;
 
 /** The message goes to the model. */
 const refusal = (message: string): ZswError => new ZswError('access_denied', message, '');
-
-/** OpenCode reports a cost of zero for a model without a price. */
-const usageOf = ({ cost, tokens: { input, output, reasoning, cache } }: Step): Usage => ({
-  inputTokens: input,
-  outputTokens: output + reasoning,
-  totalTokens: input + output + reasoning + cache.read + cache.write,
-  cost: cost || null,
-});
 
 type Agent = Omit<Supervised, 'runner' | 'prompt' | 'session' | 'fork' | 'schema'>;
 
 /** Answers the plugin for one turn, or for as long as the user has taken over. */
 export class Gate implements TurnCalls {
-  /** The turn's own session, once it is open. There is none in OpenCode's interface. */
-  session = '';
-  /** Set if zsw itself ended the turn. */
-  failure: Failure | null = null;
-  /** The HTTP status of the error that ended it. */
-  status: number | null = null;
   readonly updates: Updates;
-  readonly secrets: Set<string>;
+  readonly progress: Progress;
   readonly #turn: Agent;
   readonly #emit: (event: EngineEvent) => void;
   /** By call. */
   readonly #stops = new Map<string, AbortController>();
-  /** Messages that the model has not seen yet. The first of a turn is its prompt. */
-  readonly #unseen: string[] = [];
-  /** The text before these may still be on its way, and they would cut it in two. */
-  readonly #closingSteps: Step[] = [];
-  #admitted = Promise.withResolvers<void>();
-  #promptSeen = false;
-  #steps = 0;
+  #briefing: Promise<Briefing> | undefined;
 
   constructor(turn: Agent) {
     this.#turn = turn;
     this.#emit = withTerminal(turn.emit, 'commands');
     this.updates = new Updates(this.#emit);
-    this.secrets = new Set(secretsIn(turn.env));
+    this.progress = new Progress(turn, secretsIn(turn.env), this.#emit);
   }
 
-  /** Settles when OpenCode next takes a message in. */
-  get admitted(): Promise<void> {
-    return this.#admitted.promise;
-  }
-
-  async admit(session: string, messageId: string, files: string[]) {
-    const { instructions, projectTrusted, tools } = this.#turn;
+  async admit(session: string, messageId: string, files: string[]): Promise<void> {
     for (const path of files) await this.#check({ action: 'read', path });
-    if (session === this.session) {
-      this.#unseen.push(messageId);
-      this.#admitted.resolve();
-      this.#admitted = Promise.withResolvers();
-    }
-    const notes = projectTrusted ? [] : await projectInstructions(this.#turn, ['AGENTS.md', 'CLAUDE.md']);
-    const system = [...notes, instructions].filter(Boolean).join('\n\n');
-    return { system, hidden: hiddenTools(tools) };
+    this.progress.admit(session, messageId);
+  }
+
+  briefing(): Promise<Briefing> {
+    const { instructions, projectTrusted, tools } = this.#turn;
+    this.#briefing ??= (async () => {
+      const notes = projectTrusted ? [] : await projectInstructions(this.#turn, ['AGENTS.md', 'CLAUDE.md']);
+      return { system: [...notes, instructions].filter(Boolean).join('\n\n'), hidden: hiddenTools(tools) };
+    })();
+    return this.#briefing;
   }
 
   calling(session: string, messageId: string, keys: string[]): void {
-    for (const key of keys) this.secrets.add(key);
-    if (session !== this.session) return;
-    const { maxTurns } = this.#turn;
-    if (maxTurns !== null && this.#steps >= maxTurns) {
-      this.failure = outOfTurns(maxTurns);
-      throw ZswError.from(this.failure);
-    }
-    for (const _seen of this.#unseen.splice(0, this.#unseen.indexOf(messageId) + 1)) {
-      this.#emit(this.#promptSeen ? { type: 'steered' } : { type: 'session', session });
-      this.#promptSeen = true;
-    }
+    this.progress.calling(session, messageId, keys);
+  }
+
+  hear(session: string, event: unknown): void {
+    this.progress.hear(session, event);
+  }
+
+  stuck(): void {
+    this.progress.stuck();
   }
 
   async checkTool(_session: string, call: ToolCall): Promise<void> {
@@ -96,11 +72,13 @@ export class Gate implements TurnCalls {
   }
 
   async runCommand(session: string, { callId, args, directory }: ToolCall): Promise<string> {
-    const command = `${args.command}`;
-    const refused = toolPolicy(this.#turn.tools).refuseCommand(command);
+    const { command } = args;
+    const refused = typeof command === 'string' && toolPolicy(this.#turn.tools).refuseCommand(command);
     if (refused) throw refusal(refused);
     const signal = this.#signalFor(callId);
-    if (session === this.session) await unlessAborted(this.updates.shown(callId), signal);
+    if (session === this.progress.session) {
+      await Promise.race([this.updates.shown(callId), delay(WAIT_TO_BE_SHOWN_MS, null, { signal, ref: false })]);
+    }
 
     const { text, failed } = await runAndReport(this.#turn.guard, {
       command,
@@ -120,27 +98,6 @@ export class Gate implements TurnCalls {
 
   stopCall(_session: string, callId: string): void {
     this.#stops.get(callId)?.abort();
-  }
-
-  stepEnded(session: string, step: Step): void {
-    const isOwn = session === this.session;
-    if (isOwn) this.#steps++;
-    if (isOwn && step.reason !== 'tool-calls') this.#closingSteps.push(step);
-    else this.#emit({ type: 'usage', usage: usageOf(step) });
-  }
-
-  retrying(_session: string, error: string, at: number): void {
-    const reason = readableError(redact(error, [...this.secrets]));
-    const rateLimited = classifyModelError(error) === 'rate_limited';
-    this.#emit({ type: 'retry', reason, delayMs: Math.max(0, at - Date.now()), rateLimited });
-  }
-
-  failed(session: string, status: number | null): void {
-    if (session === this.session) this.status ??= status;
-  }
-
-  end(): void {
-    for (const step of this.#closingSteps) this.#emit({ type: 'usage', usage: usageOf(step) });
   }
 
   #signalFor(callId: string): AbortSignal {

@@ -15,11 +15,12 @@ import { namedModel, pickModel } from '../shared/models/names.ts';
 import { type Lease, ProcessPool } from '../shared/processes/process-pool.ts';
 import { Program } from '../shared/processes/program.ts';
 import { toolPolicy } from '../shared/tools/limits.ts';
+import { HOW_TO_LOG_IN } from './progress.ts';
 import { type Equipment, PLAIN } from './protocol.ts';
 import { OpenCodeServer } from './server.ts';
 import { environmentOf, withEquipment, withUsefulTrust } from './settings.ts';
 import { openInterface } from './take-over.ts';
-import { HOW_TO_LOG_IN, runTurn } from './turn.ts';
+import { runTurn } from './turn.ts';
 
 export class OpenCodeEngine implements Engine {
   readonly id = 'opencode';
@@ -55,7 +56,7 @@ export class OpenCodeEngine implements Engine {
       .models()
       .catch((error) => Promise.reject(ZswError.from(requestFailure('OpenCode', error, HOW_TO_LOG_IN, secretsIn(env)))))
       .finally(release);
-    const models = (offered?.choices ?? []).map(({ value }) => namedModel(value, value === offered?.current));
+    const models = (offered?.choices ?? []).map((name) => namedModel(name, name === offered?.current));
     return { engine: this.id, models, providers: [] };
   }
 

@@ -3,6 +3,8 @@ import type { ToolResult } from '../shared/tools/tool-result.ts';
 
 /** Where the plugin finds the host. */
 export const SOCKET_VARIABLE = 'ZSW_PLUGIN_SOCKET';
+/** Set for turns, and not for OpenCode's interface, where the user answers its requests. */
+export const UNATTENDED_VARIABLE = 'ZSW_UNATTENDED';
 
 /** What OpenCode fixes as it opens a directory. Only agents that agree on it share a process. */
 export interface Equipment {
@@ -22,25 +24,30 @@ export interface ToolCall {
   servers: string[];
 }
 
-export interface Step {
-  reason: string;
-  cost: number;
-  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+/** What each message to the model carries: an addition to the system prompt, and the tools to leave out. */
+export interface Briefing {
+  system: string;
+  hidden: string[];
 }
+
+/** The events, and the kinds of message part, that the plugin passes on. */
+export const PROGRESS_EVENTS = ['session.status', 'session.error', 'session.compacted', 'step-finish', 'text'];
 
 /** What the plugin asks of a turn. `session` is the turn's own, or that of one of its subagents. */
 export interface TurnCalls {
   /** A user's message is about to be saved. `files` are those that OpenCode has read into it. */
-  admit(session: string, messageId: string, files: string[]): Promise<{ system: string; hidden: string[] }>;
+  admit(session: string, messageId: string, files: string[]): Promise<void>;
+  briefing(session: string): Promise<Briefing>;
   /** The model is about to be called, on the conversation up to this message. */
   calling(session: string, messageId: string, keys: string[]): void;
   checkTool(session: string, call: ToolCall): Promise<void>;
   runCommand(session: string, call: ToolCall): Promise<string>;
   callPlugin(session: string, call: ToolCall): Promise<ToolResult>;
   stopCall(session: string, callId: string): void;
-  stepEnded(session: string, step: Step): void;
-  retrying(session: string, reason: string, at: number): void;
-  failed(session: string, status: number | null): void;
+  /** One of `PROGRESS_EVENTS`, as OpenCode gave it. */
+  hear(session: string, event: unknown): void;
+  /** OpenCode waits for something that will not come. */
+  stuck(session: string): void;
 }
 
 /** A call that throws stops what OpenCode was about to do. */
@@ -59,4 +66,6 @@ export interface PluginCalls {
   moveSession(directory: string, session: string): Promise<boolean>;
   /** Frees what OpenCode holds for a directory. */
   dispose(directory: string): Promise<void>;
+  /** Makes a directory that was disposed of safe to work in again. */
+  reopen(directory: string): Promise<void>;
 }

@@ -2,16 +2,27 @@ import type { Environment } from '../../contract/index.ts';
 import { AcpAgent, type OpenSession } from '../acp/agent.ts';
 import { EngineProcess } from '../shared/processes/engine-process.ts';
 import { type Launcher, launchOnPipes } from '../shared/processes/launchers.ts';
+import { withDirectLoopback } from '../shared/processes/loopback.ts';
 import { PluginLink } from './plugin-link.ts';
+import { UNATTENDED_VARIABLE } from './protocol.ts';
 
 /** OpenCode takes about a second to open a directory, and then holds 75 MB and that project's settings. */
 const IDLE_DIRECTORY_MS = 15_000;
 const NOWHERE = '/';
+/** Its server is for its own use, whatever address the user's settings name for `opencode serve`. */
+const ARGS = ['acp', '--hostname', '127.0.0.1', '--port', '0'];
+/** Nobody is there to answer a question, and a turn would end without waiting for a subagent in the background. */
+const UNATTENDED = {
+  [UNATTENDED_VARIABLE]: '1',
+  OPENCODE_ENABLE_QUESTION_TOOL: '0',
+  OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: '0',
+};
 
 interface Directory {
   users: number;
   timer?: NodeJS.Timeout;
-  disposed?: Promise<unknown>;
+  /** The latest of the calls that dispose of it and open it again, each of which waits for the one before. */
+  changed?: Promise<unknown>;
 }
 
 /** One `opencode acp` process for many sessions, with zsw's plugin in it. */
@@ -23,8 +34,10 @@ export class OpenCodeServer extends EngineProcess {
 
   constructor(env: Environment, file: string) {
     const link = new PluginLink();
-    const launch: Launcher = async (marked, onOutput) =>
-      launchOnPipes({ file, args: ['acp'] }, NOWHERE)(await link.environment(marked), onOutput);
+    const launch: Launcher = async (marked, onOutput) => {
+      const linked = await link.environment({ ...withDirectLoopback(marked), ...UNATTENDED });
+      return launchOnPipes({ file, args: ARGS }, NOWHERE)(linked, onOutput);
+    };
     super(launch, env);
     this.link = link;
     void this.gone.then(() => link.close());
@@ -46,12 +59,17 @@ export class OpenCodeServer extends EngineProcess {
     this.#directories.set(cwd, directory);
     clearTimeout(directory.timer);
     directory.users++;
+    const change = (call: 'dispose' | 'reopen') => {
+      directory.changed = Promise.resolve(directory.changed)
+        .then(() => this.link.plugin[call](cwd))
+        .catch(() => {});
+      return directory.changed;
+    };
     try {
-      await directory.disposed;
+      if (directory.changed) await change('reopen');
       return await work();
     } finally {
-      const dispose = () => (directory.disposed = Promise.try(() => this.link.plugin.dispose(cwd)).catch(() => {}));
-      if (--directory.users === 0) directory.timer = setTimeout(dispose, IDLE_DIRECTORY_MS).unref();
+      if (--directory.users === 0) directory.timer = setTimeout(() => change('dispose'), IDLE_DIRECTORY_MS).unref();
     }
   }
 
