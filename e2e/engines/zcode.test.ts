@@ -42,6 +42,11 @@ conformance(zcode, (world) => {
     expect(userTexts(lastRequest())[0]).toMatch(/^Task: \/logout/);
   });
 
+  test('a prompt that the server takes and then drops fails the turn', async () => {
+    const env = { ...world().home.env, ZCODE_STAND_IN_REJECTS: '1' };
+    expect((await run('«say Done»', { runner: 'appserver', env })).failure).toMatchObject({ code: 'model_failed' });
+  });
+
   test.each([
     [{ allow: ['Read'], deny: [] }],
     [{ allow: null, deny: ['Bash(git push:*)'] }],

@@ -40,8 +40,10 @@ async function callModel(messages, tools, usage, emit) {
       if (content) emit('model.streaming', { kind: 'text_delta', delta: content });
       reply.content += content ?? '';
       reply.tool_calls.push(...tool_calls);
-      usage.inputTokens += used?.prompt_tokens ?? 0;
-      usage.outputTokens += used?.completion_tokens ?? 0;
+      if (!used) continue;
+      const ofCall = { inputTokens: used.prompt_tokens, outputTokens: used.completion_tokens };
+      emit('session.updated', { content: reply.content, stopReason: choices[0].finish_reason, usage: ofCall });
+      for (const name in ofCall) usage[name] += ofCall[name];
     }
   }
   return reply;
@@ -96,7 +98,12 @@ function serve() {
       subscribed = true;
       return {};
     },
-    'session/send': ({ sessionId, content }) => void runTurn(sessionId, content, denied, deliver) ?? { accepted: true },
+    'session/send': ({ sessionId, content }) => {
+      if (env.ZCODE_STAND_IN_REJECTS)
+        print({ method: 'state.updated', params: { sessionId, reason: 'prompt_failed' } });
+      else void runTurn(sessionId, content, denied, deliver);
+      return { accepted: true };
+    },
   };
   createInterface({ input: process.stdin })
     .on('close', () => process.exit())

@@ -6,8 +6,7 @@ import { EngineProcess } from '../shared/processes/engine-process.ts';
 import { type Call, openJsonRpc } from '../shared/processes/json-rpc.ts';
 import { launchOnPipes } from '../shared/processes/launchers.ts';
 import type { Starter } from '../shared/sandboxed/whole-engine.ts';
-import type { SessionEvent } from './events.ts';
-import type { Job } from './one-shot.ts';
+import type { Job } from './job.ts';
 import { selectionOf } from './settings.ts';
 
 export const APP_SERVER = ['app-server', '--stdio'];
@@ -20,9 +19,9 @@ const ANSWERS = new Map<string, object>([
   ['interaction/requestPermission', { decision: 'deny' }],
 ]);
 
-const openProtocol = (process: EngineProcess, onEvent: (event: SessionEvent) => void): Call =>
-  openJsonRpc<SessionEvent>(process, {
-    notify: ({ method, params }) => method === 'session/event' && params && onEvent(params),
+const openProtocol = (process: EngineProcess, hear: (method: string, params?: { reason?: unknown }) => void): Call =>
+  openJsonRpc<{ reason?: unknown }>(process, {
+    notify: ({ method, params }) => hear(method, params),
     answer: async ({ method }) => ANSWERS.get(method),
     refusal: (method, reason) =>
       new ZswError('model_failed', `zcode refused ${method}: ${reason}`, 'Use --runner spawn.'),
@@ -46,8 +45,12 @@ export function runOnAppServer(
 ): Promise<TurnOutcome> {
   return start.onPipes(launch(APP_SERVER), needs, async (process) => {
     const ended = Promise.withResolvers<TurnOutcome>();
-    const request = openProtocol(process, (event) => {
-      events.receive(event);
+    const request = openProtocol(process, (method, params) => {
+      if (method === 'session/event') events.receive(params);
+      // Of a prompt that fails before it has become a turn, this is the only sign.
+      if (method === 'state.updated' && params?.reason === 'prompt_failed' && !events.outcome) {
+        events.fail('zcode could not start the turn');
+      }
       if (events.outcome) ended.resolve(events.outcome);
     });
     const workspace = { workspacePath: turn.cwd, workspaceKey: turn.cwd };

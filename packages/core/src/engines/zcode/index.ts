@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import {
   type EngineCapabilities,
   type EngineLogin,
@@ -8,32 +8,18 @@ import {
   type ModelCatalog,
   ZswError,
 } from '../../contract/index.ts';
-import { type Launch, nodeLaunch } from '../../system/node.ts';
 import { markedEnv } from '../../system/processes.ts';
 import { pathOutsideProject } from '../../system/search-path.ts';
-import type { Engine, Probe, RunningTurn, ToolLimits, Turn, TurnOutcome } from '../engine.ts';
+import type { Engine, Probe, RunningTurn, ToolLimits, Turn } from '../engine.ts';
 import { BARE, LOGIN_UNKNOWN } from '../shared/capabilities.ts';
 import { meansDefault, namedModel } from '../shared/models/names.ts';
 import { Program, versionOf } from '../shared/processes/program.ts';
-import { needsOf, promptWithInstructions, runWhole, type Starter } from '../shared/sandboxed/whole-engine.ts';
-import { asPlainPrompt } from '../shared/turns/plain-prompt.ts';
-import { APP_SERVER, hasAppServer, runOnAppServer } from './app-server.ts';
-import { SessionEvents } from './events.ts';
-import { runOneShot } from './one-shot.ts';
-import { projectSettingsFile, selectionOf, ZcodeSettings } from './settings.ts';
+import { APP_SERVER, hasAppServer } from './app-server.ts';
+import { selectionOf, ZcodeSettings } from './settings.ts';
 import { deniedTools } from './tools.ts';
+import { launchOf, runTurn } from './turn.ts';
 
 const HOW_TO_INSTALL = 'Install ZCode, and set ZSW_ZCODE_CLI to the full path of its zcode.cjs or its executable.';
-
-const launchOf = (file: string, args: string[], env: Environment): Launch =>
-  /\.[cm]?js$/.test(file) ? nodeLaunch(file, args, env) : { file, args, env };
-
-/** A run's sessions, logs and plugins are its own, so that nothing an agent leaves there reaches another zcode. */
-const storageIn = (folder: string): Environment => ({
-  ZCODE_STORAGE_DIR: folder,
-  ZCODE_SESSION_DB_PATH: join(folder, 'cli/db/db.sqlite'),
-  ZCODE_LOG_DIR: join(folder, 'cli/log'),
-});
 
 export class ZcodeEngine implements Engine {
   readonly id = 'zcode';
@@ -102,42 +88,10 @@ export class ZcodeEngine implements Engine {
   }
 
   startTurn(turn: Turn): RunningTurn {
-    let events: SessionEvents | undefined;
-    const work = async (start: Starter): Promise<TurnOutcome> => {
-      const own = new ZcodeSettings(turn.env);
-      events = new SessionEvents(turn, own.keys);
-      return this.#run(start, turn, own, events);
-    };
-    return runWhole(turn, work, () => events?.text ?? '');
+    return runTurn(turn, this.#settings(), () => this.#require(turn.env, turn.cwd));
   }
 
   async close(): Promise<void> {}
-
-  async #run(start: Starter, turn: Turn, own: ZcodeSettings, events: SessionEvents): Promise<TurnOutcome> {
-    const untrusted = !turn.projectTrusted && projectSettingsFile(turn.cwd);
-    if (untrusted) {
-      const message = `zcode would load ${untrusted}, and this project is not trusted.`;
-      throw new ZswError('not_trusted', message, 'Read that file and run `zsw trust`, or choose another engine.');
-    }
-    const file = this.#require(turn.env, turn.cwd);
-    const denied = deniedTools(turn.tools);
-    const storage = join(turn.stateDir, 'zcode');
-    const { state, passEnv } = needsOf(this.#settings());
-    const needs = {
-      state: [storage, own.accountFolder, ...state],
-      settings: own.files,
-      passEnv: [...passEnv, ...Object.keys(turn.env).filter((name) => name.startsWith('ZCODE_'))],
-    };
-    const providers = turn.model === own.defaultModel ? null : own.copyWithDefault(turn.model);
-    const env = { ...storageIn(storage), ...(providers && { ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: providers }) };
-    const launch = (args: string[]) => launchOf(file, args, env);
-    const job = { turn, prompt: asPlainPrompt(promptWithInstructions(turn)), denied, launch, needs, events };
-    try {
-      return await (turn.runner === 'spawn' ? runOneShot : runOnAppServer)(start, job);
-    } finally {
-      if (providers) rmSync(dirname(providers), { recursive: true, force: true });
-    }
-  }
 
   #require(env: Environment, cwd?: string): string {
     const file = env.ZSW_ZCODE_CLI ? this.locate(env) : this.#program.require(env, cwd);

@@ -1,22 +1,11 @@
 import split from 'split2';
-import type { EngineNeeds } from '../../system/guard.ts';
-import type { Launch } from '../../system/node.ts';
-import type { Turn, TurnOutcome } from '../engine.ts';
+import type { TurnOutcome } from '../engine.ts';
 import { hearLine } from '../shared/processes/json-line.ts';
 import { exitFailure, type Starter } from '../shared/sandboxed/whole-engine.ts';
-import { HOW_TO_LOG_IN, type SessionEvent, type SessionEvents } from './events.ts';
+import { HOW_TO_LOG_IN } from './events.ts';
+import type { Job } from './job.ts';
 
 const DIAGNOSTICS_LENGTH = 4000;
-
-/** One turn, ready for either runner. */
-export interface Job {
-  turn: Turn;
-  prompt: string;
-  denied: string[];
-  launch(args: string[]): Launch;
-  needs: EngineNeeds;
-  events: SessionEvents;
-}
 
 /** The sandbox stands in for zcode's approvals, which one-shot mode could only deny. */
 export async function runOneShot(
@@ -32,7 +21,7 @@ export async function runOneShot(
   let diagnostics = '';
   // A terminal mixes standard error in with the events.
   const lines = split(/\r?\n/, (line: string) => {
-    if (hearLine<SessionEvent>(line, (event) => events.receive(event))) return;
+    if (hearLine(line, (event) => events.receive(event))) return;
     const text = events.withoutKeys(line);
     diagnostics = `${diagnostics}\n${text}`.slice(-DIAGNOSTICS_LENGTH);
     turn.emit({ type: 'terminal', text: `${text}\r\n` });

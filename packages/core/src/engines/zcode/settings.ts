@@ -5,7 +5,7 @@ import { readTextIfPresent } from '../../system/files.ts';
 import { makeFolder } from '../../system/folders.ts';
 import { homeOf } from '../../system/home.ts';
 import { foldersDownTo } from '../../system/project.ts';
-import { OWN_MODEL } from '../shared/models/names.ts';
+import { OWN_MODEL, splitModel } from '../shared/models/names.ts';
 
 interface Selection {
   providerId: string;
@@ -30,8 +30,8 @@ const NO_PROVIDERS = {
 };
 
 export function selectionOf(model: string): Selection | undefined {
-  const slash = model.indexOf('/');
-  return slash < 0 ? undefined : { providerId: model.slice(0, slash), modelId: model.slice(slash + 1) };
+  const { provider, id } = splitModel(model);
+  return id ? { providerId: provider, modelId: id } : undefined;
 }
 
 /** The user's own zcode settings, as they are now. */
