@@ -13,6 +13,8 @@ const EXTENSION = `export default (pi) => {
   });
   stuck('ignore_stop', () => new Promise(() => {}));
   stuck('block_thread', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
+  tool('give_nothing', async () => ({ content: null }));
+  tool('abort', async (_id, _input, _signal, _update, context) => (context.abort(), { content: [], terminate: true }));
   tool('crash', () => new Promise(() => setTimeout(() => { throw new Error('Broke with ' + process.env.MY_API_KEY); })));
 };`;
 
@@ -44,6 +46,18 @@ describe.each(['appserver', 'spawn'])('pi on the %s runner', (runner) => {
     expect((await turn.outcome).failure).toBeNull();
     expect(isAlive(pid)).toBe(false);
   });
+
+  test.runIf(runner === 'appserver')(
+    "goes on after an extension's empty result, and does not call its abort a success",
+    async () => {
+      const trusted = { projectTrusted: true };
+      expect(await world.run('«call give_nothing {}»«say Done»', trusted)).toMatchObject({
+        text: 'Done',
+        failure: null,
+      });
+      expect((await world.run('«call abort {}»«say Done»', trusted)).failure?.message).toContain('extension stopped');
+    },
+  );
 
   test("ends a stopped command's tree, even without its environment, and spares another run's", async () => {
     const other = world.start('«run echo $$; sleep 100»');

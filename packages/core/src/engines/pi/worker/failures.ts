@@ -13,6 +13,12 @@ export async function withoutKeys(text: string, model: Model, modelRuntime: Mode
   return redact(text, [auth?.apiKey ?? '', ...headers, ...secretsIn(process.env)]);
 }
 
+export const STOPPED_BY_EXTENSION: Failure = {
+  code: 'engine_failed',
+  message: 'A pi extension stopped the agent before it had finished.',
+  remedy: 'Tell the agent to continue, or check the extensions in your pi configuration.',
+};
+
 /** Why a turn that ended on this reply did not succeed, or null. */
 export function replyFailure(model: Model, reply: Reply | undefined): Failure | null {
   if (reply?.stopReason === 'stop' || reply?.stopReason === 'toolUse') return null;

@@ -12,6 +12,7 @@ import type {
 import { ZswError } from '../../../contract/errors.ts';
 import type { Guard } from '../../../system/guard.ts';
 import type { EngineEvent } from '../../engine.ts';
+import { splitModel } from '../../shared/models/names.ts';
 import { toolPolicy } from '../../shared/tools/limits.ts';
 import type { SessionRequest, TurnHost } from '../protocol.ts';
 import { createBashTool } from './bash-tool.ts';
@@ -68,8 +69,8 @@ export async function createSession(
 ): Promise<CreateAgentSessionRuntimeResult & { model: Model }> {
   const { cwd, tools, schema, instructions } = request;
   const { modelRuntime, settingsManager, loader, extensions } = await loadResources(cwd, request.projectTrusted);
-  const [provider = '', ...id] = request.model.split('/');
-  const model = modelRuntime.getModel(provider, id.join('/'));
+  const { provider, id } = splitModel(request.model);
+  const model = modelRuntime.getModel(provider, id);
   if (!model) {
     checkModelFiles(modelRuntime);
     throw new ZswError(

@@ -6,7 +6,7 @@ import { classifyModelError, retryAfter } from '../../shared/models/errors.ts';
 import { outOfTurns } from '../../shared/models/failures.ts';
 import { textOf } from '../../shared/turns/text-parts.ts';
 import type { TurnHost, TurnRequest } from '../protocol.ts';
-import { replyFailure } from './failures.ts';
+import { replyFailure, STOPPED_BY_EXTENSION } from './failures.ts';
 import { closeSession, openSession } from './open-session.ts';
 import type { Message, Reply } from './sdk.ts';
 import { ANSWER_TOOL } from './tools.ts';
@@ -118,6 +118,7 @@ export class SessionTurn {
   #observe(event: AgentSessionEvent, session: AgentSession): void {
     // A stop that came while pi was still preparing the prompt found nothing to abort.
     if (event.type === 'agent_start' && this.#state === 'aborted') void session.abort();
+    if (event.type === 'agent_settled' && event.aborted) this.#failure ??= STOPPED_BY_EXTENSION;
     if (event.type === 'message_end') this.#noteMessage(event.message, session);
     if (event.type === 'auto_retry_start' && this.#isTooSoon(event)) {
       // pi's own retries ignore the header. It begins to wait only after this event.

@@ -2,19 +2,25 @@ import type { AgentSessionEvent } from '@earendil-works/pi-coding-agent';
 import type { EngineEvent } from '../../engine.ts';
 import { retryEvent } from '../../shared/models/failures.ts';
 import { subjectOf } from '../../shared/tools/subject.ts';
+import { SUMMARIZED } from '../../shared/turns/notices.ts';
 import { textOf } from '../../shared/turns/text-parts.ts';
 import type { Reply } from './sdk.ts';
 
+// Nothing checks what an extension's tool or provider gives, and a listener that throws would end the turn.
+
+const amount = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
+
 /** pi reports a cost of zero both for a model without a price and for a server that counts no tokens. */
-const usageEvent = ({ input, output, cacheRead, cacheWrite, cost }: Reply['usage']): EngineEvent => ({
-  type: 'usage',
-  usage: {
-    inputTokens: input,
-    outputTokens: output,
-    totalTokens: input + output + cacheRead + cacheWrite,
-    cost: cost.total || null,
-  },
-});
+function usageEvent(usage: Partial<Reply['usage']> | undefined): EngineEvent {
+  const [inputTokens, outputTokens] = [amount(usage?.input), amount(usage?.output)];
+  const totalTokens = inputTokens + outputTokens + amount(usage?.cacheRead) + amount(usage?.cacheWrite);
+  return { type: 'usage', usage: { inputTokens, outputTokens, totalTokens, cost: amount(usage?.cost?.total) || null } };
+}
+
+const outputOf = (content: unknown): string =>
+  typeof content === 'string'
+    ? content
+    : textOf([content].flat().filter((part) => typeof Object(part).text === 'string') as { type: string }[]);
 
 export const didFail = ({ stopReason }: Reply): boolean => stopReason === 'error' || stopReason === 'aborted';
 
@@ -30,7 +36,7 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
       if (message.role === 'toolResult' && message.usage) return [usageEvent(message.usage)];
       if (message.role !== 'assistant') return [];
       // A call that was refused outright cost nothing, and must not make the run's cost unknown.
-      const wasRefused = didFail(message) && message.usage.totalTokens === 0 && message.content.length === 0;
+      const wasRefused = didFail(message) && !message.usage?.totalTokens && message.content.length === 0;
       return wasRefused ? [] : [usageEvent(message.usage)];
     }
     case 'tool_execution_start': {
@@ -39,7 +45,7 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
     }
     case 'tool_execution_end':
       return [
-        { type: 'tool-end', callId: event.toolCallId, output: textOf(event.result.content), failed: event.isError },
+        { type: 'tool-end', callId: event.toolCallId, output: outputOf(event.result?.content), failed: event.isError },
       ];
     case 'auto_retry_start':
     case 'summarization_retry_scheduled':
@@ -47,14 +53,9 @@ export function translate(event: AgentSessionEvent): EngineEvent[] {
     case 'entry_appended':
       // Calls outside the conversation, such as those that keep a prompt cache warm.
       return event.entry.type === 'usage' ? [usageEvent(event.entry.usage)] : [];
-    case 'compaction_end': {
-      if (!event.result) return [];
-      const notice: EngineEvent = {
-        type: 'notice',
-        text: 'Earlier messages were summarized to fit the context window.',
-      };
-      return event.result.usage ? [usageEvent(event.result.usage), notice] : [notice];
-    }
+    case 'compaction_end':
+      if (!event.result) return event.errorMessage ? [{ type: 'notice', text: event.errorMessage }] : [];
+      return event.result.usage ? [usageEvent(event.result.usage), SUMMARIZED] : [SUMMARIZED];
     default:
       return [];
   }
