@@ -11,7 +11,7 @@ import { Baseline } from './baseline.ts';
 import { removeResidue } from './residue.ts';
 
 /** What is known of the files that the last run left in a worktree. */
-export interface Leavings {
+interface Leavings {
   baseline?: Baseline;
   /** The files that differed from its index when it was given back. */
   touched?: GitPath[];
