@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkDenials, toolPolicy } from './limits.ts';
+import { checkDenials, doubtsAbout, toolPolicy } from './limits.ts';
 
 const TOOLS = ['read', 'grep', 'find', 'ls', 'edit', 'write', 'bash', 'mcp__my_db__query', 'mcp__my_dbx__query'];
 const without = (...names) => TOOLS.filter((tool) => !names.includes(tool));
@@ -84,4 +84,10 @@ test.each(['Bsah', 'Wrtie', 'bahs(rm:*)', 'mcp_db'])('a denial of %s, which woul
 
 test("a denial may name any engine's tool, an MCP server or a pattern", () => {
   expect(() => checkDenials(['BASH(rm:*)', 'apply_patch', 'WebFetch', 'task', 'mcp__db', 'deploy*'])).not.toThrow();
+});
+
+test("a denial of a server that is none of the agent's plugins is doubted", () => {
+  const deny = ['mcp__Front_Desk', 'mcp__front-desk__erase', 'mcp__*__erase', 'mcp__frnt-desk__erase', 'mcp__frnt'];
+  expect(doubtsAbout(deny, ['front-desk']).map((text) => text.split('"')[1])).toEqual(deny.slice(3));
+  expect(doubtsAbout([...deny, 'Bsah'], [])).toEqual([expect.stringContaining('Bsah')]);
 });

@@ -54,11 +54,28 @@ function refuse(written: string, reason: string): never {
 const KNOWN = new Set(`${USUAL_TOOLS} ${RARER_TOOLS}`.split(' ').map((name) => readRule(name).pattern));
 
 /** The limits that name no built-in tool, no MCP server and no pattern. */
-export const unknownTools = (limits: string[]): string[] =>
+const unknownTools = (limits: string[]): string[] =>
   limits.filter((limit) => {
     const { pattern } = readRule(limit);
     return !KNOWN.has(pattern) && !/^mcp__|\*/.test(pattern);
   });
+
+/**
+ * Notices for denials that may be mistyped, but may also mean an extension's tool or a server of the engine's own.
+ * Servers are doubted only beside plugins, whose tools run without asking.
+ */
+export function doubtsAbout(deny: string[], plugins: string[]): string[] {
+  const namesOtherServer = (limit: string): boolean => {
+    const [, server] = /^mcp__([^*]+?)__/.exec(readRule(limit).pattern) ?? [];
+    return server !== undefined && plugins.length > 0 && !plugins.map(fold).includes(server);
+  };
+  return [
+    ...unknownTools(deny).map((name) => `"${name}" is denied, but no engine has a built-in tool of that name.`),
+    ...deny
+      .filter(namesOtherServer)
+      .map((name) => `"${name}" is denied, but it names none of this agent's plugins: ${plugins.join(', ')}.`),
+  ];
+}
 
 /** A mistyped denial would leave the agent the tool that was meant. */
 export function checkDenials(deny: string[]): void {

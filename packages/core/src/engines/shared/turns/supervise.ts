@@ -4,7 +4,7 @@ import { endRunProcesses } from '../../../system/processes.ts';
 import { resolveDirectory } from '../../../system/project.ts';
 import { redact, secretsIn } from '../../../system/redactor.ts';
 import type { Handover, Turn, TurnOutcome } from '../../engine.ts';
-import { unknownTools } from '../tools/limits.ts';
+import { doubtsAbout } from '../tools/limits.ts';
 import { admitPlugins, NO_PLUGINS, type PluginTools, startPlugins } from '../tools/plugins.ts';
 import { trackCommands } from './track-commands.ts';
 
@@ -36,9 +36,8 @@ export async function supervise(turn: Turn, driver: Driver): Promise<TurnOutcome
   async function run(): Promise<TurnOutcome> {
     turn.signal.throwIfAborted();
     resolveDirectory(turn.cwd);
-    for (const name of turn.session ? [] : unknownTools(turn.tools.deny)) {
-      turn.emit({ type: 'notice', text: `"${name}" is denied, but no engine has a built-in tool of that name.` });
-    }
+    const plugins = turn.plugins.map(({ name }) => name);
+    for (const text of turn.session ? [] : doubtsAbout(turn.tools.deny, plugins)) turn.emit({ type: 'notice', text });
     pluginTools = await startPlugins(turn);
     const signal = AbortSignal.any([turn.signal, over.signal]);
     const checkTool = admitPlugins(turn.guard, pluginTools, turn.access);
