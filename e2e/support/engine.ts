@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createHome, startTestModel } from '@zsw/test-kit';
 import { Guards } from '../../packages/core/src/access/index.ts';
+import { NO_ROLE } from '../../packages/core/src/agents/spec.ts';
 import { Settings } from '../../packages/core/src/contract/index.ts';
 import { Engines } from '../../packages/core/src/engines/index.ts';
 import { openStore } from '../../packages/core/src/store/index.ts';
@@ -89,12 +90,7 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
       session: null,
       fork: false,
       thinking: null,
-      instructions: null,
-      tools: { allow: null, deny: [] },
-      hideSkills: false,
-      plugins: [],
-      maxTurns: null,
-      schema: null,
+      ...NO_ROLE,
       projectTrusted: false,
       access: 'full',
       signal: stop.signal,

@@ -7,6 +7,8 @@ const REMEDY = 'Correct it, or remove the key to get the default.';
 /** A settings file's JSON. One that is missing or blank is an empty object. */
 export function readSettingsJson(file: string): unknown {
   const text = readTextIfPresent(file)?.trim();
+  // The parser would quote characters that the user's editor does not show.
+  if (text?.includes('\0')) throw new ZswError('invalid_settings', `${file} is not UTF-8 text.`, 'Save it as UTF-8.');
   try {
     return JSON.parse(text || '{}');
   } catch (error) {

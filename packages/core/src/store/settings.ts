@@ -20,6 +20,15 @@ function inheritedFrom(piFile: string): object {
   return Object.fromEntries(usable.map(([key]) => [key, values[key]]));
 }
 
+/** As everywhere else, a built-in engine may be named in any letter case. Its id is in lower case. */
+function withEngineIds(settings: Settings): Settings {
+  const engines = Object.entries(settings.engines).map(([name, engine]) => {
+    const isKept = engine.command || engine.acp || Object.hasOwn(settings.engines, name.toLowerCase());
+    return [isKept ? name : name.toLowerCase(), engine];
+  });
+  return { ...settings, engines: Object.fromEntries(engines) };
+}
+
 /** The user's config.json, read again whenever it has changed. */
 export class SettingsStore {
   readonly file: string;
@@ -37,7 +46,8 @@ export class SettingsStore {
     if (this.#cached?.stamp !== stamp) {
       const own = readSettingsJson(this.file);
       checkSettings(Settings, own, this.file);
-      this.#cached = { stamp, settings: Settings.parse({ ...inheritedFrom(this.#piFile), ...Object(own) }) };
+      const settings = Settings.parse({ ...inheritedFrom(this.#piFile), ...Object(own) });
+      this.#cached = { stamp, settings: withEngineIds(settings) };
     }
     return this.#cached.settings;
   }
