@@ -53,6 +53,7 @@ test('size and preferences are remembered', async ({ launch }) => {
   const { electron, page } = await launch();
   expect(await sizeOf(electron)).toEqual([1010, 650]);
   expect(await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('总览');
   const labels = await electron.evaluate(({ Menu }) =>
     Menu.getApplicationMenu().items.flatMap((menu) => [menu, ...menu.submenu.items].map(({ label }) => label)),
   );
