@@ -1,6 +1,6 @@
 import type { Failure } from '../../contract/index.ts';
 import { classifyModelError } from '../shared/models/errors.ts';
-import { type ModelErrorCode, modelFailure } from '../shared/models/failures.ts';
+import { cutOff, type ModelErrorCode, modelFailure } from '../shared/models/failures.ts';
 import type { Catalog } from './catalog.ts';
 import type { TurnError } from './messages.ts';
 
@@ -19,5 +19,7 @@ export function classify(error: TurnError): ModelErrorCode {
   return info.endsWith('LimitExceeded') ? 'rate_limited' : classifyModelError(reasonOf(error));
 }
 
-export const failureOf = (error: TurnError, model: string, catalog: Catalog): Failure =>
-  modelFailure(model, reasonOf(error), howToLogIn(catalog), classify(error));
+export function failureOf(error: TurnError, model: string, catalog: Catalog): Failure {
+  if (error.message.endsWith('reason: max_output_tokens')) return cutOff(model);
+  return modelFailure(model, reasonOf(error), howToLogIn(catalog), classify(error));
+}

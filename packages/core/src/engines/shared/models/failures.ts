@@ -32,7 +32,7 @@ export function modelFailure(
       return {
         code,
         message: `${model} is unknown to its provider, or closed to this account: ${said}`,
-        remedy: 'Check the name, or choose one that `zsw models --engine` lists.',
+        remedy: 'Check the name, or choose one that `zsw models` lists for this engine.',
       };
     case 'model_failed':
       return {
