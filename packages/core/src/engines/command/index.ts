@@ -7,14 +7,8 @@ import type { RunningTurn, Turn, TurnOutcome } from '../engine.ts';
 import { BARE } from '../shared/capabilities.ts';
 import { OWN_MODEL } from '../shared/models/names.ts';
 import { DefinedEngine } from '../shared/sandboxed/defined-engine.ts';
-import {
-  exitFailure,
-  needsOf,
-  plainText,
-  promptWithInstructions,
-  runWhole,
-  type Starter,
-} from '../shared/sandboxed/whole-engine.ts';
+import { exitFailure, plainText } from '../shared/sandboxed/terminal-output.ts';
+import { needsOf, promptWithInstructions, runWhole, type Starter } from '../shared/sandboxed/whole-engine.ts';
 import { asPlainPrompt } from '../shared/turns/plain-prompt.ts';
 
 const MAX_OUTPUT_LENGTH = 8_000_000;

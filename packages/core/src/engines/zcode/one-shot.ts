@@ -1,7 +1,8 @@
 import split from 'split2';
 import type { TurnOutcome } from '../engine.ts';
 import { hearLine } from '../shared/processes/json-line.ts';
-import { exitFailure, type Starter } from '../shared/sandboxed/whole-engine.ts';
+import { exitFailure } from '../shared/sandboxed/terminal-output.ts';
+import type { Starter } from '../shared/sandboxed/whole-engine.ts';
 import { HOW_TO_LOG_IN } from './events.ts';
 import type { Job } from './job.ts';
 

@@ -1,15 +1,12 @@
 // What engines have in common that run whole inside the sandbox, in a process for each turn.
 
-import { stripVTControlCharacters } from 'node:util';
-import { type EngineSettings, type Failure, ZswError } from '../../../contract/index.ts';
+import { type EngineSettings, ZswError } from '../../../contract/index.ts';
 import { unlessAborted } from '../../../system/abort.ts';
 import type { EngineNeeds } from '../../../system/guard.ts';
 import type { Launch } from '../../../system/node.ts';
 import { endProcessGroup, endRunProcesses } from '../../../system/processes.ts';
 import { type PtyProcess, runInPty } from '../../../system/pty.ts';
-import { redact, secretsIn } from '../../../system/redactor.ts';
 import type { RunningTurn, Turn, TurnOutcome } from '../../engine.ts';
-import { classifyModelError } from '../models/errors.ts';
 import { EngineProcess } from '../processes/engine-process.ts';
 import { launchOnPipes } from '../processes/launchers.ts';
 import { supervise } from '../turns/supervise.ts';
@@ -17,8 +14,6 @@ import { supervise } from '../turns/supervise.ts';
 /** Linux takes 128 KiB in one argument. */
 const MAX_ARGUMENT_BYTES = 120_000;
 const SEES_OWN_SKILLS = 'This engine cannot hide its own skills, so the agent may see more than were declared.';
-const EXPLAINING_LINES = 3;
-const EXPLAINING_LENGTH = 600;
 
 export const needsOf = ({ state = [], passEnv = [] }: EngineSettings): EngineNeeds => ({
   state,
@@ -29,28 +24,6 @@ export const needsOf = ({ state = [], passEnv = [] }: EngineSettings): EngineNee
 /** For an engine that has no system prompt to add to. A conversation that goes on has had the instructions. */
 export const promptWithInstructions = ({ instructions, prompt, session }: Turn): string =>
   instructions && !session ? `${instructions}\n\n${prompt}` : prompt;
-
-/** Terminal output as it would look on the screen, without colours or overwritten progress lines. */
-export const plainText = (output: string): string =>
-  stripVTControlCharacters(output)
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n')
-    .replace(/[^\P{Cc}\t\n]/gu, '')
-    .trim();
-
-/** A program's last lines are all there is to tell a refused key or a rate limit from other failures. */
-export function exitFailure(id: string, exitCode: number, output: string, { env }: Turn): Failure {
-  const lines = plainText(redact(output, secretsIn(env))).split('\n');
-  const said = lines.slice(-EXPLAINING_LINES).join(' ').slice(-EXPLAINING_LENGTH);
-  const code = classifyModelError(said);
-  const remedies = {
-    auth_failed: `Log in with its own program, and name its key's variable in engines.${id}.passEnv.`,
-    rate_limited: 'Wait for the limit to reset, or run fewer agents at once.',
-    model_failed: `See its terminal. If it could not use its own files or key, list them in engines.${id}.state or passEnv.`,
-  };
-  return { code, message: `${id} exited with code ${exitCode}${said ? `: ${said}` : '.'}`, remedy: remedies[code] };
-}
 
 export interface Starter {
   /** Gives the exit code. Both methods reject once the turn is stopped. */
