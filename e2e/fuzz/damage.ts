@@ -1,5 +1,8 @@
+import { createRequire } from 'node:module';
 import * as fc from 'fast-check';
-import { z } from 'zod';
+
+// The core's copy: the root declares none.
+const { z } = createRequire(new URL('../../packages/core/', import.meta.url))('zod');
 
 /** The value with one part, at any depth, replaced or left out. */
 export function damaged(value) {
