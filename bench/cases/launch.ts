@@ -17,7 +17,7 @@ app.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadU
 /** Loaded into the main process in place of a debugger, which would slow both starts. It prints when, and what. */
 const reporter = (selector: string): string => {
   const inPage = `(${createProbe})().appearance(${JSON.stringify(selector)}).then((at) => [at, document.body.innerText])`;
-  return `if (require('node:worker_threads').isMainThread) require('electron').app.once('web-contents-created', (_, page) => page.once('dom-ready', async () => {
+  return `require('electron').app.once('web-contents-created', (_, page) => page.once('dom-ready', async () => {
     console.log(JSON.stringify(await page.mainFrame.executeJavaScript(${JSON.stringify(inPage)})));
   }));`;
 };

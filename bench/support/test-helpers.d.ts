@@ -24,6 +24,8 @@ export function openApp(world: object): Promise<{
   quit(): Promise<void>;
 }>;
 
+export function evaluateInHost(electron: ElectronApplication, source: string): Promise<number>;
+
 export function runOnClaudeCode(
   script: string,
   options: object,

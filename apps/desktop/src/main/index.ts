@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataPaths } from '@zsw/core/client';
 import type { ShellCommand } from '@zsw/ui/shell';
-import { app } from 'electron';
+import { app, Menu } from 'electron';
 import { logErrorsTo } from '../error-log.ts';
 import { callForAttention } from './attention.ts';
 import { LiveBoard } from './board.ts';
@@ -24,6 +24,8 @@ async function run(runId: string): Promise<void> {
   // First, so that the host starts on one core while Chromium starts on another.
   const link = new HostLink();
   registerPageScheme();
+  // Or Electron builds a default one first.
+  Menu.setApplicationMenu(null);
   await app.whenReady();
 
   const saved = openSavedState();
