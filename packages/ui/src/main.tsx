@@ -6,7 +6,7 @@ import { App } from './frame/app.tsx';
 import { followCommands } from './frame/commands.ts';
 import { boardShown, followBoard } from './state/board.ts';
 import { loadPreferences } from './state/preferences.ts';
-import { followCatalog, followProjects } from './state/workspace.ts';
+import { followCatalog, followProjects, useWorkspace } from './state/workspace.ts';
 
 followBoard();
 followProjects();
@@ -18,7 +18,7 @@ createRoot(document.getElementById('root') as HTMLElement).render(<App />);
 
 // Not awaited: a view's code can only load once this module has finished.
 void boardShown().then(() => {
-  // This starts an engine, which would have taken a core from the first screen.
+  useWorkspace.setState({ isSettled: true });
   followCatalog();
   void preloadViews();
 });

@@ -15,9 +15,11 @@ const GIVE_UP_MS = 4500;
 const LONGEST_PAUSE_MS = 100;
 
 const HOST_ID = randomUUID();
+let beforeMarking: (() => void) | undefined;
 
 /** The environment for a child, by which it and whatever it starts can be found again. */
 export function markedEnv(env: Environment, runId?: string): Environment {
+  beforeMarking?.();
   const { ZSW_RUN_MARK: _inherited, ...rest } = env;
   return { ...rest, ZSW_NESTED: '1', ZSW_HOST_MARK: HOST_ID, ...(runId && { ZSW_RUN_MARK: runId }) };
 }
@@ -68,11 +70,8 @@ export const endHostProcesses = (hostId: string): Promise<void> => endMarked(`ZS
 /** Ends a child that was spawned `detached`, the rest of its process group, and their descendants. */
 export const endProcessGroup = (leader: number): Promise<void> => endTrees(({ group }) => group === leader);
 
-/**
- * Sees to it that no marked process outlives this one, even if it is killed.
- * Until then the watchdog is only a shell that waits for its input to close.
- */
-export function startReaper(): { stop(): Promise<void> } {
+/** Only a shell that waits for its input to close, until this process is gone. Gives a function that dismisses it. */
+function startWatchdog(): () => Promise<void> {
   const { file, args, env } = nodeLaunch(entryPath('reaper'), [HOST_ID], {});
   const watchdog = spawn('/bin/sh', ['-c', 'read _ || exec "$@"', 'zsw-reaper', file, ...args], {
     env,
@@ -83,12 +82,25 @@ export function startReaper(): { stop(): Promise<void> } {
   const exited = once(watchdog, 'exit');
   watchdog.unref();
   (watchdog.stdin as Socket).unref();
+  return async () => {
+    watchdog.ref();
+    watchdog.kill();
+    await exited;
+  };
+}
+
+/** Sees to it that no marked process outlives this one, even if it is killed. */
+export function startReaper(): { stop(): Promise<void> } {
+  let dismissWatchdog: (() => Promise<void>) | undefined;
+  // Not at once: a fork stalls every thread of the app, which is busy starting.
+  beforeMarking = () => {
+    dismissWatchdog ??= startWatchdog();
+  };
   return {
     async stop() {
+      beforeMarking = undefined;
       await endHostProcesses(HOST_ID);
-      watchdog.ref();
-      watchdog.kill();
-      await exited;
+      await dismissWatchdog?.();
     },
   };
 }

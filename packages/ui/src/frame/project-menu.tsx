@@ -15,8 +15,9 @@ async function openFolder(): Promise<void> {
 export function ProjectMenu() {
   const directory = useWorkspace(({ directory }) => directory);
   const total = useBoardStore(({ total }) => total);
-  const project = useQuery('projects.inspect', directory ? { cwd: directory } : null).data;
-  const recent = useQuery('projects.recent', {}, total).data ?? [];
+  const isSettled = useWorkspace(({ isSettled }) => isSettled);
+  const project = useQuery('projects.inspect', directory && isSettled ? { cwd: directory } : null).data;
+  const recent = useQuery('projects.recent', isSettled ? {} : null, total).data ?? [];
   return (
     <Menu
       trigger={

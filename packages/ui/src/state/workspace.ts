@@ -10,12 +10,15 @@ interface Workspace {
   directory: string | null;
   sampleProject: string | null;
   catalog: Loading<ModelCatalog>;
+  /** The first screen is drawn. What starts a process waits for this, so as not to take a core from it. */
+  isSettled: boolean;
 }
 
 export const useWorkspace = create<Workspace>(() => ({
   directory: shell.launchDirectory,
   sampleProject: null,
   catalog: {},
+  isSettled: false,
 }));
 
 export const setDirectory = (directory: string): void => useWorkspace.setState({ directory });
