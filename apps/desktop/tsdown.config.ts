@@ -12,7 +12,12 @@ const shared = {
 const noValidator = join(import.meta.dirname, 'src/main/no-validator.ts');
 
 export default defineConfig([
-  { ...shared, entry: { main: 'src/main/index.ts' }, copy: 'icons/*.png', alias: { 'ajv/dist/2020.js': noValidator, 'ajv-formats': noValidator } },
+  {
+    ...shared,
+    entry: { main: 'src/main/index.ts' },
+    copy: 'icons/*.png',
+    alias: { 'ajv/dist/2020.js': noValidator, 'ajv-formats': noValidator },
+  },
   { ...shared, entry: { 'host-thread': 'src/host-thread/index.ts' } },
   // A sandboxed preload script cannot be an ES module.
   { ...shared, entry: 'src/preload.ts', format: 'cjs' },

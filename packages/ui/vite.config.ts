@@ -10,8 +10,14 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    // What the first screen needs is one file, since each request is a trip to the main process.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+    rolldownOptions: {
+      output: {
+        // What the first screen needs is one file, since each request is a trip to the main process.
+        codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
+        // V8 then compiles all of that file, so that Chromium's code cache holds what the first render calls.
+        postBanner: ({ name }) => (name === 'start' ? '//# allFunctionsCalledOnLoad' : ''),
+      },
+    },
     chunkSizeWarningLimit: 800,
   },
 });

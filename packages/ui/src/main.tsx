@@ -4,6 +4,7 @@ import { ignoreComposingKeys } from './components/composition.ts';
 import { preloadViews } from './components/on-demand.tsx';
 import { App } from './frame/app.tsx';
 import { followCommands } from './frame/commands.ts';
+import { formatCount, formatWhen } from './i18n/format.ts';
 import { boardShown, followBoard } from './state/board.ts';
 import { loadPreferences } from './state/preferences.ts';
 import { followCatalog, followProjects, useWorkspace } from './state/workspace.ts';
@@ -11,7 +12,11 @@ import { followCatalog, followProjects, useWorkspace } from './state/workspace.t
 followBoard();
 followProjects();
 // With the font at hand, the first screen is laid out once.
-await Promise.all([loadPreferences(), document.fonts.load('1em "Inter Variable"')]);
+const loading = Promise.all([loadPreferences(), document.fonts.load('1em "Inter Variable"')]);
+// The first use of a locale reads its data, which can as well happen during that wait.
+formatCount(0);
+formatWhen(0);
+await loading;
 ignoreComposingKeys();
 followCommands();
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

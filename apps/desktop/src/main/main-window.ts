@@ -58,7 +58,6 @@ export class MainWindow {
       ...(placement && isOnScreen(placement.bounds) ? placement.bounds : DEFAULT_SIZE),
       minWidth: 900,
       minHeight: 560,
-      icon: iconFile('tray'),
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#0f1115' : '#ffffff',
       webPreferences: {
@@ -70,6 +69,11 @@ export class MainWindow {
       },
     });
     if (placement?.maximized) window.maximize();
+    // Given to the constructor, the icon would hold up the page. On macOS a window has none.
+    window.webContents.once(
+      'did-stop-loading',
+      () => process.platform === 'darwin' || window.setIcon(iconFile('tray')),
+    );
     window.on('close', () => {
       this.#saved.set('placement', { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
     });

@@ -75,7 +75,8 @@ function offerEditingMenu(saved: SavedState): void {
 
 export function installMenu(window: MainWindow, saved: SavedState): void {
   const build = (): void => Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(wordsFor(saved), window)));
-  build();
+  // Made before the first window, it would hold up the page.
+  app.once('web-contents-created', (_event, page) => page.once('did-stop-loading', build));
   saved.onDidChange('preferences', (now, before) => now?.language !== before?.language && build());
   offerEditingMenu(saved);
 }
