@@ -23,6 +23,9 @@ async function recordCommands(page) {
   return () => commands.jsonValue();
 }
 
+const menuMade = (electron) =>
+  expect.poll(() => electron.evaluate(({ Menu }) => Menu.getApplicationMenu() !== null)).toBe(true);
+
 test('`zsw open --id` shows a run in the app that is open, opening its window if need be', async ({
   app,
   page,
@@ -54,6 +57,7 @@ test('size and preferences are remembered', async ({ launch }) => {
   expect(await sizeOf(electron)).toEqual([1010, 650]);
   expect(await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('总览');
+  await menuMade(electron);
   const labels = await electron.evaluate(({ Menu }) =>
     Menu.getApplicationMenu().items.flatMap((menu) => [menu, ...menu.submenu.items].map(({ label }) => label)),
   );
@@ -69,6 +73,7 @@ test('a damaged preferences file does not keep the app from opening', async ({ l
 
 test('the menu and the launch directory reach the page', async ({ app, page, world }) => {
   const commands = await recordCommands(page);
+  await menuMade(app.electron);
   await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('history').click());
   await expect.poll(commands).toEqual([{ name: 'history' }]);
   expect(await page.evaluate(() => window.zsw.launchDirectory)).toBe(world.repo);

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
+import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 
 interface VirtualListProps<Item> {
   label: string;
@@ -15,6 +15,17 @@ interface VirtualListProps<Item> {
   className?: string;
   children(item: Item, index: number): ReactNode;
 }
+
+interface RowProps {
+  item: unknown;
+  index: number;
+  draw(item: unknown, index: number): ReactNode;
+}
+
+/** Scrolling changes none of these, so it draws only the rows that come into view. */
+const Row = memo(function Row({ item, index, draw }: RowProps) {
+  return draw(item, index);
+});
 
 export function VirtualList<Item>({
   label,
@@ -48,7 +59,7 @@ export function VirtualList<Item>({
   return (
     <div ref={scroller} tabIndex={0} className={clsx('min-h-0 overflow-y-auto', className)}>
       <VirtualRows label={label} virtualizer={virtualizer}>
-        {(index) => children(items[index] as Item, index)}
+        {(index) => <Row item={items[index]} index={index} draw={children} />}
       </VirtualRows>
     </div>
   );
