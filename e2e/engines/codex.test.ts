@@ -125,8 +125,9 @@ conformance(codex, (world) => {
   });
 
   test('holds an agent to kinds of command, and leaves out the tools that are not allowed', async () => {
-    const tools = { allow: ['Bash(echo:*)'], deny: [] };
-    const turn = await run(`«run echo ok; touch scoped»«run echo ok»${codex.write('scoped', 'x')}`, {
+    const tools = { allow: ['Bash(echo:*)', 'Bash(cd:*)', 'Bash(exit)'], deny: [] };
+    const elsewhere = call('zsw_shell', { command: 'echo ok', workdir: '..' });
+    const turn = await run(`«run echo ok; touch scoped»${elsewhere}${codex.write('scoped', 'x')}`, {
       tools,
       access: 'full',
     });

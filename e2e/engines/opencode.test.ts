@@ -54,10 +54,10 @@ function ownTests(world) {
     expect(await run('/etc is a folder «say So it is»')).toMatchObject({ text: 'So it is', failure: null });
   });
 
-  test("a command's output streams, and one that needs more asks to leave the sandbox", async () => {
-    const command = `touch ${inHome('let-out')}; echo out`;
-    const turn = await run(call('bash', { command, outside_sandbox: 'It must.' }), { decision: 'allow' });
-    expect(turn.requests).toMatchObject([{ kind: 'command', subject: command }]);
+  test("a command's output streams, and one that needs more asks to leave the sandbox, naming its folder", async () => {
+    const [command, workdir] = ['touch let-out; echo out', world().home.path];
+    const turn = await run(call('bash', { command, workdir, outside_sandbox: 'It must.' }), { decision: 'allow' });
+    expect(turn.requests).toMatchObject([{ kind: 'command', subject: `cd '${workdir}' || exit\n${command}` }]);
     expect(existsSync(inHome('let-out'))).toBe(true);
     expect(turn.streamed('terminal')).toMatch(/\$ touch.*\r\nout\r\n/);
     expect(sent()).toContain('"required":["command"]');

@@ -1,7 +1,5 @@
-import { resolve } from 'node:path';
-import { quoted } from '../../system/launcher.ts';
 import type { PluginTools } from '../shared/tools/plugins.ts';
-import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, runAndReport } from '../shared/tools/shell.ts';
+import { DEFAULT_TIMEOUT_SECONDS, inWorkdir, OUTSIDE_SANDBOX, runAndReport, WORKDIR } from '../shared/tools/shell.ts';
 import { subjectOf } from '../shared/tools/subject.ts';
 import { type ToolResult, textOfResult, textResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
@@ -20,7 +18,7 @@ const HOST_SHELL = {
     type: 'object',
     properties: {
       command: { type: 'string' },
-      workdir: { type: 'string', description: 'Where to run it, if not in the working directory.' },
+      workdir: WORKDIR,
       timeout: { type: 'number', description: `In seconds. The default is ${DEFAULT_TIMEOUT_SECONDS}.` },
       outside_sandbox: OUTSIDE_SANDBOX,
     },
@@ -43,10 +41,7 @@ export interface ToolContext extends Pick<Supervised, 'cwd' | 'guard' | 'pluginT
 /** Codex's models learnt `exec_command`, and one that calls tools from code is held to no schema: it may write `cmd`. */
 function shellInput(written: unknown, cwd: string): object {
   const { cmd, command = cmd, workdir, ...rest } = Object(written);
-  const folder = typeof workdir === 'string' && !workdir.includes('\0') ? resolve(cwd, workdir) : cwd;
-  if (folder === cwd || typeof command !== 'string') return { command, ...rest };
-  // As part of the command, the folder is seen by the tool limits and by a user who is asked to approve.
-  return { command: `cd ${quoted(folder)} || exit\n${command}`, ...rest };
+  return { command: inWorkdir(command, workdir, cwd), ...rest };
 }
 
 async function runShell(callId: string, input: unknown, context: ToolContext): Promise<ToolResult> {

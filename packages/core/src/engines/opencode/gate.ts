@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ZswError } from '../../contract/index.ts';
 import type { ToolUse } from '../../system/guard.ts';
@@ -6,7 +5,7 @@ import { secretsIn } from '../../system/redactor.ts';
 import { Updates } from '../acp/updates.ts';
 import type { EngineEvent } from '../engine.ts';
 import { toolPolicy } from '../shared/tools/limits.ts';
-import { runAndReport } from '../shared/tools/shell.ts';
+import { inWorkdir, runAndReport } from '../shared/tools/shell.ts';
 import type { ToolResult } from '../shared/tools/tool-result.ts';
 import { projectInstructions } from '../shared/turns/project-instructions.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
@@ -81,8 +80,8 @@ export class Gate implements TurnCalls {
     }
 
     const { text, failed } = await runAndReport(this.#turn.guard, {
-      command,
-      cwd: resolve(directory, `${args.workdir ?? ''}`),
+      command: inWorkdir(command, args.workdir, directory),
+      cwd: directory,
       outsideSandbox: args.outside_sandbox,
       timeoutSeconds: Number(args.timeout) / 1000,
       signal,

@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import type { Guard } from '../../../system/guard.ts';
+import { quoted } from '../../../system/launcher.ts';
 import { runCommand } from './run-command.ts';
 
 const OUTPUT_TAIL_LENGTH = 4000;
@@ -16,6 +18,14 @@ export const OUTSIDE_SANDBOX = {
   description:
     'Leave this out, unless the sandbox has blocked a command that the task needs. Then say why it must run outside the sandbox; the user will be asked.',
 };
+
+export const WORKDIR = { type: 'string', description: 'A folder to `cd` to first, if not the working directory.' };
+
+/** Makes a `workdir` part of the command, where a user who is asked to approve it sees the folder. */
+export function inWorkdir(command: unknown, workdir: unknown, cwd: string): unknown {
+  const folder = typeof workdir === 'string' && !workdir.includes('\0') ? resolve(cwd, workdir) : cwd;
+  return folder === cwd || typeof command !== 'string' ? command : `cd ${quoted(folder)} || exit\n${command}`;
+}
 
 interface ShellCall {
   command: string;
