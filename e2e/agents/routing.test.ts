@@ -46,7 +46,8 @@ test('the call outranks the agent file, which outranks the default', async () =>
 });
 
 test('an engine that is missing gives way to pi unless it was named, or routing is strict', async () => {
-  const { run, configure, refusalOf, count } = await routedWorld({ defaultEngine: 'claude', engines: MISSING });
+  const settings = { defaultEngine: 'claude', engines: { ...MISSING, cluade: { path: '/opt/claude' } } };
+  const { run, configure, refusalOf, count, logOf } = await routedWorld(settings);
   const probeFailed = { code: 'engine_probe_failed', remedy: expect.stringContaining('engines.claude.path') };
   expect(await refusalOf('agents.start', { engine: 'claude' })).toMatchObject(probeFailed);
   expect(await refusalOf('agents.attempt', { attempts: 2, engines: ['pi', 'claude'] })).toMatchObject(probeFailed);
@@ -62,7 +63,9 @@ test('an engine that is missing gives way to pi unless it was named, or routing 
     model: 'mock/m1',
     engineFallback: 'claude: There is no program at ~/bin/claude.',
   };
-  expect(await run('by default')).toMatchObject(stoodIn);
+  const byDefault = await run('by default');
+  expect(byDefault).toMatchObject(stoodIn);
+  expect(await logOf(byDefault.id)).toContainEqual(expect.stringContaining('no engine: engines.cluade. Use one of pi'));
   expect(await run('by file', { agent: 'on-claude' })).toMatchObject(stoodIn);
 
   configure({ defaultEngine: 'claude', engines: MISSING, engineRouting: { strict: true } });

@@ -19,11 +19,13 @@ test('what is missing is named with its remedy, and does not fail while one engi
   const healthy = byName((await zsw(['doctor'])).json);
   for (const name of ['settings', 'git', 'sandbox', 'pi', 'default engine']) expect(healthy[name].state).toBe('ok');
 
-  home.write({ '.zsw/config.json': { defaultEngine: 'claude' }, 'bin/git': '#!/bin/sh\necho git version 2.9.5\n' });
+  const settings = { defaultEngine: 'claude', engines: { cluade: { path: '/opt/claude' }, Codex: { concurrency: 2 } } };
+  home.write({ '.zsw/config.json': settings, 'bin/git': '#!/bin/sh\necho git version 2.9.5\n' });
   chmodSync(join(env.PATH, 'git'), 0o755);
   const { code, json } = await doctor();
   expect([code, json.ok]).toEqual([0, true]);
   expect(byName(json)).toMatchObject({
+    settings: { state: 'warning', message: expect.stringMatching(/no engine: engines\.cluade\.$/) },
     git: { state: 'warning', remedy: expect.stringContaining('2.38') },
     claude: { state: 'warning', remedy: expect.stringContaining('engines.claude.path') },
     'default engine': { state: 'warning', message: expect.stringContaining('pi stands in') },

@@ -35,6 +35,8 @@ export async function askEngine(
   const redactor = new Redactor(keysOf(clientEnv));
   const recorder = new Recorder(store, runId, log, redactor);
   try {
+    const stray = engines.straySettings;
+    if (stray) recorder.notice('warning', `${stray.message} ${stray.remedy}`);
     const place = { runId, cwd, env, stateDir: store.paths.runDir(runId), projectTrusted: trust.covers(run, cwd) };
     const setting = { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, access, guard, signal };
     const conversation = new Conversation({ store, recorder, engine: engines.get(run.engine), setting, ...listener });

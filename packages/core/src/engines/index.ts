@@ -28,6 +28,18 @@ export class Engines {
     return [...new Set([...BUILT_IN.keys(), ...custom.map(([id]) => id)])];
   }
 
+  /** What is wrong with entries under `engines` that apply to none. One may be a leftover, so no run is refused. */
+  get straySettings(): { message: string; remedy: string } | null {
+    const { ids } = this;
+    const strays = Object.keys(this.#settings().engines).filter((id) => !ids.includes(id));
+    if (strays.length === 0) return null;
+    const keys = strays.map((id) => `engines.${id}`).join(', ');
+    return {
+      message: `In config.json, zsw ignores what names no engine: ${keys}.`,
+      remedy: `Use one of ${ids.join(', ')}, or add \`command\` or \`acp\` to define an engine.`,
+    };
+  }
+
   get(name: string): Engine {
     const id = this.ids.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
     const adapter = customAdapter(this.#settingsOf(id)) ?? BUILT_IN.get(id);

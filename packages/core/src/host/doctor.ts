@@ -24,8 +24,10 @@ function check(name: string, whenThrown: Check['state'], look: () => Finding | P
   );
 }
 
-function checkSettings({ store: { settings } }: Services): Finding {
+function checkSettings({ store: { settings }, engines }: Services): Finding {
   settings.read();
+  const stray = engines.straySettings;
+  if (stray) return warning(stray.message, stray.remedy);
   return fine(existsSync(settings.file) ? settings.file : `The defaults, as there is no ${settings.file}`);
 }
 
@@ -95,7 +97,7 @@ export async function checkSetUp(services: Services, env: Environment): Promise<
     check('git', 'warning', () => checkGit(env)),
     check('sandbox', 'warning', () => checkSandbox(services, env)),
     // The settings say which engines there are.
-    settings.state === 'ok' ? checkEngines(services, env) : [],
+    settings.state === 'failed' ? [] : checkEngines(services, env),
   ]);
   return [settings, ...others.flat()];
 }

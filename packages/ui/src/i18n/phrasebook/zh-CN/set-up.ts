@@ -7,6 +7,14 @@ export const SET_UP: Phrase[] = [
   ['sandbox', '沙箱'],
   ['default engine', '默认引擎'],
   ['The defaults, as there is no {file}', '使用默认值，因为没有 {file}'],
+  [
+    'In config.json, zsw ignores what names no engine: {keys}.',
+    'config.json 中这些项不对应任何引擎，已被忽略：{keys}。',
+  ],
+  [
+    'Use one of {engines}, or add `command` or `acp` to define an engine.',
+    '请改用 {engines} 之一，或添加 `command` 或 `acp` 来定义引擎。',
+  ],
   ['Other users can look into {path}.', '其他用户可以查看 {path}。'],
   ['Set its mode to 700 with chmod.', '请用 chmod 把它的权限设为 700。'],
   ['The disk that holds {path} has under 1 GB free.', '{path} 所在磁盘的可用空间不足 1 GB。'],
