@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { dataPaths, findHost } from '@zsw/core/client';
 import { expect, test } from '../support/app.ts';
 import { evaluateInHost } from '../support/host-thread.ts';
 import { closeWindow, hostOf, intercept, invoke, startHeldAgent, windowCount } from '../support/shell.ts';
 
 const statusOf = async (world, id) => (await (await world.connect()).call('runs.get', { id })).status;
+const readLog = (env) => readFile(dataPaths(env).hostLog, 'utf8').catch(String);
 const askToQuit = (electron) => electron.evaluate(({ app }) => void setTimeout(() => app.quit()));
 
 test('the app is the host, and `zsw host stop` quits it', async ({ app, page, world }) => {
@@ -75,9 +77,8 @@ test('a stray error in the app is logged, and runs go on', async ({ app, page, w
   const id = await startHeldAgent(page, world);
   await app.electron.evaluate(() => void setTimeout(() => JSON.parse('stray')));
   await evaluateInHost(app.electron, "void setTimeout(() => JSON.parse('astray'))");
-  const readLog = () => readFile(dataPaths(world.home.env).hostLog, 'utf8').catch(String);
-  await expect.poll(readLog).toContain('"stray"');
-  await expect.poll(readLog).toContain('"astray"');
+  await expect.poll(() => readLog(world.home.env)).toContain('"stray"');
+  await expect.poll(() => readLog(world.home.env)).toContain('"astray"');
   world.model.release('held');
   expect((await invoke(page, 'runs.wait', { ids: [id] })).value[0].status).toBe('closed');
 });
@@ -90,9 +91,11 @@ test("when the app's own host dies, another takes over and the window says so", 
   expect((await invoke(page, 'runs.get', { id })).value.status).toBe('lost');
 });
 
-test('a host that cannot start is explained in the window', async ({ launch, world }) => {
-  world.home.write({ '.profile': `export ZSW_ROOT=~/${'long'.repeat(30)}` });
+test('a host that cannot start is explained in the window and in the log', async ({ launch, world }) => {
+  const ZSW_ROOT = join(world.home.path, 'long'.repeat(30));
+  world.home.write({ '.profile': `export ZSW_ROOT=${ZSW_ROOT}` });
   const { page } = await launch();
   expect((await invoke(page, 'host.status')).failure).toMatchObject({ code: 'host_unavailable' });
   await expect(page.getByText('too long to hold a socket').first()).toBeVisible();
+  await expect.poll(() => readLog({ ZSW_ROOT })).toContain('too long to hold a socket');
 });
