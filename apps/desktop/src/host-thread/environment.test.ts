@@ -56,6 +56,18 @@ test('gives up on a profile that hangs, and ends what it was running', async () 
   await expect.poll(() => spawnSync('ps', ['-o', 'args=', '-p', pid]).stdout.toString()).not.toContain('sleep 600');
 });
 
+test('hangs up on a profile that is still running when the app quits', async () => {
+  const launch = launcherEnv('/bin/sh', {
+    '.profile': `sh -c 'trap "echo hung up > ~/said; exit" HUP; kill -USR2 $APP; sleep 5 & wait'`,
+  });
+  const app = `
+    import { loginEnvironment } from '${new URL('environment.ts', import.meta.url)}';
+    process.on('SIGUSR2', () => process.exit());
+    await loginEnvironment({ ...process.env, APP: process.pid });`;
+  spawnSync(process.execPath, ['--input-type=module', '-e', app], { env: launch });
+  await expect.poll(() => readFileSync(join(launch.HOME, 'said'), 'utf8')).toBe('hung up\n');
+});
+
 test.for([
   ['is missing', '/no/such/shell', ''],
   ['exits early', '/bin/sh', 'exit 1'],

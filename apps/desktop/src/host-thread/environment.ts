@@ -33,10 +33,16 @@ function askLoginShell(env: Environment, limitMs: number): Promise<Environment |
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const { promise, resolve } = Promise.withResolvers<Environment | null>();
+  const end = (signal: NodeJS.Signals): void => {
+    if (shell.pid && shell.exitCode === null && shell.signalCode === null) process.kill(-shell.pid, signal);
+  };
   const limit = setTimeout(() => {
-    if (shell.pid && shell.exitCode === null && shell.signalCode === null) process.kill(-shell.pid, 'SIGKILL');
+    end('SIGKILL');
     resolve(null);
   }, limitMs);
+  // If the app quits first. As when a terminal closes, the profile can still give up its locks.
+  const hangUp = (): void => end('SIGHUP');
+  process.once('exit', hangUp);
   let output = '';
   // A daemon that the profile starts keeps the pipe open, so the second mark is the end.
   shell.stdout.setEncoding('utf8').on('data', (text: string) => {
@@ -45,7 +51,10 @@ function askLoginShell(env: Environment, limitMs: number): Promise<Environment |
     if (rest !== undefined) resolve(parseVariables(listing));
   });
   shell.once('error', () => resolve(null)).once('close', () => resolve(null));
-  return promise.finally(() => clearTimeout(limit));
+  return promise.finally(() => {
+    clearTimeout(limit);
+    process.off('exit', hangUp);
+  });
 }
 
 export interface Login {
