@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
-import { hostOf, invoke } from '../support/shell.ts';
+import { hostOf, intercept, invoke } from '../support/shell.ts';
 
 const FROM_A_LAUNCHER = { env: { PATH: '/usr/bin:/bin' } };
 
@@ -20,10 +20,15 @@ for (const runner of ['appserver', 'spawn']) {
   });
 }
 
-test('the window opens while the profile is still running', async ({ launch, world }) => {
-  world.home.write({ '.profile': 'until [ -e ~/go ]; do sleep 0.1; done' });
-  const { page } = await launch(FROM_A_LAUNCHER);
+test('the window opens while the profile is still running, and then goes by its PATH', async ({ launch, world }) => {
+  world.home.write({ '.profile': 'until [ -e ~/go ]; do sleep 0.1; done; PATH=~/.local/bin:$PATH' });
+  const { page, electron } = await launch(FROM_A_LAUNCHER);
   expect(await page.evaluate(() => new Promise(window.zsw.onConnection))).toBe('connecting');
   world.home.write({ go: '' });
   expect((await hostOf(page)).kind).toBe('desktop');
+
+  const messages = await intercept(electron, 'dialog', 'showMessageBox');
+  await expect.poll(() => electron.evaluate(({ Menu }) => Menu.getApplicationMenu() !== null)).toBe(true);
+  await electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('install-command').click());
+  await expect.poll(messages).toMatchObject([{ message: expect.stringContaining('.local/bin/zsw'), detail: '' }]);
 });

@@ -34,7 +34,7 @@ async function run(runId: string): Promise<void> {
   servePage();
   confinePages();
   answerPage(link, window, saved);
-  installMenu(window, saved);
+  installMenu(window, saved, link.login);
   callForAttention(board, window, saved);
   manageQuitting(link, board, window, saved);
   standInTray(board, window, saved);

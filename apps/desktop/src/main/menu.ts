@@ -1,5 +1,6 @@
 import type { ShellCommand } from '@zsw/ui/shell';
 import { app, type MenuItemConstructorOptions as Item, Menu } from 'electron';
+import type { Login } from '../host-thread/environment.ts';
 import { installCommandItem } from './install-command.ts';
 import type { MainWindow } from './main-window.ts';
 import type { SavedState } from './saved-state.ts';
@@ -11,7 +12,7 @@ const IS_MAC = process.platform === 'darwin';
 /** Electron's own labels are English in every language, so its ready-made menus are spelled out here. */
 const roles = (words: Words, ...names: Role[]): Item[] => names.map((role) => ({ role, label: words.roles[role] }));
 
-function menuTemplate(words: Words, window: MainWindow): Item[] {
+function menuTemplate(words: Words, window: MainWindow, login: Promise<Login>): Item[] {
   const opens = (name: Exclude<ShellCommand['name'], 'run'>, label: string, key?: string): Item => ({
     id: name,
     label,
@@ -36,7 +37,7 @@ function menuTemplate(words: Words, window: MainWindow): Item[] {
       label: words.file,
       submenu: [
         opens('new-run', words.newRun, 'N'),
-        installCommandItem(words),
+        installCommandItem(words, login),
         ...(IS_MAC ? group('close') : [settings, ...group('close', 'quit')]),
       ],
     },
@@ -73,8 +74,9 @@ function offerEditingMenu(saved: SavedState): void {
   });
 }
 
-export function installMenu(window: MainWindow, saved: SavedState): void {
-  const build = (): void => Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(wordsFor(saved), window)));
+export function installMenu(window: MainWindow, saved: SavedState, login: Promise<Login>): void {
+  const build = (): void =>
+    Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(wordsFor(saved), window, login)));
   // Made before the first window, it would hold up the page.
   app.once('web-contents-created', (_event, page) => page.once('did-stop-loading', build));
   saved.onDidChange('preferences', (now, before) => now?.language !== before?.language && build());
