@@ -2,6 +2,9 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 import { ZswError } from '../contract/index.ts';
 import { MIGRATIONS } from './schema.ts';
 
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
 export class Database {
   readonly #sqlite: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
@@ -10,7 +13,15 @@ export class Database {
   /** Only the holder of the host lock may open it, because opening migrates. */
   constructor(file: string) {
     this.#sqlite = new DatabaseSync(file);
-    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    try {
+      this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    } catch (error) {
+      this.close();
+      const { errcode } = error as { errcode?: number };
+      if (errcode !== SQLITE_CORRUPT && errcode !== SQLITE_NOTADB) throw error;
+      const remedy = 'Restore it from a backup, or move its folder aside to start with an empty history.';
+      throw new ZswError('host_unavailable', `${file} is damaged.`, remedy);
+    }
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
     if (version > MIGRATIONS.length) {
       this.close();
