@@ -1,6 +1,6 @@
 import { expect, test } from '../support/app.ts';
 
-test("commands are sandboxed when the host is the app's main process", async ({ app, world }) => {
+test('commands are sandboxed when the app is the host', async ({ app, world }) => {
   expect((await world.zsw(['host', 'status'])).json).toMatchObject({ kind: 'desktop', pid: app.pid });
   const task = '«run touch inside ../outside; ls -l /proc/self/fd/»';
   const [{ result }] = (await world.zsw(['start', '--task', task, '--wait'])).json.results;

@@ -4,7 +4,7 @@ import { type Watch, watch } from '@zsw/core/contract/connection';
 import { type Board, sortBoard } from '@zsw/ui/sort-board';
 import type { HostLink } from './host-link.ts';
 
-/** This thread may be the host's too, so a burst of changes is sorted once. */
+/** This thread passes the user's input to the page, so a burst of changes is sorted once. */
 const SORT_DELAY_MS = 300;
 
 /** What the overview shows, whether or not there is a window. */
