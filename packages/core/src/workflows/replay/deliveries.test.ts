@@ -18,7 +18,7 @@ function replay(orders, askedAfter, readsAhead) {
   return { sent, taken, mostAhead };
 }
 
-test('sending ahead never changes the order of a replay', () => {
+test('sending ahead never changes the order of a replay', async () => {
   const steps = fc.uniqueArray(fc.tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: -6, max: 6 })), {
     selector: ([order]) => order,
     maxLength: 12,
@@ -29,7 +29,7 @@ test('sending ahead never changes the order of a replay', () => {
     const inTurn = replay(orders, askedAfter, 0).sent;
     expect(replay(orders, askedAfter, readsAhead)).toMatchObject({ sent: inTurn, taken: inTurn });
   });
-  fc.assert(keepsOrder, { seed: 1, numRuns: 500 });
+  await fc.assert(keepsOrder, { seed: 1, numRuns: 500 });
 });
 
 test('a fan-out is sent as far ahead as the script reads', () => {

@@ -53,9 +53,9 @@ test.each([
   expect(translate(english)).toBe(chinese);
 });
 
-test('a command is quoted exactly', () => {
+test('a command is quoted exactly', async () => {
   const piece = fc.constantFrom('$&', '{subject}', '{+kind}', ': ', ' (once)', '\n', 'read', ' failed: ', '. ', '名');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const command = pieces.join('');
       expect(translate(`Allowed command: ${command} (once)`)).toBe(`已允许运行命令：${command}（仅此一次）`);
