@@ -128,6 +128,7 @@ export class LiveWorkflow {
     const owner: PassOwner = {
       journal,
       perform: (call) => steps.perform(call),
+      isUnderWay: (call) => steps.isUnderWay(call),
       isWork: (call) => !this.#run.dryRun && isWork(call),
       asked: (call) => this.#asked(call),
       delivered: (call, result, replayed) => this.#delivered(call, result, replayed),

@@ -6,7 +6,7 @@ export interface Due {
   /** `id` is the script's own number for it. */
   call: StepCall & { id: number };
   result: StepResult;
-  /** It was in the journal when the script asked. */
+  /** It was in the journal when the script started. */
   replayed: boolean;
 }
 

@@ -20,6 +20,8 @@ export interface PassOwner {
   journal: StepJournal;
   /** Carries a step out and journals its result. Rejects only if that cannot be done at all. */
   perform(call: StepCall): Promise<StepResult>;
+  /** Whether an earlier pass started it, and has not had its result. */
+  isUnderWay(call: StepCall): boolean;
   /** Whether a step takes someone's time: an agent's, a command's or the user's. */
   isWork(call: StepCall): boolean;
   asked(call: StepCall): void;
@@ -48,6 +50,8 @@ export class Pass {
   readonly #ending = Promise.withResolvers<ScriptEnding | null>();
   readonly #occurrences = new Map<string, number>();
   readonly #deliveries: Deliveries;
+  /** A step that finishes after this place in the order is news to the script. */
+  readonly #lastStored: number;
   readonly #unstarted: Call[] = [];
   #waiting = false;
   #over = false;
@@ -61,6 +65,7 @@ export class Pass {
     this.#script = script;
     this.#owner = owner;
     this.#deliveries = new Deliveries(script, owner.journal.orders);
+    this.#lastStored = owner.journal.lastOrder;
     this.#replaying = !isFirst;
   }
 
@@ -135,7 +140,9 @@ export class Pass {
     };
     this.#owner.asked(call);
     const { result } = this.#owner.journal.get(call.key);
-    if (result) this.#deliveries.add({ call, result, replayed: true });
+    // One that is under way is waited for at once, or a step that finished after it could be delivered first.
+    if (this.#owner.isUnderWay(call)) this.#start(call);
+    else if (result) this.#deliveries.add({ call, result, replayed: result.order <= this.#lastStored });
     else this.#unstarted.push(call);
   }
 
@@ -144,7 +151,7 @@ export class Pass {
     const next = this.#deliveries.next();
     if (!next) {
       // Only now, because a replay may reach the script's end without them, as when they lost a race.
-      for (const call of this.#unstarted.splice(0)) this.#start(call).catch((error) => this.#fail(error));
+      for (const call of this.#unstarted.splice(0)) this.#start(call);
       return;
     }
     const { call, result, replayed } = next;
@@ -157,7 +164,11 @@ export class Pass {
     this.#owner.delivered(call, result, replayed);
   }
 
-  async #start(call: Call): Promise<void> {
+  #start(call: Call): void {
+    this.#perform(call).catch((error) => this.#fail(error));
+  }
+
+  async #perform(call: Call): Promise<void> {
     const work = Number(this.#owner.isWork(call));
     this.#working += work;
     const result = await this.#owner.perform(call);

@@ -60,10 +60,8 @@ export class StepJournal {
     this.#merge(key, changes);
   }
 
-  finish(key: string, outcome: Outcome, alongside?: StepRecord): StepResult {
-    const result = { ...outcome, order: this.#lastOrder + 1 };
-    this.note(key, { ...alongside, result });
-    return result;
+  finish(key: string, outcome: Outcome, alongside?: StepRecord): void {
+    this.note(key, { ...alongside, result: { ...outcome, order: this.#lastOrder + 1 } });
   }
 
   /** Forgets a result, so that the step runs when the script next asks for it. */

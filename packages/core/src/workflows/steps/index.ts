@@ -31,7 +31,7 @@ export class Steps {
   readonly #files: FileState;
   readonly #earlier: EarlierRun | null;
   readonly #commands: PQueue;
-  readonly #underWay = new Map<string, Promise<StepResult>>();
+  readonly #underWay = new Map<string, Promise<void>>();
   readonly #isResumed: boolean;
   #prepared: Promise<unknown> | undefined;
   /** Settles once every result in the journal has been handed to the script. */
@@ -50,12 +50,26 @@ export class Steps {
     progress.gate.on('opened', () => this.#files.mayHaveChanged());
   }
 
+  /** It may have a result in the journal already, which is still waiting for its turn. */
+  isUnderWay({ key }: StepCall): boolean {
+    return this.#underWay.has(key);
+  }
+
+  /** Results come in the journal's order. */
   async perform(call: StepCall): Promise<StepResult> {
-    const { result } = this.#place.journal.get(call.key);
-    if (result) return result;
-    const work = this.#underWay.get(call.key) ?? this.#perform(call).finally(() => this.#underWay.delete(call.key));
-    this.#underWay.set(call.key, work);
-    return work;
+    const { key } = call;
+    while (true) {
+      // Read afresh, since a retry or a skip may change a result while it waits for its turn.
+      const { result } = this.#place.journal.get(key);
+      if (!this.isUnderWay(call)) {
+        if (result) return result;
+        this.#underWay.set(
+          key,
+          this.#perform(call).finally(() => this.#underWay.delete(key)),
+        );
+      }
+      await this.#underWay.get(key);
+    }
   }
 
   /** Call once the run's signal has fired. Settles when nothing that a step started is left. */
@@ -71,7 +85,7 @@ export class Steps {
     }
   }
 
-  async #perform(call: StepCall): Promise<StepResult> {
+  async #perform(call: StepCall): Promise<void> {
     const { journal, signal } = this.#place;
     const { key } = call;
     const facts: StepRecord = {};
@@ -82,11 +96,10 @@ export class Steps {
       : await this.#attempt(call, facts).catch((error): Outcome => ({ failure: toFailure(error) }));
     // What was stopped along with the run has not failed: it is unfinished.
     if (outcome.failure) signal.throwIfAborted();
-    const result = journal.finish(key, journal.get(key).skipped ? { agent: outcome.agent } : outcome, facts);
+    journal.finish(key, journal.get(key).skipped ? { agent: outcome.agent } : outcome, facts);
     // A replay delivers in the journal's order, so a timer must not overtake a step whose files are still being read.
     this.#handedOver = Promise.all([this.#handedOver, this.#noteFiles(call, facts)]);
     await this.#handedOver;
-    return result;
   }
 
   async #noteFiles(call: StepCall, facts: StepRecord): Promise<void> {
