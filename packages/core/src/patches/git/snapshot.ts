@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, stat, utimes } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { editsHiddenIn } from './backdated.ts';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { hasAttributesFile, readSettings, withBytesOnDisk } from './conversions.ts';
 import { differencesIn } from './differences.ts';
@@ -26,7 +27,7 @@ export interface Snapshot {
   ignoresCase: boolean;
   /** Folders and files that zsw is not permitted to read. The trees have them as the index does. */
   unreadable: GitPath[];
-  /** Git overlooks some files, because the index tells it to or for the letter case of their names. */
+  /** Git overlooks some files, because the index tells it to, or for their times or the letter case of their names. */
   overlooks: boolean;
   /** The files in the index that have been written, removed or otherwise touched since. */
   touched: GitPath[];
@@ -40,6 +41,8 @@ export interface SnapshotOptions {
   plain?: { ignoresCase: boolean };
   /** Pathspecs that are known to take in every untracked file. */
   untrackedIn?: string[];
+  /** Also finds the edits that git's own status misses, which takes a longer listing of the index. */
+  doubtsTimes?: boolean;
 }
 
 /** The entries of an index that need care. */
@@ -80,7 +83,7 @@ const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
 export function snapshot(repository: Repository, checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { root } = checkout;
   const { env } = repository;
-  const { plain, untrackedIn = [], evenIfIgnored = [] } = options;
+  const { plain, doubtsTimes, untrackedIn = [], evenIfIgnored = [] } = options;
   return repository.withIndex(async (variables) => {
     const settings = plain ? NO_CONVERSION : [];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
@@ -88,13 +91,18 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       if (paths.length > 0) await run(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(paths) });
     };
     await copyIndex(join(checkout.gitDir, 'index'), variables.GIT_INDEX_FILE);
-    const [{ overlooked, submodules, hasAttributes }, { isSetToConvert, ignoresCase }] = plain
-      ? [NO_EXCEPTIONS, { isSetToConvert: false, ...plain }]
+    const [{ overlooked, submodules, hasAttributes }, { isSetToConvert, ignoresCase }, hidden] = plain
+      ? [NO_EXCEPTIONS, { isSetToConvert: false, ...plain }, []]
       : await Promise.all([
           run(['ls-files', '-z', '-v', '--stage']).then(({ stdout }) => exceptionsIn(stdout)),
           readSettings(checkout, env),
+          doubtsTimes
+            ? run(['ls-files', '-z', '--stage', '--debug']).then(({ stdout }) => editsHiddenIn(root, stdout))
+            : [],
         ]);
 
+    // An entry that is put in again has no times, so git reads its file.
+    if (hidden.length > 0) await run(['update-index', '-z', '--index-info'], { input: joinFields(hidden) });
     // Edits under assume-unchanged and skip-worktree count. A file that a sparse checkout leaves out is not deleted.
     await update(['--no-assume-unchanged'], overlooked);
     await update(['--no-skip-worktree'], await those(overlooked, (path) => statAt(root, path)));
@@ -129,7 +137,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       isPlain: !converts && submodules.length === 0,
       ignoresCase,
       unreadable,
-      overlooks: overlooked.length > 0 || respelled.added.length > 0,
+      overlooks: overlooked.length > 0 || hidden.length > 0 || respelled.added.length > 0,
       touched: pathsOf(touched),
       read,
     };

@@ -49,7 +49,8 @@ export class Checks {
       return await this.#commands.run(command, worktree.root, shell);
     } finally {
       await endRunProcesses(shell.name);
-      const left = await snapshot(this.#records.repository(worktree, shell.env), worktree).catch(() => null);
+      const repository = this.#records.repository(worktree, shell.env);
+      const left = await snapshot(repository, worktree, { doubtsTimes: true }).catch(() => null);
       this.#pool.giveBack(worktree, left);
     }
   }

@@ -71,3 +71,12 @@ test('permissions and pipes, which git neither sees nor resets, do not reach the
     await run((directory) => expect(details(directory)).toBe(fresh));
   }
 });
+
+test('an edit that keeps the size and an old time is captured, and does not reach the next run', async () => {
+  const { run, apply, read } = workshop({ 'a.txt': 'old\n', 'é b.txt': 'old\n' });
+  const backdate = 'touch -t 202001010000 *.txt';
+  const id = await run(`${backdate}; git status; sleep 0.02; echo new > 'é b.txt'; ${backdate}`);
+  await run('grep -q old é*');
+  await apply(id);
+  expect([read('a.txt'), read('é b.txt')]).toEqual(['old\n', 'new\n']);
+});

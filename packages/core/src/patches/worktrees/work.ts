@@ -69,7 +69,7 @@ export async function readWork(
   { included, submodules }: Furnishings,
   shortcuts: SnapshotOptions,
 ): Promise<Work> {
-  const taken = await snapshot(repository, worktree, shortcuts);
+  const taken = await snapshot(repository, worktree, { ...shortcuts, doubtsTimes: true });
   const indexed = await repository.changes(base, taken.tree);
   const tree = await withStagedReread(repository, worktree, taken, indexed);
   const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);
