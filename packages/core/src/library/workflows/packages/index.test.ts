@@ -141,10 +141,12 @@ test('each dependency says where it resolved, or which places were searched', as
   expect(problems).toMatchObject([{ line: 11, message: expect.stringContaining(join(home.path, '.zsw/skills')) }]);
 });
 
-test('a value reaches a check as the text that it is, however the command quotes it', () => {
+test('a value reaches a check as the text that it is, however the command quotes it', async () => {
   const written = `# It's a test
     printf '%s|' {{item}} "<{{item}}>" '({{item}})' "it's"{{item}} \\"{{item}} "$(printf '[%s]' {{item}})"
-    cat <<END\n{{item}}.\nEND`;
+    cat <<END\nIt's {{item}}.\nEND\n: <<-'END'\n"\n\tEND
+    : $(((1) << 2)) # "
+    printf '%s|' '{{item}}' "$(printf '[%s]' '{{item}}')"`;
   const names = { inputs: [], phases: [], item: true };
   const { command, values } = readShellProgram(written, names, placeIn(''), new PackageSource('', new Map(), []));
   const text = fc.string({ unit: fc.constantFrom(...'a \'"`$(){};*\\\n') });
@@ -155,9 +157,11 @@ test('a value reaches a check as the text that it is, however the command quotes
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'pipe'],
     });
-    expect(printed).toBe(`${value}|<${value}>|(${value})|it's${value}|"${value}|[${value}]|${value}.\n`);
+    expect(printed).toBe(
+      `${value}|<${value}>|(${value})|it's${value}|"${value}|[${value}]|It's ${value}.\n${value}|[${value}]|`,
+    );
   });
-  fc.assert(property, { seed: 7, numRuns: 30 });
+  await fc.assert(property, { seed: 7, numRuns: 30 });
 });
 
 test('a number that is meant as text stays as it was written', async () => {

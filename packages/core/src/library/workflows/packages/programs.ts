@@ -1,5 +1,6 @@
 import type { ManifestPlugin } from '../../../contract/index.ts';
 import { quoted } from '../../../system/launcher.ts';
+import { quotingAfter } from './shell-quoting.ts';
 import type { PackageSource, Place } from './source.ts';
 import { type Names, type Reference, readTemplate } from './templates.ts';
 
@@ -23,10 +24,6 @@ export interface PluginProgram {
 export const NODE_SCRIPT = /\.[cm]?js$/i;
 const HOOK_FILE = /(?<=^|[\s;&|(])(?:\.\/)?hooks\/[^\s;&|()<>'"]+/g;
 
-/** The quote that is open at the end of a command's first part. One in a comment opens nothing. */
-const openQuote = (start: string): string | undefined =>
-  start.replace(/\\.|(?<!\S)#[^\n]*|'[^']*'|"(?:\\.|[^"\\])*"|(['"]).*/gs, '$1').match(/['"]/)?.[0];
-
 /** A script needs no `#!` line to be the program. */
 function runnerOf(path: string): string {
   if (NODE_SCRIPT.test(path)) return 'ELECTRON_RUN_AS_NODE=1 "$ZSW_NODE" ';
@@ -42,13 +39,13 @@ export function readShellProgram(written: string, names: Names, place: Place, so
       const name = `ZSW_VALUE_${values.push(part) - 1}`;
       // One word outside double quotes and within them, where "$(…)" and here-documents have rules of their own.
       const word = `\${${name}+"$${name}"}`;
-      command += openQuote(command) === "'" ? `'${word}'` : word;
+      command += quotingAfter(command) === 'single' ? `'${word}'` : word;
     }
   }
   const located = command.replace(HOOK_FILE, (word, offset) => {
     // Further on, it may be the project's own hooks/ that is meant.
     const path = offset === 0 ? source.find(word, place) : source.matches(word)[0];
-    if (!path || openQuote(command.slice(0, offset))) return word;
+    if (!path || ['single', 'double'].includes(quotingAfter(command.slice(0, offset)))) return word;
     return `${offset === 0 ? runnerOf(path) : ''}"$ZSW_PACKAGE_DIR"/${quoted(path)}`;
   });
   return { written, command: located, values };
