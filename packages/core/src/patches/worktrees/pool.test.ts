@@ -29,3 +29,11 @@ test.each(['made', 'reused'])(
     expect(deaths).toBeGreaterThan(3);
   },
 );
+
+test.for(['rm', 'cp /dev/null'])('a git folder that has lost its link to `%s` is removed too', async (lose) => {
+  const { run, clean, sh } = workshop();
+  await run({});
+  sh(`${lose} .git/worktrees/*/gitdir`);
+  await clean();
+  expect(sh('ls .git/worktrees')).toBe('');
+});

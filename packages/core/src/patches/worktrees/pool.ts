@@ -25,6 +25,10 @@ function isRegistered({ root, gitDir }: WorktreeRow): boolean {
   return link !== null && resolve(gitDir, link.trim()) === join(root, '.git');
 }
 
+/** As a host leaves it that dies while removing it or rewriting the link. Git locks one that it is still making. */
+const isUnlinked = ({ gitDir }: WorktreeRow): boolean =>
+  !readTextIfPresent(join(gitDir, 'gitdir')) && !existsSync(join(gitDir, 'locked'));
+
 /** An agent can write in its git folder, and a link or a changed path there would lead the next reset elsewhere. */
 function isIntact(worktree: WorktreeRow): boolean {
   const { gitDir, commonDir } = worktree;
@@ -185,7 +189,7 @@ export class Pool {
   #remove(worktree: WorktreeRow): void {
     this.#markUnfinished(worktree);
     this.#known.delete(worktree.gitDir);
-    if (isRegistered(worktree)) rmSync(worktree.gitDir, { recursive: true });
+    if (isRegistered(worktree) || isUnlinked(worktree)) rmSync(worktree.gitDir, { recursive: true, force: true });
     for (const folder of [worktree.root, this.submoduleFolderOf(worktree.root)].filter(existsSync)) {
       const trash = this.pathOf(`trash-${randomUUID()}`);
       renameSync(folder, trash);
