@@ -104,7 +104,14 @@ export class Job {
     const { call, tryCall, repo } = this.#rig;
     const findStarted = async () =>
       (await call('runs.list', { limit: 500 })).runs.find(({ taskPreview }) => taskPreview === request.task);
-    while (!this.#id) this.#id = ((await tryCall(name, { cwd: repo, ...request })) ?? (await findStarted()))?.id;
+    // The host refuses a start, storing nothing, if the engine is killed three times while asked for its model.
+    const unlessKilled = (error) => {
+      if (error.code !== 'engine_crashed' || this.#kills - this.#killsBefore < 2) throw error;
+    };
+    while (!this.#id) {
+      const started = await tryCall(name, { cwd: repo, ...request }).catch(unlessKilled);
+      this.#id = (started ?? (await findStarted()))?.id;
+    }
     await this.#withDoomedClient(...(this.#plan.delayMs % 2 ? ['wait'] : ['logs', '--follow']));
   }
 
