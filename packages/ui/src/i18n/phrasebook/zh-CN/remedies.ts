@@ -67,6 +67,10 @@ export const REMEDIES: Phrase[] = [
   ['Wait for it: `{command}`.', '请等它结束：`{command}`。'],
   ['Run `zsw list` to see the ids.', '运行 `zsw list` 可查看编号。'],
   ['Free some space, then try again.', '请腾出一些空间后重试。'],
+  [
+    'Restore it from a backup, or move its folder aside to start with an empty history.',
+    '请从备份恢复，或移走它所在的文件夹，从空的历史开始。',
+  ],
   ['Choose a directory that exists.', '请选择一个存在的目录。'],
   ['Name a new or empty folder.', '请指定一个新的或空的文件夹。'],
   ['Correct it and try again.', '请更正后重试。'],
