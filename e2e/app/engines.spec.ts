@@ -53,6 +53,7 @@ test('a stand-in engine and a rate limit are explained', async ({ page, world })
   await expect(runHeader(page)).toContainText(/pi runs this agent.*claude: There is no program/s);
   await expect(runHeader(page)).toContainText(/Work goes on at .*\d:\d\d/);
   await expect(page.getByRole('contentinfo')).toContainText(/pi is rate-limited until .*\d:\d\d/);
+  await expect(page.getByRole('list', { name: 'Transcript' })).toContainText('429. Trying again in');
 
   await goTo(page, 'Settings');
   const engines = page.getByRole('region', { name: 'Engines' }).getByRole('listitem');

@@ -1,6 +1,7 @@
 import type { TranscriptEntry, TranscriptItem, Usage } from '../contract/index.ts';
 import { addUsage } from '../contract/usage.ts';
 import type { EngineEvent } from '../engines/engine.ts';
+import { asSentence } from '../engines/shared/models/errors.ts';
 import type { Store } from '../store/index.ts';
 import type { RunLog } from '../store/run-log.ts';
 import type { Redactor } from '../system/redactor.ts';
@@ -56,7 +57,7 @@ export class Recorder {
         this.#advanceTool(event);
         break;
       case 'retry':
-        this.notice('warning', `${event.reason} Trying again in ${Math.ceil(event.delayMs / 1000)} s.`);
+        this.notice('warning', `${asSentence(event.reason)} Trying again in ${Math.ceil(event.delayMs / 1000)} s.`);
         if (event.rateLimited) this.#flagRateLimit(Date.now() + event.delayMs);
         break;
       case 'notice':

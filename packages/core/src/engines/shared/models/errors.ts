@@ -57,3 +57,6 @@ export function readableError(text: string): string {
   }
   return text.slice(0, MAX_ERROR_LENGTH);
 }
+
+/** For a provider's words that zsw follows with its own. */
+export const asSentence = (said: string): string => said.trimEnd().replace(/(?<![.!?])$/, '.');

@@ -1,6 +1,6 @@
 import type { Failure } from '../../../contract/errors.ts';
 import type { EngineEvent } from '../../engine.ts';
-import { classifyModelError, readableError } from './errors.ts';
+import { asSentence, classifyModelError, readableError } from './errors.ts';
 import { splitModel } from './names.ts';
 
 export type ModelErrorCode = ReturnType<typeof classifyModelError> | 'model_not_found';
@@ -12,9 +12,7 @@ export function modelFailure(
   howToLogIn: string,
   code: ModelErrorCode = classifyModelError(error),
 ): Failure {
-  const said = readableError(error)
-    .trimEnd()
-    .replace(/(?<![.!?])$/, '.');
+  const said = asSentence(readableError(error));
   switch (code) {
     case 'auth_failed':
       return {
