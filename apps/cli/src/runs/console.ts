@@ -12,7 +12,7 @@ const REDRAW_MS = 100;
 /** What a program that was ended from outside may have left on: keyboard protocols, mouse, pasting, a hidden cursor. */
 const RESET_MODES = '\x1b[<u\x1b[>4;0m\x1b[?1000;1002;1003;1004;1006;2004l\x1b[?1047l\x1b[?25h\x1b[0m';
 
-const { stdin, stdout } = process;
+const { stdout } = process;
 
 const size = () => ({
   columns: Math.min(Math.max(stdout.columns || 80, 2), MAX_SIZE),
@@ -35,6 +35,8 @@ function requestBanner(id: string, redraw: () => void): (runs: Run[]) => void {
 
 /** Lends this terminal to a run's console until that ends. */
 export async function useConsole(typedId: string, kind: ConsoleKind): Promise<void> {
+  // Read here, not as the module loads: opening it would slow every command.
+  const { stdin } = process;
   if (!stdin.isTTY || !stdout.isTTY) {
     throw new ZswError('invalid_input', 'This command needs a terminal.', 'Run it in one, without pipes.');
   }
