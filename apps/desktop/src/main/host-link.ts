@@ -7,7 +7,9 @@ import type { ConnectionState } from '@zsw/ui/shell';
 import type { Login } from '../host-thread/environment.ts';
 import { HostThread } from './host-thread.ts';
 
-const RETRY_MS = 2000;
+const FIRST_RETRY_MS = 2000;
+/** Each try starts a thread and logs why it failed. */
+const LONGEST_RETRY_MS = 30_000;
 
 /** The app's line to whichever process is the host. When there is none, this process becomes it. */
 export class HostLink
@@ -23,17 +25,20 @@ export class HostLink
   /** Connects, and connects again whenever the host leaves, until the link is closed. */
   async open(): Promise<void> {
     const login = await this.login;
+    let retryMs = FIRST_RETRY_MS;
     while (!this.#closed) {
       try {
         this.#client = await connect(login.env, () => this.#embed(login));
         this.#client.onFeed((event) => this.emit('feed', event));
         this.#report('connected');
+        retryMs = FIRST_RETRY_MS;
         await this.#client.closed;
         this.#client = null;
         this.#report('connecting');
       } catch (error) {
         this.#report(toFailure(error));
-        await sleep(RETRY_MS);
+        await sleep(retryMs);
+        retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
       }
     }
   }

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataPaths } from '@zsw/core/client';
 import type { ShellCommand } from '@zsw/ui/shell';
-import { app, Menu } from 'electron';
+import { app } from 'electron';
 import { logErrorsTo } from '../error-log.ts';
 import { callForAttention } from './attention.ts';
 import { LiveBoard } from './board.ts';
@@ -15,17 +15,17 @@ import { answerPage } from './relay.ts';
 import { openSavedState } from './saved-state.ts';
 import { confinePages } from './security.ts';
 import { standInTray } from './tray.ts';
+import { tuneLaunch } from './tuning.ts';
 import { wordsFor } from './words.ts';
 
 const showRun = (id: unknown): ShellCommand | undefined =>
   typeof id === 'string' && id ? { name: 'run', id } : undefined;
 
 async function run(runId: string): Promise<void> {
-  // First, so that the host starts on one core while Chromium starts on another.
+  tuneLaunch();
+  // Early, so that the host starts on one core while Chromium starts on another.
   const link = new HostLink();
   registerPageScheme();
-  // Or Electron builds a default one first.
-  Menu.setApplicationMenu(null);
   await app.whenReady();
 
   const saved = openSavedState();

@@ -56,10 +56,12 @@ export class Recorder {
       case 'tool-end':
         this.#advanceTool(event);
         break;
-      case 'retry':
-        this.notice('warning', `${asSentence(event.reason)} Trying again in ${Math.ceil(event.delayMs / 1000)} s.`);
+      case 'retry': {
+        const plan = event.delayMs ? `Trying again in ${Math.ceil(event.delayMs / 1000)} s.` : 'Trying again.';
+        this.notice('warning', `${asSentence(event.reason)} ${plan}`);
         if (event.rateLimited) this.#flagRateLimit(Date.now() + event.delayMs);
         break;
+      }
       case 'notice':
         this.notice('info', event.text);
         break;

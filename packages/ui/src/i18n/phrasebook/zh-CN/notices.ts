@@ -30,6 +30,7 @@ export const NOTICES: Phrase[] = [
   ['sign-off', '签核'],
   ['question', '提问'],
   // Agents
+  ['Trying again.', '正在重试。'],
   ['Trying again in {seconds} s.', '{seconds} 秒后重试。'],
   ['Waiting for the limit to pass.', '正在等待限流解除。'],
   ['Carrying on in a new process.', '将在新的进程中继续。'],
