@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ZswError } from '@zsw/core/contract/errors';
@@ -13,6 +13,7 @@ const EARLY_EXIT_MS = 2000;
 
 async function spawnApp(runId: string | undefined): Promise<ChildProcess> {
   const { file, args } = (await import('@zsw/desktop/launch')).appLaunch(runId);
+  const { spawn } = await import('node:child_process');
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   const app = spawn(file, args, { env, detached: true, stdio: 'ignore' });
   await once(app, 'spawn');
