@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -45,10 +46,7 @@ export class Sandboxes {
   /** Gives a name for the member's folder, in one that sandboxes cannot read. */
   join(member: Member): string {
     // Not in the data folder, which has to be read-only for a run in the home folder.
-    if (!this.#scratch || !entryAt(this.#scratch)) {
-      this.#scratch = realpathSync(mkdtempSync(join(tmpdir(), 'zsw-sandbox-')));
-      this.#leftovers.add({ path: this.#scratch, kind: 'scratch', content: null });
-    }
+    if (!this.#scratch || !entryAt(this.#scratch)) this.#scratch = this.#makeScratch();
     const folder = join(this.#scratch, String(++this.#joined));
     this.#members.set(folder, member);
     return folder;
@@ -73,6 +71,14 @@ export class Sandboxes {
     await Promise.all([this.#tidied, ...[...this.#members.values()].map((member) => member.close())]);
     await this.#thread?.worker.terminate();
     await this.#removeLeftovers();
+  }
+
+  /** Recorded before it exists, so that no crash leaves it unknown. The name is short, since sockets go below it. */
+  #makeScratch(): string {
+    const path = join(realpathSync(tmpdir()), `zsw-sandbox-${randomBytes(4).toString('base64url')}`);
+    this.#leftovers.add({ path, kind: 'scratch', content: null });
+    mkdirSync(path, 0o700);
+    return path;
   }
 
   #removeLeftovers(): Promise<unknown> {
