@@ -3,8 +3,8 @@ import { entryPath } from '../../system/paths.ts';
 import type { PtyOptions } from '../../system/pty.ts';
 import { type Launcher, launchInPty, launchOnPipes } from '../shared/processes/launchers.ts';
 
-/** By default V8 lets short-lived garbage take about 100 MB more, and a busy worker is no faster for it. */
-const SMALL_YOUNG_HEAP = '--max-semi-space-size=16';
+/** By default V8 lets short-lived garbage take much more memory, and a busy worker is little faster for it. */
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=32';
 
 export const launchResident: Launcher = (workerEnv, onOutput) => {
   const { file, args, env } = nodeLaunch(entryPath('pi-worker'), [], workerEnv);

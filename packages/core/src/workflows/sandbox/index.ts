@@ -1,8 +1,6 @@
 import { on } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
-import { entryPath } from '../../system/paths.ts';
 import {
   CPU_LIMIT_MS,
   ENDLESS_LOOP,
@@ -13,13 +11,12 @@ import {
   type ScriptInput,
   scriptThrew,
 } from '../bridge.ts';
+import { endThread, takeThread } from './threads.ts';
 import { webAssembly } from './web-assembly.ts';
 
 const WATCH_EVERY_MS = 500;
 /** Enough to keep the thread busy while the host does other work. */
 const READS_AHEAD = 128;
-/** WebAssembly frames are on the thread's own stack, which must outlast the limit that QuickJS checks. */
-const THREAD_STACK_MEGABYTES = 64;
 
 /** With no room left, QuickJS may also throw null, or use an allocation that failed and so trap. */
 const FULL_MEMORY = /out of memory|^null$|memory access out of bounds/;
@@ -31,11 +28,8 @@ let wasmModule: object | undefined;
 /** Runs a script in QuickJS, on a thread of its own. */
 export function startSandbox(input: ScriptInput): RunningScript {
   wasmModule ??= new webAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(QUICKJS)));
-  const worker = new Worker(entryPath('script'), {
-    workerData: { input, wasmModule },
-    env: {},
-    resourceLimits: { stackSizeMb: THREAD_STACK_MEGABYTES },
-  });
+  const worker = takeThread();
+  worker.postMessage({ input, wasmModule });
   const messages = on(worker, 'message', { close: ['exit'] });
   let looped = false;
   /** Its start, and each delivery, until it reports that it waits. */
@@ -83,8 +77,7 @@ export function startSandbox(input: ScriptInput): RunningScript {
     async stop() {
       turnsOwed = 0;
       clearInterval(watchdog);
-      // A thread that fails while it is being stopped has nobody left to tell.
-      await worker.on('error', () => {}).terminate();
+      await endThread(worker);
     },
   };
 }

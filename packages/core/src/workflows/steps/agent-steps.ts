@@ -13,8 +13,10 @@ import type { Workplace } from './workplace.ts';
 
 /** Records are made only this far ahead of the agents that work, so a run of any size is quick to stop. */
 const MAX_QUEUED = 1000;
-/** Enough for a fan-out of isolated agents to share a snapshot, and few enough not to hold up the host. */
-const CREATED_AT_ONCE = 64;
+/** Agents that are working wait while the host makes this many records. */
+const CREATED_AT_ONCE = 8;
+/** Enough for a fan-out of isolated agents to share a snapshot. */
+const ISOLATED_CREATED_AT_ONCE = 64;
 
 const CANCELLED: Failure = { code: 'interrupted', message: 'It was cancelled.', remedy: 'Retry it, or skip it.' };
 
@@ -34,6 +36,7 @@ export class AgentSteps {
   readonly #place: Workplace;
   readonly #slots: PQueue;
   readonly #creating = new PQueue({ concurrency: CREATED_AT_ONCE });
+  readonly #creatingIsolated = new PQueue({ concurrency: ISOLATED_CREATED_AT_ONCE });
   readonly #roles = new Map<string, Promise<AgentDefinition>>();
   /** Agents that a step is waiting for. */
   readonly #live = new Set<string>();
@@ -75,7 +78,8 @@ export class AgentSteps {
   /** An agent that the call already has carries on where it stopped, or gives the answer that it has. */
   async run(call: StepCall, { request }: AgentOrder): Promise<Outcome> {
     const { store, agents } = this.#place;
-    const id = await this.#creating.add(() => this.#launch(call, request));
+    const creating = request.worktree ? this.#creatingIsolated : this.#creating;
+    const id = await creating.add(() => this.#launch(call, request));
     const child = (await store.runs.settled(id)) as AgentRun;
     this.#live.delete(id);
     const agent = describeAgent(child);
@@ -87,7 +91,7 @@ export class AgentSteps {
   /** Call once the run's signal has fired. An agent that is just being created is stopped too. */
   async stop(stopAgent: (id: string) => Promise<void>): Promise<void> {
     this.#stopAgent = stopAgent;
-    await Promise.all([...[...this.#live].map(stopAgent), this.#creating.onIdle()]);
+    await Promise.all([...[...this.#live].map(stopAgent), this.#creating.onIdle(), this.#creatingIsolated.onIdle()]);
   }
 
   #role(name: string): Promise<AgentDefinition> {
