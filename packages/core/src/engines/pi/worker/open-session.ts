@@ -137,6 +137,12 @@ export async function createSession(
   return { ...created, services, diagnostics: [], model };
 }
 
+/** pi builds a context for every event, each streamed chunk among them, before it looks whether anything listens. */
+function skipUnheardEvents({ extensionRunner: runner }: AgentSession): void {
+  const emit = runner.emit.bind(runner);
+  runner.emit = (event) => (runner.hasHandlers(event.type) ? emit(event) : Promise.resolve(undefined as never));
+}
+
 /** A session for one turn. */
 export async function openSession(
   request: SessionRequest,
@@ -144,6 +150,7 @@ export async function openSession(
   emit: (event: EngineEvent) => void,
 ): Promise<{ session: AgentSession; model: Model }> {
   const { session, model, extensionsResult } = await createSession(request, openConversation(request), host, emit);
+  skipUnheardEvents(session);
   const report = (path: string, error: string) => emit({ type: 'notice', text: `pi extension ${path}: ${error}` });
   for (const { path, error } of extensionsResult.errors) report(path, error);
   await session.bindExtensions({ mode: 'print', onError: ({ extensionPath, error }) => report(extensionPath, error) });
