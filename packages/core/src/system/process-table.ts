@@ -52,9 +52,10 @@ async function listFromProc(): Promise<LiveProcess[]> {
   for (const [index, pid] of pids.entries()) {
     // Synchronous reads cost a fraction of asynchronous ones here, so the thread is given back in slices.
     if (index % PROCESSES_PER_SLICE === 0) await nextTurn();
-    const { 0: state, 1: parent, 2: group, 19: startedAt } = statFields(pid);
+    const { 0: state, 1: parent, 2: group, 19: startedAt, 20: memorySize } = statFields(pid);
     if (!startedAt || state === 'Z') continue;
-    const environment = await readEnvironment(pid);
+    // The kernel's own threads, which are most of the table, have no memory and so no environment.
+    const environment = memorySize === '0' ? [] : await readEnvironment(pid);
     processes.push({ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt, environment });
   }
   return processes;
