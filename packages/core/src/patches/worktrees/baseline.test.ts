@@ -72,6 +72,17 @@ test('permissions and pipes, which git neither sees nor resets, do not reach the
   }
 });
 
+test('permissions and hard links from within the second of the checkout do not reach the next run', async () => {
+  const { run, sh } = workshop({ 'top.txt': '0\n', 'a/one.txt': '1\n', 'b/two.txt': '2\n' });
+  const details = (directory) => sh("find . -name '*.txt' \\( -links +1 -o -perm 400 \\)", directory);
+  for (let round = 0; round < 4; round++) {
+    await run((directory) => {
+      expect(details(directory)).toBe('');
+      sh('chmod 400 top.txt a/one.txt; ln -f b/two.txt ../link', directory);
+    });
+  }
+});
+
 test('an edit that keeps the size and an old time is captured, and does not reach the next run', async () => {
   const { run, apply, read } = workshop({ 'a.txt': 'old\n', 'é b.txt': 'old\n' });
   const backdate = 'touch -t 202001010000 *.txt';

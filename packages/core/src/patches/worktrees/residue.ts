@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readdirSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ownStatAt } from '../git/disk.ts';
@@ -7,9 +7,12 @@ import { type GitPath, onDisk } from '../git/paths.ts';
 
 /** Where a run may have left something. */
 interface Suspects {
-  /** Tracked folders. The top is always looked at. */
+  /**
+   * Tracked folders, whose files are all looked at: git compares times in whole seconds, and so misses a `chmod` soon
+   * after a checkout. The top is always among them.
+   */
   folders: GitPath[];
-  /** Without them, every file in those folders. */
+  /** Files in any folder. */
   files?: GitPath[];
 }
 
@@ -17,10 +20,12 @@ interface Suspects {
  * Removes what git's reset and clean pass over: sockets, pipes, a `.git` in a tracked folder, changed permissions and
  * hard links. True if a file went that git must now check out again.
  */
-export async function removeResidue(root: string, { folders, files }: Suspects): Promise<boolean> {
+export async function removeResidue(root: string, { folders, files = [] }: Suspects): Promise<boolean> {
   // The pool has just written this file, so it shows what the umask allows.
   const plain = lstatSync(join(root, '.git')).mode & 0o777;
   const executable = plain | ((plain & 0o444) >> 2);
+  const isAltered = (stats: Stats | null): unknown =>
+    stats?.isFile() && (stats.nlink > 1 || ![plain, executable].includes(stats.mode & 0o777));
   const found: GitPath[] = [];
   for await (const folder of paced(['.', ...folders])) {
     const stats = ownStatAt(root, folder);
@@ -34,10 +39,10 @@ export async function removeResidue(root: string, { folders, files }: Suspects):
       else if (entry.isFile()) found.push(path);
     }
   }
-  const altered = await those(files ?? found, (path) => {
-    const stats = files ? ownStatAt(root, path) : lstatSync(onDisk(root, path));
-    return stats?.isFile() && (stats.nlink > 1 || ![plain, executable].includes(stats.mode & 0o777));
-  });
-  for (const path of altered) await rm(onDisk(root, path));
+  const altered = [
+    ...(await those(found, (path) => isAltered(lstatSync(onDisk(root, path))))),
+    ...(await those(files, (path) => isAltered(ownStatAt(root, path)))),
+  ];
+  for (const path of altered) await rm(onDisk(root, path), { force: true });
   return altered.length > 0;
 }
