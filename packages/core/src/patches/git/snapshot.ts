@@ -54,6 +54,8 @@ interface Exceptions {
 
 const NO_EXCEPTIONS: Exceptions = { overlooked: [], submodules: [], hasAttributes: false };
 const NO_CONVERSION = ['core.autocrlf=false', `core.attributesFile=${devNull}`];
+/** Git 2.40 and later then write an index faster. Only for a copy: libgit2 before 1.8 cannot read the result. */
+const NO_CHECKSUM = 'index.skipHash=true';
 
 /** Git reads again any file that is as new as the index, so the copy must be no newer than the original. */
 async function copyIndex(from: string, to: string): Promise<void> {
@@ -85,7 +87,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
   const { env } = repository;
   const { plain, doubtsTimes, untrackedIn = [], evenIfIgnored = [] } = options;
   return repository.withIndex(async (variables) => {
-    const settings = plain ? NO_CONVERSION : [];
+    const settings = plain ? [NO_CHECKSUM, ...NO_CONVERSION] : [NO_CHECKSUM];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
     const update = async (flags: string[], paths: GitPath[]): Promise<void> => {
       if (paths.length > 0) await run(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(paths) });
