@@ -11,8 +11,8 @@ import { followCatalog, followProjects, useWorkspace } from './state/workspace.t
 
 followBoard();
 followProjects();
-// With the font at hand, the first screen is laid out once.
-const loading = Promise.all([loadPreferences(), document.fonts.load('1em "Inter Variable"')]);
+// With the font at hand, the first screen is laid out once. Without a letter to go by, every alphabet would load.
+const loading = Promise.all([loadPreferences(), document.fonts.load('1em "Inter Variable"', 'z')]);
 // The first use of a locale reads its data, which can as well happen during that wait.
 formatCount(0);
 formatWhen(0);

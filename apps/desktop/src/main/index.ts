@@ -23,11 +23,11 @@ const showRun = (id: unknown): ShellCommand | undefined =>
 
 async function run(runId: string): Promise<void> {
   tuneLaunch();
-  // Early, so that the host starts on one core while Chromium starts on another.
-  const link = new HostLink();
   registerPageScheme();
   await app.whenReady();
 
+  // No sooner: until now Chromium adds environment variables, which can crash a thread that is in glibc's `getenv`.
+  const link = new HostLink();
   const saved = openSavedState();
   const window = new MainWindow(saved);
   const board = new LiveBoard(link);

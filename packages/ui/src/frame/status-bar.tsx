@@ -92,10 +92,9 @@ function Engines() {
     <ul aria-label={t('engines')} className="flex min-w-0 gap-4 empty:hidden">
       {engines.map(({ name, state, resumesAt }) => {
         const [Icon, color] = ENGINE_LOOKS[state];
-        const words = t(resumesAt ? 'engine-limited-until' : `engine-${state}`, {
-          name,
-          time: formatMoment(resumesAt),
-        });
+        const words = resumesAt
+          ? t('engine-limited-until', { name, time: formatMoment(resumesAt) })
+          : t(`engine-${state}`, { name });
         return (
           <li key={name} title={words} className={clsx('flex items-center gap-1', color)}>
             <Icon className="size-3!" />

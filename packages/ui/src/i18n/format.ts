@@ -31,21 +31,26 @@ export function formatDuration(milliseconds: number): string {
   return t('hours', { hours: Math.floor(minutes / 60), minutes: padded(minutes) });
 }
 
-export const formatDateTime = (time: number): string =>
-  new Date(time).toLocaleString(currentLanguage(), { dateStyle: 'medium', timeStyle: 'medium' });
+/** Making a formatter costs far more than using it, so it is kept until the language or the time zone changes. */
+function timeFormat(options: Intl.DateTimeFormatOptions): (time: number) => string {
+  let kept: { place: string; formatter: Intl.DateTimeFormat } | undefined;
+  return (time) => {
+    const place = `${currentLanguage()} ${new Date().getTimezoneOffset()}`;
+    if (kept?.place !== place) kept = { place, formatter: new Intl.DateTimeFormat(currentLanguage(), options) };
+    // A provider can name a time that no date holds, and the formatter would throw.
+    return Number.isNaN(new Date(time).getTime()) ? '?' : kept.formatter.format(time);
+  };
+}
 
-export const formatTime = (time: number): string =>
-  new Date(time).toLocaleTimeString(currentLanguage(), { hourCycle: 'h23' });
+export const formatDateTime = timeFormat({ dateStyle: 'medium', timeStyle: 'medium' });
+export const formatTime = timeFormat({ timeStyle: 'medium', hourCycle: 'h23' });
+const formatMinute = timeFormat({ timeStyle: 'short' });
+const formatDate = timeFormat({ dateStyle: 'medium' });
 
 const isToday = (time: number): boolean => new Date(time).toDateString() === new Date().toDateString();
 
 /** The time of day for today, and the date for any other. */
-export function formatWhen(time: number): string {
-  return new Date(time).toLocaleString(
-    currentLanguage(),
-    isToday(time) ? { timeStyle: 'short' } : { dateStyle: 'medium' },
-  );
-}
+export const formatWhen = (time: number): string => (isToday(time) ? formatMinute(time) : formatDate(time));
 
 export const joinFacts = (...facts: (string | false | null | undefined)[]): string => facts.filter(Boolean).join(' · ');
 
