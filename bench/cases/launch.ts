@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { appLaunch } from '@zsw/desktop/launch';
 import { appEnvironment } from '@zsw/e2e/support/app.ts';
 import { type Case, type Contender, figure, now } from '../support/case.ts';
@@ -38,12 +39,13 @@ export const launch: Case = async ({ rounds, scaled, compare, target }) => {
       const startedAt = now();
       const child = spawn(file, [...options, app], { cwd: host.repo, env: appEnvironment(host), stdio: 'pipe' });
       const exited = once(child, 'close');
-      child.stderr.resume();
+      const errors = text(child.stderr);
       const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
       child.kill('SIGTERM');
       await exited;
-      const [shownAt, text] = JSON.parse(line);
-      assert(text.includes(expected), text);
+      if (typeof line !== 'string') assert.fail(`Electron ended before it showed anything:\n${await errors}`);
+      const [shownAt, shown] = JSON.parse(line);
+      assert(shown.includes(expected), shown);
       return shownAt - startedAt;
     };
   const contenders = {

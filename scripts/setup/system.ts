@@ -22,11 +22,12 @@ export const WINDOW_NEEDS: Needs = {
   'fonts-noto-cjk': () => Boolean(outputOf(['fc-list', ':lang=zh'])),
 };
 
+/** For windows that a task opens for itself, also on a machine with no display. */
+export const VIRTUAL_WINDOW_NEEDS: Needs = { ...WINDOW_NEEDS, xvfb: program('xvfb-run'), xauth: program('xauth') };
+
 export const ISOLATION_NEEDS: Needs = { iproute2: program('ip') };
 
 export const TEST_NEEDS: Needs = {
-  xvfb: program('xvfb-run'),
-  xauth: program('xauth'),
   chromium: program('chromium'),
   fish: program('fish'),
   'git-lfs': program('git-lfs'),
