@@ -61,3 +61,22 @@ test('every other screen and dialog passes axe in both themes, and fits 900 px',
   await chooseWorkflow(page, 'parallel');
   await look('new-workflow');
 });
+
+test('a menu answers the keyboard alike on its first opening and on later ones', async ({ page }) => {
+  const trigger = button(page, 'Export and import');
+  const items = page.getByRole('menuitem');
+  for (const key of ['Enter', 'Space', 'ArrowDown']) {
+    await page.reload();
+    await goTo(page, 'History');
+    for (const _opening of ['first', 'second']) {
+      await expect(trigger).toHaveAttribute('aria-expanded', 'false');
+      await trigger.press(key);
+      await expect(items.first()).toBeFocused();
+      await page.keyboard.press('ArrowDown');
+      await expect(items.nth(1)).toBeFocused();
+      await page.keyboard.press('Escape');
+      await expect(items).toHaveCount(0);
+      await expect(trigger).toBeFocused();
+    }
+  }
+});
