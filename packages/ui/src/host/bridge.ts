@@ -18,10 +18,17 @@ export const call: Call = async (name, input) => {
 export const useConnection = create<ConnectionState>(() => 'connecting');
 shell.onConnection((state) => useConnection.setState(state, true));
 
-/** Runs `listener` now if there is a connection, and for each new one. Gives a function that stops this. */
+/**
+ * Runs `listener` once for each connection, and gives a function that stops this. For one that is being made, it runs
+ * at once: the shell holds its calls, so they reach the host even while the page is busy.
+ */
 export function onEachConnection(listener: () => void): () => void {
-  if (useConnection.getState() === 'connected') listener();
-  return useConnection.subscribe((state) => state === 'connected' && listener());
+  let isAhead = useConnection.getState() === 'connecting';
+  if (typeof useConnection.getState() === 'string') listener();
+  return useConnection.subscribe((state) => {
+    if (state === 'connected' && !isAhead) listener();
+    isAhead = false;
+  });
 }
 
 // Electron copies an event into the page once for each listener, so the shell has only this one.
