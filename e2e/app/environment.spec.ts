@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { hostOf, intercept, invoke } from '../support/shell.ts';
@@ -31,4 +31,12 @@ test('the window opens while the profile is still running, and then goes by its 
   await expect.poll(() => electron.evaluate(({ Menu }) => Menu.getApplicationMenu() !== null)).toBe(true);
   await electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('install-command').click());
   await expect.poll(messages).toMatchObject([{ message: expect.stringContaining('.local/bin/zsw'), detail: '' }]);
+});
+
+test('quitting while the profile is still running hangs up on it', async ({ launch, world }) => {
+  world.home.write({ '.profile': `sh -c 'trap "touch ~/hung-up; exit" HUP; touch ~/begun; sleep 600 & wait'` });
+  const app = await launch();
+  await expect.poll(() => existsSync(join(world.home.path, 'begun'))).toBe(true);
+  await app.quit();
+  await expect.poll(() => existsSync(join(world.home.path, 'hung-up'))).toBe(true);
 });

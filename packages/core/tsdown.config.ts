@@ -9,4 +9,6 @@ export default defineConfig({
   deps: { onlyBundle: false },
   // jsonc-parser's `main` hides its imports from a bundler.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
+  // Node reads and hashes all of a file at each start, even one whose compiled form it has kept.
+  outputOptions: { comments: false },
 });

@@ -4,8 +4,8 @@ import { type Client, connect } from '@zsw/core/client';
 import type { Call, Failure, FeedEvent, HostConnection } from '@zsw/core/contract';
 import { toFailure, ZswError } from '@zsw/core/contract/errors';
 import type { ConnectionState } from '@zsw/ui/shell';
-import type { Login } from '../host-thread/environment.ts';
 import { HostThread } from './host-thread.ts';
+import type { Login } from './login.ts';
 
 const FIRST_RETRY_MS = 2000;
 /** Each try starts a thread and logs why it failed. */
@@ -17,18 +17,24 @@ export class HostLink
   implements HostConnection
 {
   state: ConnectionState = 'connecting';
+  readonly login: Promise<Login>;
   #client: Client | null = null;
-  #thread = this.#startThread();
+  #thread: HostThread;
   #closed = false;
-  readonly login: Promise<Login> = this.#thread.login;
+
+  constructor(login: Promise<Login>) {
+    super();
+    this.login = login;
+    this.#thread = this.#startThread();
+  }
 
   /** Connects, and connects again whenever the host leaves, until the link is closed. */
   async open(): Promise<void> {
-    const login = await this.login;
+    const { env } = await this.login;
     let retryMs = FIRST_RETRY_MS;
     while (!this.#closed) {
       try {
-        this.#client = await connect(login.env, () => this.#embed(login));
+        this.#client = await connect(env, () => this.#embed());
         this.#client.onFeed((event) => this.emit('feed', event));
         this.#report('connected');
         retryMs = FIRST_RETRY_MS;
@@ -67,14 +73,14 @@ export class HostLink
     await this.#thread.stop();
   }
 
-  async #embed(login: Login): Promise<void> {
-    if (this.#thread.isSpent && !this.#closed) this.#thread = this.#startThread(login);
+  async #embed(): Promise<void> {
+    if (this.#thread.isSpent && !this.#closed) this.#thread = this.#startThread();
     const failure = await this.#thread.started;
     if (failure) throw ZswError.from(failure);
   }
 
-  #startThread(login?: Login): HostThread {
-    return new HostThread(() => this.emit('embeddedHostStopped'), login);
+  #startThread(): HostThread {
+    return new HostThread(this.login, () => this.emit('embeddedHostStopped'));
   }
 
   #report(state: ConnectionState): void {

@@ -2,12 +2,11 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Failure } from '@zsw/core/contract';
 import { toFailure } from '@zsw/core/contract/errors';
-import type { Login } from '../host-thread/environment.ts';
-import type { Report } from '../host-thread/index.ts';
+import type { Order, Report } from '../host-thread.ts';
+import type { Login } from './login.ts';
 
 /** One attempt to be the host. It has a thread of its own, since the main one passes every key and click to the page. */
 export class HostThread {
-  readonly login: Promise<Login>;
   /** Null if the host has started, or another process is the host. */
   readonly started: Promise<Failure | null>;
   /** It has ended without being told to: it lost the election, could not start, or died. */
@@ -15,19 +14,16 @@ export class HostThread {
   readonly #worker: Worker;
   readonly #exited: Promise<void>;
 
-  /** Without `knownLogin`, the thread asks the user's shell. */
-  constructor(onStopped: () => void, knownLogin?: Login) {
-    const login = Promise.withResolvers<Login>();
+  /** The thread gets ready while the user's shell is still being asked. */
+  constructor(login: Promise<Login>, onStopped: () => void) {
     const started = Promise.withResolvers<Failure | null>();
     const exited = Promise.withResolvers<void>();
     let hasStopped = false;
-    this.login = login.promise;
     this.started = started.promise;
     this.#exited = exited.promise;
-    this.#worker = new Worker(join(import.meta.dirname, 'host-thread.js'), { workerData: knownLogin })
+    this.#worker = new Worker(join(import.meta.dirname, 'host-thread.js'))
       .on('message', (report: Report) => {
         if (report === 'stopped') hasStopped = true;
-        else if ('login' in report) login.resolve(report.login);
         else started.resolve(report.startFailure);
       })
       .on('error', (error) => {
@@ -39,10 +35,15 @@ export class HostThread {
         exited.resolve();
         if (hasStopped) onStopped();
       });
+    void login.then(({ env }) => this.#order({ env }));
   }
 
   stop(): Promise<void> {
-    this.#worker.postMessage('stop');
+    this.#order('stop');
     return this.#exited;
+  }
+
+  #order(order: Order): void {
+    this.#worker.postMessage(order);
   }
 }

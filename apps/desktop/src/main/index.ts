@@ -7,6 +7,7 @@ import { logErrorsTo } from '../error-log.ts';
 import { callForAttention } from './attention.ts';
 import { LiveBoard } from './board.ts';
 import { HostLink } from './host-link.ts';
+import { loginEnvironment } from './login.ts';
 import { MainWindow } from './main-window.ts';
 import { installMenu } from './menu.ts';
 import { registerPageScheme, servePage } from './page.ts';
@@ -22,19 +23,21 @@ const showRun = (id: unknown): ShellCommand | undefined =>
   typeof id === 'string' && id ? { name: 'run', id } : undefined;
 
 async function run(runId: string): Promise<void> {
+  // First, so that the user's profile is read while Chromium starts.
+  const login = loginEnvironment(process.env);
   tuneLaunch();
   registerPageScheme();
   await app.whenReady();
 
   // No sooner: until now Chromium adds environment variables, which can crash a thread that is in glibc's `getenv`.
-  const link = new HostLink();
+  const link = new HostLink(login);
   const saved = openSavedState();
   const window = new MainWindow(saved);
   const board = new LiveBoard(link);
   servePage();
   confinePages();
   answerPage(link, window, saved);
-  installMenu(window, saved, link.login);
+  installMenu(window, saved, login);
   callForAttention(board, window, saved);
   manageQuitting(link, board, window, saved);
   standInTray(board, window, saved);
@@ -42,7 +45,7 @@ async function run(runId: string): Promise<void> {
   app.on('second-instance', (_event, _argv, _cwd, sent) => window.show(showRun(Object(sent).runId)));
   window.show(showRun(runId));
 
-  const { env, complete } = await link.login;
+  const { env, complete } = await login;
   logErrorsTo(dataPaths(env).hostLog);
   if (!complete) {
     const { noProfile, noProfileDetail } = wordsFor(saved);

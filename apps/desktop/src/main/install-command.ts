@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { app, dialog, type MenuItemConstructorOptions, type MessageBoxOptions } from 'electron';
-import type { Login } from '../host-thread/environment.ts';
 import { linkCommand } from './link-command.ts';
+import type { Login } from './login.ts';
 import type { Words } from './words.ts';
 
 function install(words: Words, { env }: Login): MessageBoxOptions {

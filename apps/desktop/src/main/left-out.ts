@@ -1,3 +1,4 @@
-// Bundled in place of Ajv. electron-store loads that at every launch, but calls it only for a store with a schema.
+// Bundled in place of Ajv and semver. electron-store loads them at every launch, but calls them only for a store with a
+// schema or migrations.
 export const Ajv2020 = undefined;
 export default {};

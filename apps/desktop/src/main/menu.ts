@@ -1,7 +1,7 @@
 import type { ShellCommand } from '@zsw/ui/shell';
 import { app, type MenuItemConstructorOptions as Item, Menu } from 'electron';
-import type { Login } from '../host-thread/environment.ts';
 import { installCommandItem } from './install-command.ts';
+import type { Login } from './login.ts';
 import type { MainWindow } from './main-window.ts';
 import type { SavedState } from './saved-state.ts';
 import { type Role, type Words, wordsFor } from './words.ts';

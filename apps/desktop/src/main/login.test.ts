@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createHome } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
-import { loginEnvironment } from './environment.ts';
+import { loginEnvironment } from './login.ts';
 
 /** The environment of an app started from a launcher, for a user with these profiles. */
 function launcherEnv(shell, profiles) {
@@ -61,7 +61,7 @@ test('hangs up on a profile that is still running when the app quits', async () 
     '.profile': `sh -c 'trap "echo hung up > ~/said; exit" HUP; kill -USR2 $APP; sleep 5 & wait'`,
   });
   const app = `
-    import { loginEnvironment } from '${new URL('environment.ts', import.meta.url)}';
+    import { loginEnvironment } from '${new URL('login.ts', import.meta.url)}';
     process.on('SIGUSR2', () => process.exit());
     await loginEnvironment({ ...process.env, APP: process.pid });`;
   spawnSync(process.execPath, ['--input-type=module', '-e', app], { env: launch });

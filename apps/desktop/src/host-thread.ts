@@ -1,13 +1,14 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { dataPaths } from '@zsw/core/client';
-import type { Failure } from '@zsw/core/contract';
+import type { Environment, Failure } from '@zsw/core/contract';
 import { toFailure, ZswError } from '@zsw/core/contract/errors';
 import { type Host, startHost } from '@zsw/core/host';
-import { logErrorsTo } from '../error-log.ts';
-import { type Login, loginEnvironment } from './environment.ts';
+import { logErrorsTo } from './error-log.ts';
 
-/** What this thread tells the main one, in this order. The only message that it takes means "stop". */
-export type Report = { login: Login } | { startFailure: Failure | null } | 'stopped';
+/** What the main thread tells this one. The app may quit before it has an environment to give. */
+export type Order = { env: Environment } | 'stop';
+/** What this thread tells the main one, in this order. */
+export type Report = { startFailure: Failure | null } | 'stopped';
 
 const port = parentPort as MessagePort;
 const report = (message: Report): void => port.postMessage(message);
@@ -16,7 +17,7 @@ const report = (message: Report): void => port.postMessage(message);
 const failureOf = (error: Error): Failure =>
   toFailure(error.name === 'ZswError' ? ZswError.from(error as ZswError) : error);
 
-async function standForElection({ env }: Login): Promise<Host | null> {
+async function standForElection(env: Environment): Promise<Host | null> {
   try {
     const host = await startHost({ kind: 'desktop', env });
     report({ startFailure: null });
@@ -28,17 +29,21 @@ async function standForElection({ env }: Login): Promise<Host | null> {
   }
 }
 
+const given = Promise.withResolvers<Environment>();
 let election: Promise<Host | null> | undefined;
-// In a worker, `exit` ends only the thread.
-port.once('message', async () => (election ? (await election)?.stop() : process.exit()));
+port.on('message', async (order: Order) => {
+  if (order !== 'stop') given.resolve(order.env);
+  else if (election) await (await election)?.stop();
+  // In a worker, this ends only the thread.
+  else process.exit();
+});
 
-const login: Login = workerData ?? (await loginEnvironment(process.env));
-report({ login });
-logErrorsTo(dataPaths(login.env).hostLog);
+const env = await given.promise;
+logErrorsTo(dataPaths(env).hostLog);
 // Libraries in the host look programs up on this thread's PATH.
-process.env.PATH = login.env.PATH;
+process.env.PATH = env.PATH;
 
-election = standForElection(login);
+election = standForElection(env);
 const host = await election;
 if (host) {
   await host.stopped.catch(console.error);
