@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { hostOf, intercept, invoke } from '../support/shell.ts';
@@ -39,4 +39,21 @@ test('quitting while the profile is still running hangs up on it', async ({ laun
   await expect.poll(() => existsSync(join(world.home.path, 'begun'))).toBe(true);
   await app.quit();
   await expect.poll(() => existsSync(join(world.home.path, 'hung-up'))).toBe(true);
+});
+
+test("what a profile or an editor starts can outlive the app, so it gets none of Chromium's descriptors", async ({
+  launch,
+  world,
+}) => {
+  test.skip(process.platform !== 'linux', 'Only Linux passes them on.');
+  const { home, repo } = world;
+  const listTo = (name) => `ls -l /proc/self/fd/ > ~/${name}.part; mv ~/${name}.part ~/${name}`;
+  home.write({ '.profile': listTo('profile'), '.zsw/config.json': { editor: ['/bin/sh', '-c', listTo('editor')] } });
+  const { page } = await launch();
+  await page.evaluate((path) => window.zsw.openPath(path, 'editor'), repo);
+  for (const file of ['profile', 'editor'].map((name) => join(home.path, name))) {
+    await expect.poll(() => existsSync(file)).toBe(true);
+    expect(readFileSync(file, 'utf8')).toContain(' 0 -> ');
+    expect.soft(readFileSync(file, 'utf8')).not.toMatch(/\.pak|icudtl|socket:|eventfd|\(deleted\)/);
+  }
 });

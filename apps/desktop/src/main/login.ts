@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { userInfo } from 'node:os';
 import { delimiter } from 'node:path';
 import type { Environment } from '@zsw/core/contract';
+import { spawn } from '@zsw/core/spawn';
 
 /** Profiles that load nvm and conda take seconds. */
 const PROFILE_LIMIT_MS = 10_000;

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { ZswError } from '@zsw/core/contract/errors';
+import { spawn } from '@zsw/core/spawn';
 import { shell } from 'electron';
 import type { HostLink } from './host-link.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ZswError } from '../contract/index.ts';
+import { ZswError } from '../contract/errors.ts';
 
 /** The real path of a directory that the user named. */
 export function resolveDirectory(path: string): string {
