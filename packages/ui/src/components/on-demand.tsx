@@ -7,7 +7,6 @@ const loaders: (() => Promise<void>)[] = [];
 /** A view whose code is kept out of the start. With React's `lazy`, its spinner would stay for 300 ms. */
 export function onDemand<Props extends object>(
   importView: () => Promise<{ default: ComponentType<Props> }>,
-  Placeholder: ComponentType<Props> = () => <Spinner />,
 ): ComponentType<Props> {
   const useCode = create<{ View?: ComponentType<Props>; error?: unknown }>(() => ({}));
   const load = (): Promise<void> =>
@@ -17,6 +16,7 @@ export function onDemand<Props extends object>(
     );
   loaders.push(load);
 
+  // biome-ignore lint/correctness/noComponentHookFactories: this runs once for each view, as its module loads.
   return function OnDemand(props) {
     const { View, error } = useCode();
     useEffect(() => {
@@ -24,7 +24,7 @@ export function onDemand<Props extends object>(
     }, [View]);
     if (View) return <View {...props} />;
     if (error) throw error;
-    return <Placeholder {...props} />;
+    return <Spinner />;
   };
 }
 

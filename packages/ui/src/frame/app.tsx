@@ -6,15 +6,14 @@ import { useConnection } from '../host/bridge.ts';
 import { useLanguage } from '../i18n/define.ts';
 import { Overview } from '../screens/overview/overview.tsx';
 import { type Route, useRoute } from '../state/route.ts';
-import { toastFailure } from '../state/toasts.ts';
 import { closeOverlay, useOverlay } from './commands.ts';
+import { Palette } from './palette.tsx';
+import { Shortcuts } from './shortcuts.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
 import { Toaster } from './toaster.tsx';
 
-const Nothing = () => null;
-
-const Palette = onDemand(() => import('./palette.tsx'), Nothing);
+// The palette is not among these: keys typed while it loaded would act on the screen behind it.
 const RunScreen = onDemand(() => import('./run-screen.tsx'));
 const NewRun = onDemand(() => import('../screens/new-run/new-run.tsx'));
 const Review = onDemand(() => import('../screens/review/review.tsx'));
@@ -24,7 +23,6 @@ const Land = onDemand(() => import('../screens/land/land.tsx'));
 const Library = onDemand(() => import('../screens/library/library.tsx'));
 const Settings = onDemand(() => import('../screens/settings/settings.tsx'));
 const Compare = onDemand(() => import('../screens/compare/compare.tsx'));
-const Shortcuts = onDemand(() => import('./shortcuts.tsx'), Nothing);
 
 const SCREEN_VIEWS = {
   overview: Overview,
@@ -68,10 +66,8 @@ export function App() {
       </div>
       <StatusBar />
       <Toaster />
-      <ErrorBoundary key={overlay} fallback={null} onError={toastFailure}>
-        {overlay === 'palette' && <Palette onClose={closeOverlay} />}
-        {overlay === 'shortcuts' && <Shortcuts onClose={closeOverlay} />}
-      </ErrorBoundary>
+      {overlay === 'palette' && <Palette onClose={closeOverlay} />}
+      {overlay === 'shortcuts' && <Shortcuts onClose={closeOverlay} />}
     </div>
   );
 }

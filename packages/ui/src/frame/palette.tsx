@@ -14,7 +14,7 @@ const ITEM = 'flex h-8 items-center gap-2.5 rounded-md px-2.5 data-[selected=tru
 /** Older runs are found in History. */
 const MAX_RUNS = 200;
 
-export default function Palette({ onClose }: { onClose(): void }) {
+export function Palette({ onClose }: { onClose(): void }) {
   const [typed, setTyped] = useState('');
   const isSlash = typed.startsWith('/');
   return (

@@ -24,7 +24,7 @@ const SHORTCUTS = [
   ['shortcuts', '?'],
 ] as const;
 
-export default function Shortcuts({ onClose }: { onClose(): void }) {
+export function Shortcuts({ onClose }: { onClose(): void }) {
   return (
     <Dialog title={t('shortcuts')} onClose={onClose}>
       <ul className="divide-y">
