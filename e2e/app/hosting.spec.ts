@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { dataPaths, findHost } from '@zsw/core/client';
 import { expect, test } from '../support/app.ts';
@@ -98,4 +98,22 @@ test('a host that cannot start is explained in the window and in the log', async
   expect((await invoke(page, 'host.status')).failure).toMatchObject({ code: 'host_unavailable' });
   await expect(page.getByText('too long to hold a socket').first()).toBeVisible();
   await expect.poll(() => readLog({ ZSW_ROOT })).toContain('too long to hold a socket');
+});
+
+test('a database that cannot be opened is named once, and the window goes on when it is mended', async ({
+  launch,
+  world,
+}) => {
+  const { database } = dataPaths(world.home.env);
+  await mkdir(database, { recursive: true });
+  // The page is then up before the host fails.
+  world.home.write({ '.profile': 'until [ -e ~/go ]; do sleep 0.1; done' });
+  const { page } = await launch();
+  await expect(page.getByText('Connecting…')).toBeVisible();
+  world.home.write({ go: '' });
+  const complaints = page.getByText(`${database} cannot be opened.`);
+  await expect(complaints.first()).toBeVisible();
+  await rmdir(database);
+  await expect(page.getByText('No runs yet')).toBeVisible();
+  await expect(complaints).toHaveCount(0);
 });

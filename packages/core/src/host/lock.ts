@@ -1,4 +1,4 @@
-import { DatabaseSync } from 'node:sqlite';
+import { openSqlite } from '../system/sqlite.ts';
 
 const SQLITE_BUSY = 5;
 
@@ -7,7 +7,7 @@ const SQLITE_BUSY = 5;
  * the kernel ends it with its process, so it cannot go stale.
  */
 export function takeHostLock(file: string): { release(): void } | null {
-  const database = new DatabaseSync(file);
+  const database = openSqlite(file);
   try {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return { release: () => database[Symbol.dispose]() };

@@ -1,5 +1,6 @@
-import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { ZswError } from '../contract/index.ts';
+import { openSqlite } from '../system/sqlite.ts';
 import { MIGRATIONS } from './schema.ts';
 
 const SQLITE_CORRUPT = 11;
@@ -12,7 +13,7 @@ export class Database {
 
   /** Only the holder of the host lock may open it, because opening migrates. */
   constructor(file: string) {
-    this.#sqlite = new DatabaseSync(file);
+    this.#sqlite = openSqlite(file);
     try {
       this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     } catch (error) {

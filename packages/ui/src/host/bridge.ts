@@ -18,6 +18,8 @@ export const call: Call = async (name, input) => {
 export const useConnection = create<ConnectionState>(() => 'connecting');
 shell.onConnection((state) => useConnection.setState(state, true));
 
+export const isConnected = (): boolean => useConnection.getState() === 'connected';
+
 /**
  * Runs `listener` once for each connection, and gives a function that stops this. For one that is being made, it runs
  * at once: the shell holds its calls, so they reach the host even while the page is busy.

@@ -1,7 +1,7 @@
 import type { ModelCatalog } from '@zsw/core/contract';
 import { toFailure } from '@zsw/core/contract/errors';
 import { create } from 'zustand';
-import { call, onEachConnection, shell } from '../host/bridge.ts';
+import { call, isConnected, onEachConnection, shell } from '../host/bridge.ts';
 import type { Loading } from '../host/use-query.ts';
 import { toastFailure } from './toasts.ts';
 
@@ -40,7 +40,8 @@ async function loadProjects(): Promise<void> {
 }
 
 export function followProjects(): void {
-  onEachConnection(() => loadProjects().catch(toastFailure));
+  // A connection that fails is explained on the screen.
+  onEachConnection(() => loadProjects().catch((error) => isConnected() && toastFailure(error)));
 }
 
 export function followCatalog(): void {

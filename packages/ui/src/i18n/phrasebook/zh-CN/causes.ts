@@ -55,6 +55,7 @@ export const CAUSES: Phrase[] = [
   // Runs and the host
   ['The host stopped while this run was live.', '后台服务在此运行进行时停止了。'],
   ['The zsw host stopped.', 'zsw 后台服务已停止。'],
+  ['{path} cannot be opened.', '无法打开 {path}。'],
   ['{path} is damaged.', '{path} 已损坏。'],
   ['The disk is full.', '磁盘已满。'],
   ['There is no run with the id "{id}".', '没有编号为“{id}”的运行。'],

@@ -68,6 +68,10 @@ export const REMEDIES: Phrase[] = [
   ['Run `zsw list` to see the ids.', '运行 `zsw list` 可查看编号。'],
   ['Free some space, then try again.', '请腾出一些空间后重试。'],
   [
+    'Make sure that it is a file, and that you may read and write both it and its folder.',
+    '请确认它是文件，并且你对它及其所在的文件夹都有读写权限。',
+  ],
+  [
     'Restore it from a backup, or move its folder aside to start with an empty history.',
     '请从备份恢复，或移走它所在的文件夹，从空的历史开始。',
   ],
