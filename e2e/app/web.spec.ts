@@ -106,6 +106,17 @@ test('the page reconnects when the tunnel drops, and keeps its session and theme
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(15, 17, 21)');
 });
 
+test('a screen whose code did not arrive says so, and a reload mends it', async () => {
+  await page.route('**/assets/usage-*.js', (route) => route.abort());
+  await page.reload();
+  await page.getByRole('button', { name: 'Usage' }).click();
+  await expect(page.getByText('This part of the page did not load')).toBeVisible();
+  await page.unrouteAll();
+  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Reload' }).click()]);
+  await page.getByRole('button', { name: 'Usage' }).click();
+  await expect(page.getByRole('heading', { level: 1, name: 'Usage' })).toBeVisible();
+});
+
 test('a project is chosen by typing its path, and Settings installs the skill', async () => {
   page.once('dialog', (dialog) => dialog.accept(world.home.createRepo({}, 'second')));
   await page.getByTitle(world.repo).first().click();

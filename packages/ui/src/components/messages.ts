@@ -4,6 +4,9 @@ export const t = defineMessages('components', {
   en: {
     loading: 'Loading…',
     tryAgain: 'Try again',
+    notLoaded: 'This part of the page did not load',
+    notLoadedHint: 'zsw may have been stopped or upgraded meanwhile. Your runs and drafts are kept.',
+    reload: 'Reload',
     send: 'Send',
     copy: 'Copy',
     copied: 'Copied',
@@ -17,6 +20,9 @@ export const t = defineMessages('components', {
   'zh-CN': {
     loading: '加载中…',
     tryAgain: '重试',
+    notLoaded: '页面的这一部分未能加载',
+    notLoadedHint: 'zsw 可能在此期间停止或升级了。你的运行和草稿都已保留。',
+    reload: '重新加载',
     send: '发送',
     copy: '复制',
     copied: '已复制',
