@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
+import { inspect } from '../support/inspect.ts';
 import { hostOf, intercept, invoke } from '../support/shell.ts';
 
 const FROM_A_LAUNCHER = { env: { PATH: '/usr/bin:/bin' } };
@@ -56,4 +57,12 @@ test("what a profile or an editor starts can outlive the app, so it gets none of
     expect(readFileSync(file, 'utf8')).toContain(' 0 -> ');
     expect.soft(readFileSync(file, 'utf8')).not.toMatch(/\.pak|icudtl|socket:|eventfd|\(deleted\)/);
   }
+});
+
+test('a profile that fails is reported in the window, which works all the same', async ({ launch, world }) => {
+  world.home.write({ '.profile': 'exit 1' });
+  const { page } = await launch();
+  await expect(page.getByText('zsw could not read your shell profile').first()).toBeVisible();
+  await expect(page.getByText('No runs yet')).toBeVisible();
+  await inspect(page, 'no-profile');
 });

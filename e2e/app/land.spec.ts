@@ -71,6 +71,33 @@ test.describe('landing', () => {
   });
 });
 
+test('patches accepted in two projects land one project after the other, by keyboard', async ({ world, page }) => {
+  const repos = [world.repo, world.home.createRepo(undefined, 'billing')];
+  const client = await world.connect();
+  for (const cwd of repos) {
+    const { id } = await client.call('agents.start', { task: write('new.txt', 'x'), cwd, worktree: true });
+    await client.call('runs.wait', { ids: [id] });
+  }
+  await goTo(page, 'Review queue');
+  for (const progress of ['1 of 2 · 0 accepted', '2 of 2 · 1 accepted']) {
+    await expect(page.getByText(progress)).toBeVisible();
+    await page.keyboard.press('a');
+  }
+  await expect(page.getByText('2 accepted')).toBeVisible();
+  async function landNext() {
+    await page.keyboard.press('l');
+    await expect(button(page, 'Land 1 patch')).toBeEnabled();
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(page.getByRole('heading', { name: 'Landed 1 of 1' })).toBeVisible();
+  }
+  await landNext();
+  await expect(page.getByRole('note')).toContainText('1 accepted patch waits in billing');
+  await inspect(page, 'land-next');
+  await landNext();
+  await expect(page.getByRole('note')).toBeHidden();
+  expect(repos.map((repo) => world.home.git(repo, 'status', '--short'))).toEqual(['?? new.txt\n', '?? new.txt\n']);
+});
+
 test.describe('an attempt that still works', () => {
   const isHeld = ({ model, messages }) => model === 'm2' && messages.at(-1).role === 'tool';
   async function* silence({ signal }) {

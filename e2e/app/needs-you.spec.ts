@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
+import { inspect } from '../support/inspect.ts';
 import { button, field, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
 
 const write = (path) => `«call write ${JSON.stringify({ path, content: 'written' })}»`;
@@ -25,20 +26,35 @@ test('a write outside the directory waits for the answer', async ({ page, world 
   expect([existsSync(denied), readFileSync(allowed, 'utf8')]).toEqual([false, 'written']);
 });
 
-test('identical failures are dismissed together, and an interrupted run resumes', async ({ world, launch }) => {
+test('identical failures are dismissed together, and interrupted runs resume together', async ({ world, launch }) => {
   const app = await launch();
   for (const slug of ['one', 'two']) await world.zsw(['start', '--wait', '--slug', slug, '--task', '«fail 400»']);
-  await world.zsw(['start', '--slug', 'cut-short', '--task', '«hold work»«say Finished.»']);
-  await world.model.reached('work');
+  const cutShort = ['first', 'second', 'third'];
+  for (const slug of cutShort) {
+    await world.zsw(['start', '--slug', slug, '--task', `«hold ${slug}»«say Finished.»`]);
+    await world.model.reached(slug);
+  }
   await app.quit();
 
   const { page } = await launch();
-  await button(page.getByRole('listitem').filter({ hasText: '2 runs' }), 'Dismiss').click();
-  world.model.release('work');
-  await button(onOverview(page, 'Needs you', 'cut-short'), 'Resume').click();
+  const rows = page.getByRole('region', { name: 'Needs you' }).getByRole('listitem');
+  await expect(rows).toHaveText([/^2 runs/, /^3 runs.*were interrupted/]);
+  await expect(page.getByText('Finished lately')).toBeHidden();
+  await button(rows.first(), 'Dismiss').click();
+  await expect(rows).toHaveCount(1);
+  await button(page, 'Undo').click();
+  await expect(rows).toHaveCount(2);
+  await inspect(page, 'interrupted');
+  await button(rows.first(), 'Dismiss').click();
+  await expect(rows).toHaveCount(1);
+
+  for (const slug of cutShort) world.model.release(slug);
+  await button(rows, 'Resume all').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
-  await openRun(page, 'cut-short');
-  await expect(runHeader(page)).toContainText('Done');
+  for (const slug of cutShort) {
+    await openRun(page, slug);
+    await expect(runHeader(page)).toContainText('Done');
+  }
 });
 
 test('a patch that conflicts names the file and cannot be applied', async ({ page, world }) => {

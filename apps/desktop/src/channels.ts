@@ -1,7 +1,7 @@
 import type { ConnectionState, DesktopShell, Preferences, ShellCommand } from '@zsw/ui/shell';
 
 /** What the page may ask of the main process. */
-export interface Requests extends Pick<DesktopShell, 'openPath' | 'takeIncident'> {
+export interface Requests extends Pick<DesktopShell, 'openPath' | 'takeIncidents'> {
   /** Gives the `Outcome` as JSON. */
   call(name: string, input: unknown): Promise<string>;
   /** Answered by a `connection` event, so that it cannot overtake a later one. */

@@ -49,7 +49,7 @@ const jsonShell: JsonShell = {
     return listen('command', listener);
   },
   pickDirectory: () => request('pickDirectory'),
-  takeIncident: () => request('takeIncident'),
+  takeIncidents: () => request('takeIncidents'),
   openPath: (path, where) => request('openPath', path, where),
   preferences: {
     get: () => request('getPreferences'),

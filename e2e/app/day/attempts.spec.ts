@@ -38,6 +38,9 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   await expect(winner).toContainText('Checks pass');
   await inspect(page, 'compare');
   await expect(attempts.last()).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 900, height: 700 });
+  const fileName = winner.getByTitle('cart.js').getByText('cart.js');
+  expect(await fileName.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
 
   await button(winner, 'Pick this one').click();
   await expect(attempts.filter({ hasText: 'Discarded' })).toHaveCount(3);
@@ -47,6 +50,14 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   expect(cart()).toBe(BUG);
 
   const [number] = (await winner.getByText(/^Attempt \d/).textContent()).match(/\d/);
+  await button(winner, 'Pick this one').click();
+  await expect(attempts.filter({ hasText: 'Discarded' })).toHaveCount(3);
+  await goTo(page, 'Overview');
+  const finished = page.getByRole('region', { name: 'Finished lately' });
+  await expect(finished.getByText('Discarded', { exact: true })).toHaveCount(3);
+  await expect(finished).toContainText(new RegExp(`attempt ${number} of 4(?:(?!attempt).)*Applied`));
+  await inspect(page, 'picked');
+
   await goTo(page, 'History');
   await expect(page.getByText(/^attempt \d of 4$/)).toHaveCount(4);
   await page.getByRole('searchbox').fill('Math.round');

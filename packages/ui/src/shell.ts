@@ -27,7 +27,7 @@ export type ShellCommand = { name: ScreenName | 'palette' | 'shortcuts' } | { na
 
 type StopListening = () => void;
 
-export type Incident = 'page-crashed' | 'page-out-of-memory' | 'app-crashed';
+export type Incident = 'page-crashed' | 'page-out-of-memory' | 'app-crashed' | 'no-profile';
 
 /** All that the page needs of what it runs in: the desktop app, or a browser. */
 export interface Shell {
@@ -52,8 +52,8 @@ export interface Shell {
 /** What the desktop app's preload script exposes as `window.zsw`. */
 export interface DesktopShell extends Shell {
   onCommand(listener: (command: ShellCommand) => void): StopListening;
-  /** What died before this page was loaded. Each incident is given once. */
-  takeIncident(): Promise<Incident | null>;
+  /** What went wrong before this page was loaded. A crash is given once. */
+  takeIncidents(): Promise<Incident[]>;
   /** Opens an absolute path in the user's editor, or selects it in the file manager. */
   openPath(path: string, where: 'editor' | 'folder'): Promise<Outcome<void>>;
 }

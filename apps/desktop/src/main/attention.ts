@@ -21,7 +21,7 @@ export function describeNeed(need: Need, words: Words): { title: string; body: s
   const { length } = runsOf(need);
   const { run, type } = need;
   return {
-    title: length > 1 && type === 'failure' ? words.runs(length) : run.slug,
+    title: length > 1 && type !== 'attempts' ? words.runs(length) : run.slug,
     body: words[type],
     command: length > 1 ? { name: 'overview' } : { name: 'run', id: run.id },
   };

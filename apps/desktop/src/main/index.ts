@@ -17,7 +17,6 @@ import { openSavedState } from './saved-state.ts';
 import { confinePages } from './security.ts';
 import { standInTray } from './tray.ts';
 import { tuneLaunch } from './tuning.ts';
-import { wordsFor } from './words.ts';
 
 const showRun = (id: unknown): ShellCommand | undefined =>
   typeof id === 'string' && id ? { name: 'run', id } : undefined;
@@ -45,12 +44,7 @@ async function run(runId: string): Promise<void> {
   app.on('second-instance', (_event, _argv, _cwd, sent) => window.show(showRun(Object(sent).runId)));
   window.show(showRun(runId));
 
-  const { env, complete } = await login;
-  logErrorsTo(dataPaths(env).hostLog);
-  if (!complete) {
-    const { noProfile, noProfileDetail } = wordsFor(saved);
-    window.notify({ title: noProfile, body: noProfileDetail });
-  }
+  logErrorsTo(dataPaths((await login).env).hostLog);
   await link.open();
 }
 

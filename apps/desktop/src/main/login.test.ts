@@ -70,6 +70,7 @@ test('hangs up on a profile that is still running when the app quits', async () 
 
 test.for([
   ['is missing', '/no/such/shell', ''],
+  ['is named like a folder', '/bin/sh/', ''],
   ['exits early', '/bin/sh', 'exit 1'],
 ])("falls back to the app's environment when the shell %s", async ([, shell, profile]) => {
   const launch = launcherEnv(shell, { '.profile': profile });

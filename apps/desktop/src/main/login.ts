@@ -21,8 +21,8 @@ function parseVariables(listing: string): Environment {
   return Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
 }
 
-/** Null if the shell is missing, fails or hangs. */
-function askLoginShell(env: Environment, limitMs: number): Promise<Environment | null> {
+/** Null if the shell is missing, fails or hangs. Some ways of failing to start it throw instead. */
+async function askLoginShell(env: Environment, limitMs: number): Promise<Environment | null> {
   // The marks fence off whatever a profile prints. sh, bash, zsh and fish all read this line alike.
   const mark = randomUUID();
   const script = `/usr/bin/printf ${mark}; /usr/bin/env -0; /usr/bin/printf ${mark}`;
@@ -68,7 +68,7 @@ export async function loginEnvironment(appEnv: NodeJS.ProcessEnv, limitMs = PROF
   const launch = without(appEnv, SET_BY_ELECTRON);
   // Chromium's way of saying that it found no session bus.
   if (launch.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete launch.DBUS_SESSION_BUS_ADDRESS;
-  const login = process.platform === 'win32' ? launch : await askLoginShell(launch, limitMs);
+  const login = process.platform === 'win32' ? launch : await askLoginShell(launch, limitMs).catch(() => null);
   if (!login) return { env: launch, complete: false };
   // Debian's /etc/profile replaces PATH, which would lose what the starting terminal had added.
   const folders = [login.PATH, launch.PATH].flatMap((path) => path?.split(delimiter) ?? []);

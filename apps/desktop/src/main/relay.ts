@@ -40,7 +40,10 @@ export function answerPage(link: HostLink, window: MainWindow, saved: SavedState
       const { filePaths } = await dialog.showOpenDialog(window.current, { properties: ['openDirectory'] });
       return filePaths[0] ?? null;
     },
-    takeIncident: async () => takeIncident(),
+    async takeIncidents() {
+      const { complete } = await link.login;
+      return [takeIncident(), complete ? null : ('no-profile' as const)].filter((incident) => incident !== null);
+    },
     openPath: (path, where) => outcomeOf(() => openPath(path, where, link)),
     getPreferences: () => saved.get('preferences'),
     setPreferences: (changes) => saved.set('preferences', { ...saved.get('preferences'), ...changes }),

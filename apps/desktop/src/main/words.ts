@@ -61,8 +61,6 @@ const english = {
   open: 'Open zsw',
   stillWorking: 'zsw is still working',
   stillWorkingDetail: 'It stays in the tray, and tells you when a run needs you.',
-  noProfile: 'zsw could not read your shell profile',
-  noProfileDetail: 'The shell failed or took too long, so agents lack the PATH and the keys that the profile sets.',
 };
 
 export type Words = typeof english;
@@ -128,8 +126,6 @@ const chinese: Words = {
   open: '打开 zsw',
   stillWorking: 'zsw 仍在工作',
   stillWorkingDetail: '它会留在托盘中，有运行需要你处理时会通知你。',
-  noProfile: 'zsw 无法读取你的 shell 配置',
-  noProfileDetail: 'shell 出错或超时，智能体无法获得配置中设置的 PATH 和密钥。',
 };
 
 /** What menus, dialogs and notifications say, in the language of the page. */

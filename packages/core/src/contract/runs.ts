@@ -157,7 +157,7 @@ export const runCalls = {
   'runs.pauseAll': command(Nothing).returns<Run[]>(),
   /** Ends a conversation or cancels a live run, and frees its worktree. The patch stays. */
   'runs.close': command(ById).returns<{ run: Run; worktreeCleaned: boolean | null; worktreeError: string | null }>(),
-  'runs.dismiss': command(ById).returns<Run>(),
+  'runs.dismiss': command(ById.extend({ dismissed: z.boolean().default(true) })).returns<Run>(),
   /** Refuses a live run, and without `force` a run whose patch is unapplied. */
   'runs.delete': command(ById.extend({ force: z.boolean().default(false) })).returns<{ deleted: string[] }>(),
   /** Frees spare worktrees and, given an age, deletes older runs that have no unapplied patch. */

@@ -7,9 +7,9 @@ function explain(incident: Incident | 'host-replaced'): void {
   toasts.add({ id: incident, type: 'failure', title: t(incident), description: t(`${incident}-hint`), timeout: 0 });
 }
 
-/** Recovery needs nothing from the user, who should still hear that something died. Call it once toasts can show. */
+/** The user should hear what went wrong, even where recovery needed nothing from them. Call it once toasts can show. */
 export function explainIncidents(): () => void {
-  void desktop?.takeIncident().then((incident) => incident && explain(incident));
+  void desktop?.takeIncidents().then((incidents) => incidents.forEach(explain));
   let lastHost: number | undefined;
   return onEachConnection(async () => {
     const host = await call('host.status', {}).catch(() => null);

@@ -8,7 +8,7 @@ import { Shortcut } from '../components/shortcut.tsx';
 import { formatCount, formatWhen } from '../i18n/format.ts';
 import { ContestLink } from '../runs/contest.tsx';
 import { t as tRuns } from '../runs/messages.ts';
-import { Elapsed, StateIcon, stateName, stateOf } from '../runs/status.tsx';
+import { Elapsed, fateOfPatch, StateIcon, stateName, stateOf } from '../runs/status.tsx';
 import { useBoard, useBoardStore } from '../state/board.ts';
 import { navigate, openRun, useRoute } from '../state/route.ts';
 import { useIsSample } from '../state/workspace.ts';
@@ -123,5 +123,5 @@ function RunNote({ run }: { run: Run }) {
     return run.kind === 'agent' ? <Elapsed run={run} /> : `${run.agents.done}/${run.agents.total}`;
   if (state !== 'done') return stateName(state);
   if (run.patch?.state === 'pending') return <LineCounts {...run.patch} />;
-  return run.patch?.state === 'applied' ? t('applied') : formatWhen(run.endedAt ?? run.startedAt);
+  return fateOfPatch(run) ?? formatWhen(run.endedAt ?? run.startedAt);
 }

@@ -1,8 +1,8 @@
 import type { Run } from '@zsw/core/contract';
-import { Badge } from '../../components/badge.tsx';
-import { useQuery } from '../../host/use-query.ts';
-import { useBoardStore } from '../../state/board.ts';
-import { attemptGroups } from '../../state/sort-board.ts';
+import { Badge } from '../components/badge.tsx';
+import { useQuery } from '../host/use-query.ts';
+import { useBoardStore } from '../state/board.ts';
+import { attemptGroups } from '../state/sort-board.ts';
 import { t } from './messages.ts';
 
 /** The number that Compare gives this attempt. Its rivals are asked for, since a search may not have found them. */

@@ -2,6 +2,9 @@ import { defineMessages } from '../i18n/define.ts';
 
 export const t = defineMessages('runs', {
   en: {
+    attempt: 'attempt {{number}} of {{total}}',
+    'patch-applied': 'Applied',
+    'patch-discarded': 'Discarded',
     checkoutInstead: 'Its worktree is gone, so this is your checkout, where the patch is not applied.',
     'state-queued': 'Queued',
     'state-running': 'Running',
@@ -75,6 +78,9 @@ export const t = defineMessages('runs', {
     unnamedPhase: 'Agents',
   },
   'zh-CN': {
+    attempt: '尝试 {{number}}/{{total}}',
+    'patch-applied': '已应用',
+    'patch-discarded': '已丢弃',
     checkoutInstead: '它的工作树已释放，打开的是你的检出目录，其中尚未应用此补丁。',
     'state-queued': '排队中',
     'state-running': '运行中',

@@ -3,19 +3,19 @@ import type { ReactNode } from 'react';
 import { LineCounts } from '../components/badge.tsx';
 import { formatDateTime, formatWhen, lastSegment } from '../i18n/format.ts';
 import { openRun } from '../state/route.ts';
+import { AttemptBadge } from './attempt-badge.tsx';
 import { KindBadge, ScriptedBadge } from './badges.tsx';
-import { Elapsed, StateIcon, stateName, stateOf } from './status.tsx';
+import { Elapsed, fateOfPatch, StateIcon, stateName, stateOf } from './status.tsx';
 
 interface RunRowProps {
   run: Run;
   snippet?: Snippet;
-  badge?: ReactNode;
   onPick?(): void;
   /** Its actions. */
   children?: ReactNode;
 }
 
-export function RunRow({ run, snippet, badge, onPick = () => openRun(run), children }: RunRowProps) {
+export function RunRow({ run, snippet, onPick = () => openRun(run), children }: RunRowProps) {
   const state = stateOf(run);
   return (
     <div className="@container group relative flex items-center gap-3 px-3 py-2 hover:bg-raised/60">
@@ -25,7 +25,7 @@ export function RunRow({ run, snippet, badge, onPick = () => openRun(run), child
           <button type="button" className="truncate font-medium after:absolute after:inset-0" onClick={onPick}>
             {run.slug}
           </button>
-          {badge}
+          <AttemptBadge run={run} />
           <KindBadge run={run} />
           <ScriptedBadge project={run.project} />
           {run.patch && run.patch.files > 0 && <LineCounts {...run.patch} />}
@@ -43,7 +43,9 @@ export function RunRow({ run, snippet, badge, onPick = () => openRun(run), child
         </p>
       </div>
       <span className="@3xl:block hidden w-28 truncate text-dim">{lastSegment(run.project)}</span>
-      <span className="@lg:block hidden w-22 truncate text-dim">{stateName(state)}</span>
+      <span className="@lg:block hidden w-22 truncate text-dim">
+        {(state === 'done' && fateOfPatch(run)) || stateName(state)}
+      </span>
       <span className="@2xl:block hidden w-16 text-right">
         <Elapsed run={run} />
       </span>

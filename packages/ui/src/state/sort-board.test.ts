@@ -38,6 +38,12 @@ test('identical failures are one need, until they are dismissed', () => {
   expect(needsOf(runs)).toEqual(['failure a,c', 'failure b']);
 });
 
+test('interrupted runs are one need, apart from failures', () => {
+  const lost = (id, more) => run(id, { status: 'lost', ...more });
+  const runs = [lost('a'), failed('b', 'No credit.'), lost('c'), lost('d', { dismissed: true })];
+  expect(needsOf(runs)).toEqual(['failure b', 'interrupted a,c']);
+});
+
 test("a workflow that finished with failed agents is a failure, and its agents' own are not", () => {
   const workflow = run('w', { kind: 'workflow', status: 'closed', failure: { code: 'agents_failed' } });
   expect(needsOf([workflow, failed('a', 'No credit.', { parentId: 'w' })])).toEqual(['failure w']);

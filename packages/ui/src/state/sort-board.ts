@@ -12,7 +12,8 @@ export interface Contest {
 
 export type Need = { key: string; run: Run } & (
   | { type: 'request'; request: ApprovalRequest }
-  | { type: 'budget' | 'interrupted' | 'patch' }
+  | { type: 'budget' | 'patch' }
+  | { type: 'interrupted'; runs: Run[] }
   /** `runs` all failed in the same way; `run` is the first. `held` wait for the same login, and would fail too. */
   | { type: 'failure'; runs: Run[]; held: Run[] }
   | Contest
@@ -57,6 +58,11 @@ function groupFailures(failed: Run[], live: Run[]) {
   );
 }
 
+function groupInterrupted(runs: Run[]): Need[] {
+  const [run] = runs;
+  return run ? [{ type: 'interrupted', key: 'interrupted', run, runs }] : [];
+}
+
 /** Each group is in an order that never changes, since attempts are known by their number. */
 export function attemptGroups(runs: Run[]): Map<string, Run[]> {
   const attempts = runs.filter((run): run is AgentRun => run.kind === 'agent' && Boolean(run.attemptGroup));
@@ -81,12 +87,11 @@ export function sortBoard(unsorted: Run[]): Board {
   const unseen = ended.filter((run) => !run.dismissed);
   const lessons = all.filter((run) => run.kind === 'agent' && run.holdsLessons);
   const toReview = [...ended, ...lessons].filter((run) => awaitsReview(run) && !rivals.has(run));
-  const needsOf = (type: 'budget' | 'interrupted' | 'patch', runs: Run[]): Need[] =>
+  const needsOf = (type: 'budget' | 'patch', runs: Run[]): Need[] =>
     runs.map((run) => ({ type, key: `${type} ${run.id}`, run }));
   const requestsOf = (run: Run): Need[] =>
     run.requests.map((request) => ({ type: 'request', key: `${run.id} ${request.id}`, run, request }));
   const overBudget = live.filter((run) => run.waitingFor === 'budget');
-  const interrupted = unseen.filter((run) => run.status === 'lost');
   const failures = groupFailures(unseen.filter(hasFailed), live);
   const held = new Set(failures.flatMap(({ held }) => held));
 
@@ -95,7 +100,7 @@ export function sortBoard(unsorted: Run[]): Board {
       ...all.filter((run) => !held.has(run)).flatMap(requestsOf),
       ...needsOf('budget', overBudget),
       ...failures,
-      ...needsOf('interrupted', interrupted),
+      ...groupInterrupted(unseen.filter((run) => run.status === 'lost')),
       ...contests,
       ...needsOf('patch', toReview),
     ],

@@ -63,7 +63,7 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
       }
     },
 
-    'runs.dismiss': ({ id }) => runs.update(id, { dismissed: true }),
+    'runs.dismiss': ({ id, dismissed }) => runs.update(id, { dismissed }),
     'runs.delete': async ({ id, force }, { env }) => ({ deleted: await deleteRun(services, id, force, env) }),
     'runs.clean': (request, { env }) => cleanHistory(services, request, env),
     'runs.export': ({ ids, directory }) => exportRuns(services, ids, directory),

@@ -76,9 +76,12 @@ export const FileCard = memo(function FileCard(props: FileProps) {
           {mode && <Badge tone="attention">{mode}</Badge>}
           {file.applied && <Badge tone="good">{t('applied')}</Badge>}
           <span className="flex-1" />
-          {file.added + file.removed > 0 && <LineCounts {...file} />}
-          {status !== 'deleted' && <PathActions path={() => placeOfWork(id, path)} />}
-          <CopyButton text={path} />
+          {/* A narrow column keeps its room for the name. */}
+          <span className="contents @max-xs:hidden">
+            {file.added + file.removed > 0 && <LineCounts {...file} />}
+            {status !== 'deleted' && <PathActions path={() => placeOfWork(id, path)} />}
+            <CopyButton text={path} />
+          </span>
         </div>
         {!folded && <FileBody {...props} />}
         {folded && file.folded && (

@@ -37,7 +37,9 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         {!isNested && <ScriptedBadge project={run.project} />}
         <StateWord state={state} />
         <Elapsed run={run} />
-        <p className="flex-1 truncate text-dim">{!isNested && summary}</p>
+        <p title={summary} className="flex-1 truncate text-dim">
+          {!isNested && summary}
+        </p>
         {!isNested && <PathActions path={() => placeOfWork(run.id)} />}
         {!isNested && !isLive(run.status) && <RunAgainButton run={run} />}
         {children}

@@ -75,7 +75,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
         <RunRequests run={run} />
         {check?.passed === false && <CheckOutput text={check.output} />}
       </div>
-      <div className="flex min-h-0 flex-col px-1">
+      <div className="@container flex min-h-0 flex-col px-1">
         <WithChanges run={run}>
           {(changes) => <DiffStack id={run.id} changes={changes} layout="unified" canTick={false} canComment={false} />}
         </WithChanges>

@@ -17,7 +17,6 @@ import { RunRow } from '../../runs/run-row.tsx';
 import { exportRuns, importRuns } from '../../runs/transfer.ts';
 import { useBoardStore } from '../../state/board.ts';
 import { navigate, openRun } from '../../state/route.ts';
-import { AttemptBadge } from './attempt-badge.tsx';
 import { clearFilters, FilterBar, useFilters } from './filters.tsx';
 import { t } from './messages.ts';
 import { type Hit, type Hits, useHistory } from './use-history.ts';
@@ -115,12 +114,7 @@ function HitRow({ hit, isPreviewed, onDelete }: { hit: Hit; isPreviewed: boolean
   const run = useCurrent(hit);
   return (
     <div aria-current={isPreviewed} className="border-b *:pl-5 aria-[current=true]:bg-raised">
-      <RunRow
-        run={run}
-        snippet={hit.snippet}
-        badge={<AttemptBadge run={run} />}
-        onPick={() => (isPreviewed ? openRun(run) : preview(run.id))}
-      >
+      <RunRow run={run} snippet={hit.snippet} onPick={() => (isPreviewed ? openRun(run) : preview(run.id))}>
         <Button
           variant="quiet"
           icon={Trash2}

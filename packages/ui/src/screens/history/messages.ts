@@ -41,7 +41,6 @@ export const t = defineMessages('history', {
     task: 'Task',
     output: 'Output',
     noOutput: 'This run has no output.',
-    attempt: 'attempt {{number}} of {{total}}',
     compare: 'Compare',
   },
   'zh-CN': {
@@ -82,7 +81,6 @@ export const t = defineMessages('history', {
     task: '任务',
     output: '输出',
     noOutput: '此运行没有输出。',
-    attempt: '尝试 {{number}}/{{total}}',
     compare: '比较',
   },
 });

@@ -8,10 +8,10 @@ import { FailureNote, Loaded } from '../../components/states.tsx';
 import { RunAgainButton } from '../../features/run-form/run-again.tsx';
 import { RunMenu } from '../../features/run-view/run-menu.tsx';
 import { formatDateTime, formatUsage, joinFacts, lastSegment } from '../../i18n/format.ts';
+import { AttemptBadge } from '../../runs/attempt-badge.tsx';
 import { StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { useDetail } from '../../runs/use-detail.ts';
 import { openComparison, openRun } from '../../state/route.ts';
-import { AttemptBadge } from './attempt-badge.tsx';
 import { t } from './messages.ts';
 
 const TASK_SHOWN = 2000;

@@ -13,6 +13,7 @@ import { refreshQueries } from '../../host/use-query.ts';
 import { RunRequests } from '../../runs/request.tsx';
 import { StateWord, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
+import { LandNext } from './land-next.tsx';
 import { t } from './messages.ts';
 import { PatchRow, Position } from './patch-row.tsx';
 
@@ -65,6 +66,7 @@ export function Outcome({ project, landing }: { project: string; landing: Landin
         {!result && runs[0] && <RunRequests run={runs[0]} />}
         {!result && <CheckOutput text={progress?.output} />}
       </div>
+      {result && <LandNext after={project} />}
       <Section title={t(result ? 'outcome' : 'order')}>
         <ol className="card divide-y">
           {runs.map((run, index) => {

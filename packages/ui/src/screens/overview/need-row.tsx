@@ -9,12 +9,13 @@ import { joinFacts, lastSegment } from '../../i18n/format.ts';
 import { describeFailure } from '../../i18n/host-wording.ts';
 import { ScriptedBadge } from '../../runs/badges.tsx';
 import { describeContest } from '../../runs/contest.tsx';
-import { ResumeButton, resumeRuns } from '../../runs/controls.tsx';
+import { resumeRuns } from '../../runs/controls.tsx';
 import { Request } from '../../runs/request.tsx';
 import { awaitsRelease, StateIcon, StateWord, stateName, stateOf } from '../../runs/status.tsx';
 import { useBoardStore } from '../../state/board.ts';
 import { navigate, openComparison, openRun } from '../../state/route.ts';
 import { type Need, runsOf } from '../../state/sort-board.ts';
+import { toast } from '../../state/toasts.ts';
 import { useIsSample } from '../../state/workspace.ts';
 import { t } from './messages.ts';
 
@@ -22,7 +23,7 @@ export function NeedRow({ need, showsProject }: { need: Need; showsProject: bool
   const { run } = need;
   const parent = useBoardStore(({ runs }) => runs.get(run.parentId ?? ''));
   const open = () => (need.type === 'attempts' ? openComparison(need.group) : openRun(run));
-  const runs = need.type === 'failure' ? runsOf(need) : [run];
+  const runs = need.type === 'attempts' ? [run] : runsOf(need);
   // The sample's badge takes the room of its name.
   const isSample = useIsSample(run.project);
   const projects =
@@ -75,9 +76,12 @@ function NeedBody({ need }: { need: Need }) {
       );
     case 'interrupted':
       return (
-        <Line text={t('interrupted')}>
-          <DismissButton runs={[run]} />
-          <ResumeButton run={run} variant="accent" />
+        <Line text={t('interrupted', { count: need.runs.length })}>
+          <DismissButton runs={need.runs} />
+          {need.runs.length > 1 && <OpenMenu runs={need.runs} />}
+          <ActionButton variant="accent" action={() => resumeRuns(need.runs)}>
+            {t(need.runs.length > 1 ? 'resumeAll' : 'resume')}
+          </ActionButton>
         </Line>
       );
   }
@@ -92,13 +96,27 @@ function Line({ text, children }: { text: ReactNode; children: ReactNode }) {
   );
 }
 
+function OpenMenu({ runs }: { runs: Run[] }) {
+  return (
+    <Menu
+      trigger={
+        <Button>
+          {t('open')} <ChevronDown />
+        </Button>
+      }
+      items={runs.map((run) => ({ label: run.slug, hint: run.id, action: () => openRun(run) }))}
+    />
+  );
+}
+
 /** Agents that a login holds go on to ask for themselves. */
 function DismissButton({ runs }: { runs: Run[] }) {
-  return (
-    <ActionButton action={() => Promise.all(runs.map(({ id }) => call('runs.dismiss', { id })))}>
-      {t('dismiss')}
-    </ActionButton>
-  );
+  const mark = (dismissed: boolean) => Promise.all(runs.map(({ id }) => call('runs.dismiss', { id, dismissed })));
+  async function dismiss() {
+    await mark(true);
+    toast(t('dismissed', { count: runs.length }), { label: t('undo'), run: () => mark(false) });
+  }
+  return <ActionButton action={dismiss}>{t('dismiss')}</ActionButton>;
 }
 
 async function tryAgain(failed: Run[], held: Run[]): Promise<void> {
@@ -122,18 +140,7 @@ function FailureBody({ run, runs, held }: { run: Run; runs: Run[]; held: Run[] }
   return (
     <Line text={text}>
       <DismissButton runs={runs} />
-      {runs.length === 1 ? (
-        <Button onClick={() => openRun(run)}>{t('open')}</Button>
-      ) : (
-        <Menu
-          trigger={
-            <Button>
-              {t('open')} <ChevronDown />
-            </Button>
-          }
-          items={runs.map((each) => ({ label: each.slug, hint: each.id, action: () => openRun(each) }))}
-        />
-      )}
+      {runs.length > 1 ? <OpenMenu runs={runs} /> : <Button onClick={() => openRun(run)}>{t('open')}</Button>}
       {run.failure?.code === 'auth_failed' && run.engine === 'pi' && (
         <Button onClick={() => navigate({ name: 'settings' })}>{t('logIn')}</Button>
       )}

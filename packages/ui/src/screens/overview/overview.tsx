@@ -9,7 +9,7 @@ import { RunRow } from '../../runs/run-row.tsx';
 import { stateOf } from '../../runs/status.tsx';
 import { useBoard, useBoardStore } from '../../state/board.ts';
 import { navigate } from '../../state/route.ts';
-import type { Board } from '../../state/sort-board.ts';
+import { type Board, runsOf } from '../../state/sort-board.ts';
 import { useHasNoModel, useWorkspace } from '../../state/workspace.ts';
 import { agentsAmong, LiveRuns } from './live-runs.tsx';
 import { t } from './messages.ts';
@@ -66,7 +66,7 @@ function Body({ board: { needs, live, toReview, earlier } }: { board: Board }) {
     );
   }
 
-  const needy = new Set(needs.flatMap((need) => (need.type === 'failure' ? need.runs : need.run)));
+  const needy = new Set(needs.flatMap(runsOf));
   const finished = earlier.filter((run) => !needy.has(run)).slice(0, FINISHED_SHOWN);
   return (
     <>

@@ -9,6 +9,7 @@ import { Shortcut } from '../../components/shortcut.tsx';
 import { Empty, Spinner } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
 import { VirtualList } from '../../components/virtual-list.tsx';
+import { useAccepted } from '../../features/changes/accepted.ts';
 import { discardPatch } from '../../features/changes/actions.ts';
 import ChangesScreen from '../../features/changes/changes.tsx';
 import { planLanding } from '../../features/changes/landing-plan.ts';
@@ -39,7 +40,8 @@ export default function Review() {
 }
 
 function Queue({ runs }: { runs: Run[] }) {
-  const { index, accepted, goTo, toggleAccepted } = useQueue(runs);
+  const { index, goTo } = useQueue(runs);
+  const { accepted, toggleAccepted } = useAccepted(runs);
   const run = runs[index] as Run;
   const isAccepted = accepted.includes(run);
   const isPartlyTicked = useReview(run.id, ({ ticks }) => ticks.size > 0);
