@@ -73,6 +73,24 @@ test('closing the window leaves runs going, and the app leaves after them', asyn
   expect(await statusOf(world, id)).toBe('closed');
 });
 
+test('with the window closed, the app stays for a run that fails as an earlier one did', async ({ launch, world }) => {
+  await world.zsw(['start', '--wait', '--task', '«fail 400»']);
+  await world.zsw(['start', '--task', '«hold held»«fail 400»']);
+  const { page, electron } = await launch();
+  await expect(page).toHaveTitle('(1) zsw');
+  const toolTips = await electron.evaluateHandle(({ Tray }) => {
+    const texts = [];
+    Tray.prototype.setToolTip = (text) => texts.push(text);
+    return texts;
+  });
+  const quits = await intercept(electron, 'app', 'quit');
+  await closeWindow(electron);
+  world.model.release('held');
+  await expect.poll(() => toolTips.evaluate((texts) => texts.at(-1))).toBe('zsw: 0 running · 1 needs you');
+  expect(await quits()).toEqual([]);
+  await electron.evaluate(({ app }) => void setTimeout(() => app.exit()));
+});
+
 test('a stray error in the app is logged, and runs go on', async ({ app, page, world }) => {
   const id = await startHeldAgent(page, world);
   await app.electron.evaluate(() => void setTimeout(() => JSON.parse('stray')));

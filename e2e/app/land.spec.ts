@@ -71,31 +71,34 @@ test.describe('landing', () => {
   });
 });
 
-test('patches accepted in two projects land one project after the other, by keyboard', async ({ world, page }) => {
+test('accepted patches land one project after the other by keyboard, and each is offered once', async ({
+  world,
+  page,
+}) => {
   const repos = [world.repo, world.home.createRepo(undefined, 'billing')];
   const client = await world.connect();
-  for (const cwd of repos) {
-    const { id } = await client.call('agents.start', { task: write('new.txt', 'x'), cwd, worktree: true });
+  for (const [index, cwd] of [world.repo, ...repos].entries()) {
+    const { id } = await client.call('agents.start', { task: write('new.txt', `${index}`), cwd, worktree: true });
     await client.call('runs.wait', { ids: [id] });
   }
   await goTo(page, 'Review queue');
-  for (const progress of ['1 of 2 · 0 accepted', '2 of 2 · 1 accepted']) {
-    await expect(page.getByText(progress)).toBeVisible();
+  for (const count of [0, 1, 2]) {
+    await expect(page.getByText(`${count + 1} of 3 · ${count} accepted`)).toBeVisible();
     await page.keyboard.press('a');
   }
-  await expect(page.getByText('2 accepted')).toBeVisible();
-  async function landNext() {
+  await expect(page.getByText('3 accepted')).toBeVisible();
+  async function landNext(count) {
     await page.keyboard.press('l');
-    await expect(button(page, 'Land 1 patch')).toBeEnabled();
+    await expect(page.getByRole('button', { name: `Land ${count} patch` })).toBeEnabled();
     await page.keyboard.press('ControlOrMeta+Enter');
-    await expect(page.getByRole('heading', { name: 'Landed 1 of 1' })).toBeVisible();
+    await expect(page.getByRole('heading', { name: `Landed 1 of ${count}` })).toBeVisible();
   }
-  await landNext();
+  await landNext(2);
   await expect(page.getByRole('note')).toContainText('1 accepted patch waits in billing');
   await inspect(page, 'land-next');
-  await landNext();
+  await landNext(1);
   await expect(page.getByRole('note')).toBeHidden();
-  expect(repos.map((repo) => world.home.git(repo, 'status', '--short'))).toEqual(['?? new.txt\n', '?? new.txt\n']);
+  expect(repos.map((repo) => readFileSync(join(repo, 'new.txt'), 'utf8'))).toEqual(['0', '2']);
 });
 
 test.describe('an attempt that still works', () => {
@@ -120,4 +123,27 @@ test.describe('an attempt that still works', () => {
     const { runs } = await (await world.connect()).call('runs.list', {});
     expect(runs.map(({ status }) => status).sort()).toEqual(['cancelled', 'closed']);
   });
+});
+
+test('attempts that a quit interrupted are resumed before they are compared', async ({ world, launch }) => {
+  const app = await launch();
+  const task = `«call write {"path":"new.txt","content":"x"}»«hold held»«say Finished.»`;
+  await world.zsw(['start', '--slug', 'two-tries', '--attempts', '2', '--task', task]);
+  await expect.poll(() => world.model.requests.length).toBe(4);
+  await app.quit();
+
+  const { page } = await launch();
+  const rows = page.getByRole('region', { name: 'Needs you' }).getByRole('listitem');
+  await expect(rows).toHaveText([/^2 runs.*were interrupted/]);
+  await goTo(page, 'History');
+  await button(page.getByRole('main'), 'two-tries').first().click();
+  await inspect(page, 'attempt-preview');
+  await button(page, 'Compare').click();
+  await expect(button(page, 'Resume')).toHaveCount(2);
+  await inspect(page, 'interrupted-attempts');
+
+  world.model.release('held');
+  await goTo(page, 'Overview');
+  await button(rows, 'Resume all').click();
+  await expect(rows).toHaveText([/2 attempts finishedCompare$/]);
 });

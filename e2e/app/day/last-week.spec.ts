@@ -127,6 +127,9 @@ test("last week's fix is found and run again; the week's spending is shown, and 
     await page.getByRole('radio', { name: 'Cost' }).check();
     await expect(table('By project').first()).toContainText('$24.00');
     await inspect(page, 'usage-for-a-month');
+    await page.getByRole('radio', { name: '365 days' }).check();
+    await expect(days).toHaveCount(365);
+    await inspect(page, 'usage-for-a-year');
   });
 
   await test.step('free disk space, and still apply the old patch', async () => {

@@ -55,3 +55,29 @@ test('a migration over 40 packages starts with a budget, tries two, then release
   await expect(tab(page, 'Changes')).toHaveText('Changes40');
   expect(world.home.git(world.repo, 'status', '--porcelain')).toBe('');
 });
+
+test('a trial warns of a limit that the rest would pass, and a raise proposes twice what was used', async ({
+  page,
+  world,
+}) => {
+  await chooseWorkflow(page, 'map-reduce');
+  await field(page, 'Operation').fill('Move to the new router');
+  await field(page, 'Items').fill(PACKAGES.slice(0, 12).join('\n'));
+  await field(page, 'Tokens').fill('500');
+  await field(page, 'Try first').fill('2');
+  await submitRun(page, 'map-reduce');
+  await expect(page.getByText(/10 agents wait\..*takes the run past its limit/)).toBeVisible();
+  await expect(runHeader(page)).toContainText('limit 500 tokens');
+
+  await button(page, 'Release the rest').click();
+  await expect(page.getByText(/paused at its limit on tokens\. So far: .* tokens/)).toBeVisible();
+  const client = await world.connect();
+  await expect(async () => {
+    const [{ usage }] = (await client.call('runs.list', {})).runs;
+    expect(await field(page, 'Tokens').inputValue()).toBe(String(2 * usage.totalTokens));
+  }).toPass();
+  await inspect(page, 'past-limit');
+  await field(page, 'Tokens').fill('9000');
+  await button(page, 'Raise and resume').click();
+  await expect(runHeader(page)).toContainText(/Done.*13 of 13 agents/);
+});

@@ -1,3 +1,4 @@
+import { type Need, runsOf } from '@zsw/ui/sort-board';
 import { app, dialog } from 'electron';
 import type { LiveBoard } from './board.ts';
 import type { HostLink } from './host-link.ts';
@@ -41,18 +42,22 @@ function askBeforeQuitting(link: HostLink, saved: SavedState): () => void {
   return stopAndQuit;
 }
 
+/** A run that joins a row is news too. */
+const newsOf = (needs: Need[]): Set<string> =>
+  new Set(needs.flatMap((need) => runsOf(need).map(({ id, endedAt }) => `${need.type} ${id} ${endedAt}`)));
+
 /** Without a Dock, a windowless app stays only for live runs, and for what they leave that the user has not seen. */
 function leaveOnceIdle(link: HostLink, board: LiveBoard, window: MainWindow, saved: SavedState): void {
   let seen = new Set<string>();
 
   app.on('window-all-closed', () => {
-    seen = new Set(board.current.needs.map(({ key }) => key));
+    seen = newsOf(board.current.needs);
     board.sortNow();
     const { stillWorking, stillWorkingDetail } = wordsFor(saved);
     if (board.current.live.length > 0) window.notify({ title: stillWorking, body: stillWorkingDetail });
   });
   board.on('change', async ({ live, needs }) => {
-    if (window.current || live.length > 0 || needs.some(({ key }) => !seen.has(key))) return;
+    if (window.current || live.length > 0 || !newsOf(needs).isSubsetOf(seen)) return;
     // The board may not have heard of a run that has only just started.
     if ((await link.runsAtStake()) === 0 && !window.current) app.quit();
   });

@@ -16,3 +16,11 @@ export function ScriptedBadge({ project }: { project: string }) {
 export function KindBadge({ run }: { run: Run }) {
   return <Badge>{run.kind === 'workflow' ? t(run.dryRun ? 'dryRun' : 'workflow') : run.engine}</Badge>;
 }
+
+export const fateOfPatch = ({ patch }: Run): string | null =>
+  patch?.state === 'applied' || patch?.state === 'discarded' ? t(`patch-${patch.state}`) : null;
+
+export function FateBadge({ run }: { run: Run }) {
+  const fate = fateOfPatch(run);
+  return fate && <Badge tone={run.patch?.state === 'applied' ? 'good' : 'dim'}>{fate}</Badge>;
+}

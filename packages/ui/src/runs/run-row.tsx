@@ -4,8 +4,8 @@ import { LineCounts } from '../components/badge.tsx';
 import { formatDateTime, formatWhen, lastSegment } from '../i18n/format.ts';
 import { openRun } from '../state/route.ts';
 import { AttemptBadge } from './attempt-badge.tsx';
-import { KindBadge, ScriptedBadge } from './badges.tsx';
-import { Elapsed, fateOfPatch, StateIcon, stateName, stateOf } from './status.tsx';
+import { FateBadge, KindBadge, ScriptedBadge } from './badges.tsx';
+import { Elapsed, StateIcon, stateName, stateOf } from './status.tsx';
 
 interface RunRowProps {
   run: Run;
@@ -26,9 +26,13 @@ export function RunRow({ run, snippet, onPick = () => openRun(run), children }: 
             {run.slug}
           </button>
           <AttemptBadge run={run} />
-          <KindBadge run={run} />
           <ScriptedBadge project={run.project} />
-          {run.patch && run.patch.files > 0 && <LineCounts {...run.patch} />}
+          {/* A narrow row keeps its room for the name. */}
+          <span className="contents @max-sm:hidden">
+            <KindBadge run={run} />
+            {run.patch && run.patch.files > 0 && <LineCounts {...run.patch} />}
+          </span>
+          <FateBadge run={run} />
         </div>
         <p className="h-5 truncate text-dim">
           {snippet ? (
@@ -43,9 +47,7 @@ export function RunRow({ run, snippet, onPick = () => openRun(run), children }: 
         </p>
       </div>
       <span className="@3xl:block hidden w-28 truncate text-dim">{lastSegment(run.project)}</span>
-      <span className="@lg:block hidden w-22 truncate text-dim">
-        {(state === 'done' && fateOfPatch(run)) || stateName(state)}
-      </span>
+      <span className="@lg:block hidden w-22 truncate text-dim">{stateName(state)}</span>
       <span className="@2xl:block hidden w-16 text-right">
         <Elapsed run={run} />
       </span>

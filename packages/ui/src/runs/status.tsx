@@ -105,7 +105,3 @@ export function Elapsed({ run }: { run: Run }) {
     )
   );
 }
-
-/** For a finished run, this says more than "Done". */
-export const fateOfPatch = ({ patch }: Run): string | null =>
-  patch?.state === 'applied' || patch?.state === 'discarded' ? t(`patch-${patch.state}`) : null;

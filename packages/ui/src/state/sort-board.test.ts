@@ -57,6 +57,20 @@ test('attempts are one need, from when the last ends until one is applied', () =
   expect(needsOf([first, attempt('b', 'applied')])).toEqual(['patch a']);
 });
 
+test('a later interruption gives its row a new key', () => {
+  const keyOf = (...times) =>
+    sortBoard(times.map((endedAt) => run(`r${endedAt}`, { status: 'lost', endedAt }))).needs[0].key;
+  expect(keyOf(1, 2)).not.toBe(keyOf(1));
+  expect(keyOf(1, 2)).toBe(keyOf(2));
+});
+
+test('attempts are not compared while one waits to be resumed', () => {
+  const attempt = (id, more) => run(id, { attemptGroup: 'g', patch: { state: 'pending', files: 1 }, ...more });
+  const done = attempt('a', { status: 'closed' });
+  expect(needsOf([done, attempt('b', { status: 'lost' })])).toEqual(['interrupted b']);
+  expect(needsOf([done, attempt('b', { status: 'lost', dismissed: true })])).toEqual(['attempts a,b']);
+});
+
 test('activity alone leaves the runs as they are, so that lists are not drawn again', () => {
   const before = reduceRuns(undefined, { snapshot: { runs: [run('a')], removed: [], activity: {}, total: 1 } });
   const after = reduceRuns(before, {

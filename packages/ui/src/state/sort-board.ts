@@ -58,9 +58,13 @@ function groupFailures(failed: Run[], live: Run[]) {
   );
 }
 
+const awaitsResume = ({ status, dismissed }: Run): boolean => status === 'lost' && !dismissed;
+
+/** The key holds the latest interruption, which is news even beside an older one. */
 function groupInterrupted(runs: Run[]): Need[] {
   const [run] = runs;
-  return run ? [{ type: 'interrupted', key: 'interrupted', run, runs }] : [];
+  const latest = runs.reduce((time, { endedAt }) => Math.max(time, endedAt ?? 0), 0);
+  return run ? [{ type: 'interrupted', key: `interrupted ${latest}`, run, runs }] : [];
 }
 
 /** Each group is in an order that never changes, since attempts are known by their number. */
@@ -79,7 +83,7 @@ export function sortBoard(unsorted: Run[]): Board {
   const live = roots.filter((run) => isLive(run.status));
   const undecided = [...attemptGroups(roots)].filter(([, runs]) => isUndecided(runs));
   const contests = undecided
-    .filter(([, runs]) => !runs.some(({ status }) => isLive(status)))
+    .filter(([, runs]) => !runs.some((run) => isLive(run.status) || awaitsResume(run)))
     .map(([group, runs]): Contest => ({ type: 'attempts', key: group, group, run: runs[0] as Run, runs }));
   const rivals = new Set(undecided.flatMap(([, runs]) => runs));
   const contested = new Set(contests.flatMap(({ runs }) => runs));
@@ -100,7 +104,7 @@ export function sortBoard(unsorted: Run[]): Board {
       ...all.filter((run) => !held.has(run)).flatMap(requestsOf),
       ...needsOf('budget', overBudget),
       ...failures,
-      ...groupInterrupted(unseen.filter((run) => run.status === 'lost')),
+      ...groupInterrupted(ended.filter(awaitsResume)),
       ...contests,
       ...needsOf('patch', toReview),
     ],

@@ -1,12 +1,14 @@
 import type { Run } from '@zsw/core/contract';
-import { useDraft } from '../../state/preferences.ts';
+import { readDraft, setDraft, useDraft } from '../../state/preferences.ts';
+
+const MARKS = 'accepted patches';
 
 /** A mark is for the work that was read, so it lapses if the agent takes another turn. */
 const markOf = ({ id, endedAt }: Run): string => `${id}@${endedAt}`;
 
 /** Those of the pending patches that the user has accepted in the review queue. */
 export function useAccepted(pending: Run[]) {
-  const [saved, save] = useDraft('accepted patches');
+  const [saved, save] = useDraft(MARKS);
   const marks = new Set(saved.split(' '));
   const accepted = pending.filter((run) => marks.has(markOf(run)));
   return {
@@ -16,4 +18,15 @@ export function useAccepted(pending: Run[]) {
       save(next.map(markOf).join(' '));
     },
   };
+}
+
+export function unaccept(runs: Run[]): void {
+  const dropped = new Set(runs.map(markOf));
+  setDraft(
+    MARKS,
+    readDraft(MARKS)
+      ?.split(' ')
+      .filter((mark) => !dropped.has(mark))
+      .join(' '),
+  );
 }

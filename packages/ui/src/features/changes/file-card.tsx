@@ -77,7 +77,7 @@ export const FileCard = memo(function FileCard(props: FileProps) {
           {file.applied && <Badge tone="good">{t('applied')}</Badge>}
           <span className="flex-1" />
           {/* A narrow column keeps its room for the name. */}
-          <span className="contents @max-xs:hidden">
+          <span className="contents @max-[19.5rem]:hidden">
             {file.added + file.removed > 0 && <LineCounts {...file} />}
             {status !== 'deleted' && <PathActions path={() => placeOfWork(id, path)} />}
             <CopyButton text={path} />

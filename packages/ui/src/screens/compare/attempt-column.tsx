@@ -13,6 +13,7 @@ import { useLandings } from '../../features/changes/landings.ts';
 import { t as tChanges } from '../../features/changes/messages.ts';
 import { ProjectFailure } from '../../features/trust/trust.tsx';
 import { formatUsage, joinFacts } from '../../i18n/format.ts';
+import { ResumeButton } from '../../runs/controls.tsx';
 import { RunRequests } from '../../runs/request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { openRun } from '../../state/route.ts';
@@ -66,8 +67,9 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
             [t('cost'), ranked('cheapest', formatUsage(run.usage))],
           ]}
         />
-        <div className="flex items-center gap-2">
+        <div className="flex flex-wrap items-center gap-2">
           <Decision run={run} attempts={attempts} preview={preview.data} />
+          {run.status === 'lost' && <ResumeButton run={run} />}
           <Button onClick={() => openRun(run, run.patch ? 'changes' : undefined)}>{t('open')}</Button>
         </div>
         {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}

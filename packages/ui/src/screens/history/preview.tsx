@@ -9,6 +9,7 @@ import { RunAgainButton } from '../../features/run-form/run-again.tsx';
 import { RunMenu } from '../../features/run-view/run-menu.tsx';
 import { formatDateTime, formatUsage, joinFacts, lastSegment } from '../../i18n/format.ts';
 import { AttemptBadge } from '../../runs/attempt-badge.tsx';
+import { FateBadge } from '../../runs/badges.tsx';
 import { StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { useDetail } from '../../runs/use-detail.ts';
 import { openComparison, openRun } from '../../state/route.ts';
@@ -27,13 +28,16 @@ export default function Preview({ run, onClose }: { run: Run; onClose(): void })
         <div className="flex items-center gap-2">
           <StateIcon state={state} />
           <h2 className="truncate font-semibold">{run.slug}</h2>
-          <AttemptBadge run={run} />
           <StateWord state={state} />
           <div className="ml-auto flex">
             <RunMenu run={run} />
             <Button variant="quiet" icon={X} label={t('closePreview')} onClick={onClose} />
           </div>
         </div>
+        <p className="flex gap-2 empty:hidden">
+          <AttemptBadge run={run} />
+          <FateBadge run={run} />
+        </p>
         <p className="wrap-anywhere text-dim text-xs/5">
           {joinFacts(lastSegment(run.project), run.model, formatDateTime(run.startedAt), formatUsage(run.usage))}
         </p>

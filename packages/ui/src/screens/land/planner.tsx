@@ -7,6 +7,7 @@ import { Finding } from '../../components/finding.tsx';
 import { Section } from '../../components/layout.tsx';
 import { FailureNote } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
+import { unaccept } from '../../features/changes/accepted.ts';
 import { describeRejection, nameSome } from '../../features/changes/actions.ts';
 import { canRedo, RedoButton, usePreview } from '../../features/changes/apply.tsx';
 import { CheckInput, useCheckCommand } from '../../features/changes/checks.tsx';
@@ -45,6 +46,8 @@ function Forecast({ run, chosen, collisions }: { run: Run; chosen: Run[]; collis
 async function land(project: string, runs: Run[], check: string | undefined): Promise<void> {
   await startLanding(project, { ids: runs.map(({ id }) => id), check });
   const landing = useLandings.getState()[project];
+  // Still accepted, a patch that was left out would be offered for landing again and again.
+  unaccept(runs.filter((run) => landing?.result?.rejected.some(({ id }) => id === run.id)));
   if (!landing || useRoute.getState().name === 'land') return;
   if (landing.failure) toastFailure(ZswError.from(landing.failure));
   else toast(describeLanding(landing), { label: t('follow'), run: () => navigate({ name: 'land', project }) });

@@ -110,11 +110,15 @@ function OpenMenu({ runs }: { runs: Run[] }) {
 }
 
 /** Agents that a login holds go on to ask for themselves. */
-function DismissButton({ runs }: { runs: Run[] }) {
+function DismissButton({ runs, held = [] }: { runs: Run[]; held?: Run[] }) {
   const mark = (dismissed: boolean) => Promise.all(runs.map(({ id }) => call('runs.dismiss', { id, dismissed })));
   async function dismiss() {
     await mark(true);
-    toast(t('dismissed', { count: runs.length }), { label: t('undo'), run: () => mark(false) });
+    const title = joinFacts(
+      t('dismissed', { count: runs.length }),
+      held.length > 0 && t('stillHeld', { count: held.length }),
+    );
+    toast(title, { label: t('undo'), run: () => mark(false) });
   }
   return <ActionButton action={dismiss}>{t('dismiss')}</ActionButton>;
 }
@@ -139,7 +143,7 @@ function FailureBody({ run, runs, held }: { run: Run; runs: Run[]; held: Run[] }
   );
   return (
     <Line text={text}>
-      <DismissButton runs={runs} />
+      <DismissButton runs={runs} held={held} />
       {runs.length > 1 ? <OpenMenu runs={runs} /> : <Button onClick={() => openRun(run)}>{t('open')}</Button>}
       {run.failure?.code === 'auth_failed' && run.engine === 'pi' && (
         <Button onClick={() => navigate({ name: 'settings' })}>{t('logIn')}</Button>

@@ -11,6 +11,8 @@ export type Split = 'project' | 'model';
 const COLORS = ['bg-accent', 'bg-good', 'bg-attention', 'bg-keyword', 'bg-bad'];
 /** More columns than this have no room for a label each. */
 const MOST_LABELS = 7;
+/** With more, the gaps would take all the room. */
+const MOST_GAPS = 100;
 
 /** By place among the projects or models. The smallest share one colour. */
 export const colorOf = (rank: number): string => COLORS[rank] ?? 'bg-dim';
@@ -27,7 +29,10 @@ export function DayChart({ report, measure, split }: { report: UsageReport; meas
   const isRoomy = labelEvery === 1;
 
   return (
-    <ol aria-label={t('byDay')} className={clsx('relative flex', isRoomy ? 'gap-3' : 'gap-0.5 px-4')}>
+    <ol
+      aria-label={t('byDay')}
+      className={clsx('relative flex', isRoomy ? 'gap-3' : 'px-4', !isRoomy && days.length <= MOST_GAPS && 'gap-0.5')}
+    >
       {days.map((day, index) => {
         const date = formatDay(day.name, { weekday: 'short' });
         const summary = joinFacts(date, `${t('totalTokens')} ${formatCount(day.totalTokens)}`, formatSpendCost(day));

@@ -11,7 +11,7 @@ import { useReport } from '../../state/usage-report.ts';
 import { colorOf, DayChart, type Measure, type Split } from './day-chart.tsx';
 import { t } from './messages.ts';
 
-const PERIODS = [7, 30, 90];
+const PERIODS = [7, 30, 90, 365];
 const SPLITS: Split[] = ['project', 'model'];
 const MEASURES: Measure[] = ['totalTokens', 'knownCost'];
 

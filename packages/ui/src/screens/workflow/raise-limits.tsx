@@ -5,22 +5,31 @@ import { ActionButton, Button } from '../../components/button.tsx';
 import { FailureNote } from '../../components/states.tsx';
 import { call } from '../../host/bridge.ts';
 import { useSubmission } from '../../host/use-submission.ts';
+import { formatUsage } from '../../i18n/format.ts';
 import { LimitFields, type LimitName, typedLimits } from '../../runs/limit-fields.tsx';
 import { t } from './messages.ts';
+
+type ReachedLimit = Exclude<LimitName, 'maxConcurrent'>;
 
 interface RaiseLimitsProps {
   run: WorkflowRun;
   /** Null where the user opened the form. */
-  reached: Exclude<LimitName, 'maxConcurrent'> | null;
+  reached: ReachedLimit | null;
   onDone(): void;
 }
 
-export function RaiseLimits({ run: { id, limits, status, waitingFor }, reached, onDone }: RaiseLimitsProps) {
-  const [typed, setTyped] = useState<Partial<Record<LimitName, string>>>(
-    reached ? { [reached]: String(2 * (limits[reached] ?? 0)) } : {},
-  );
+/** Agents that were working finish after a limit is reached, so a run may be far past it. */
+function proposal({ limits, usage }: WorkflowRun, name: ReachedLimit): number {
+  const used = { maxAgents: 0, maxTokens: usage.totalTokens, maxCost: Math.ceil(100 * (usage.cost ?? 0)) / 100 };
+  return 2 * Math.max(limits[name] ?? 0, used[name]);
+}
+
+export function RaiseLimits({ run, reached, onDone }: RaiseLimitsProps) {
+  const { id, limits, status, waitingFor, usage } = run;
+  const [typed, setTyped] = useState<Partial<Record<LimitName, string>>>({});
+  const textOf = (name: LimitName) => typed[name] ?? (name === reached ? String(proposal(run, reached)) : '');
   const resume = (changes: Partial<WorkflowLimits>) => call('workflows.resume', { id, limits: changes }).then(onDone);
-  const { submit, isPending, failure } = useSubmission(() => resume(typedLimits((name) => typed[name])));
+  const { submit, isPending, failure } = useSubmission(() => resume(typedLimits(textOf)));
   const isStopped = status !== 'running' || waitingFor === 'resume';
   return (
     <form
@@ -34,6 +43,7 @@ export function RaiseLimits({ run: { id, limits, status, waitingFor }, reached, 
       <div className="flex items-center gap-2">
         <p className={clsx('flex-1', reached ? 'text-attention' : 'text-dim')}>
           {t(reached ? `reached-${reached}` : 'limitsHint')}
+          {usage.totalTokens > 0 && ` ${t('usedSoFar', { spent: formatUsage(usage) })}`}
         </p>
         {(['maxTokens', 'maxCost'] as const).map(
           (name) =>
@@ -47,7 +57,7 @@ export function RaiseLimits({ run: { id, limits, status, waitingFor }, reached, 
       <div className="flex items-end gap-3">
         <LimitFields
           defaults={limits}
-          field={(name) => ({ value: typed[name] ?? '', onChange: (value) => setTyped({ ...typed, [name]: value }) })}
+          field={(name) => ({ value: textOf(name), onChange: (value) => setTyped({ ...typed, [name]: value }) })}
         />
         <Button type="submit" variant={reached ? 'primary' : 'accent'} aria-busy={isPending} className="h-8">
           {t(reached ? 'raise' : isStopped ? 'setAndResume' : 'setLimits')}

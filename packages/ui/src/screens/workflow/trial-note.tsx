@@ -27,6 +27,14 @@ function forecast({ phases }: WorkflowRun, agents: AgentRun[]): Usage {
     .reduce(addUsage, NO_USAGE);
 }
 
+function describeForecast(run: WorkflowRun, agents: AgentRun[]): string {
+  const more = forecast(run, agents);
+  const { totalTokens, cost } = addUsage(run.usage, more);
+  const { maxTokens, maxCost } = run.limits;
+  const isOver = totalTokens > (maxTokens ?? Infinity) || (cost ?? 0) > (maxCost ?? Infinity);
+  return t(isOver ? 'forecastOverLimit' : 'forecast', { spent: formatUsage(more) });
+}
+
 export function TrialNote({ run, agents }: { run: WorkflowRun; agents: AgentRun[] }) {
   const { tryFirst } = run.limits;
   if (!tryFirst || !isLive(run.status) || run.dryRun) return null;
@@ -38,7 +46,7 @@ export function TrialNote({ run, agents }: { run: WorkflowRun; agents: AgentRun[
       {awaitsRelease(run) ? (
         <Note
           level="warning"
-          title={`${t('tried', { count: waiting })} ${t('forecast', { spent: formatUsage(forecast(run, agents)) })}`}
+          title={`${t('tried', { count: waiting })} ${describeForecast(run, agents)}`}
           hint={t('triedHint')}
         >
           {waiting > tryFirst && (

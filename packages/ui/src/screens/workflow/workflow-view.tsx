@@ -9,7 +9,7 @@ import { RunHeader } from '../../features/run-view/header.tsx';
 import { Output } from '../../features/run-view/output.tsx';
 import { changesTab, detailsTab, terminalTab } from '../../features/run-view/shared-tabs.tsx';
 import { Transcript } from '../../features/run-view/transcript.tsx';
-import { formatCost, formatUsage, joinFacts } from '../../i18n/format.ts';
+import { formatCompact, formatCost, formatUsage, joinFacts } from '../../i18n/format.ts';
 import { hostWords } from '../../i18n/host-wording.ts';
 import { canResume, RunControls } from '../../runs/controls.tsx';
 import { navigate, type RunRoute } from '../../state/route.ts';
@@ -30,6 +30,7 @@ function summarize({ agents: { done, total, reused }, limits, usage }: WorkflowR
     t('progress', { done, count: total }),
     reused > 0 && t('reusedCount', { count: reused }),
     formatUsage(usage),
+    limits.maxTokens !== null && t('tokenLimit', { tokens: formatCompact(limits.maxTokens) }),
     limits.maxCost !== null && t('costLimit', { cost: formatCost(limits.maxCost) }),
   );
 }
