@@ -28,6 +28,9 @@ export const VIRTUAL_WINDOW_NEEDS: Needs = { ...WINDOW_NEEDS, xvfb: program('xvf
 export const ISOLATION_NEEDS: Needs = { iproute2: program('ip') };
 
 export const TEST_NEEDS: Needs = {
+  ...HOST_NEEDS,
+  ...VIRTUAL_WINDOW_NEEDS,
+  ...ISOLATION_NEEDS,
   chromium: program('chromium'),
   fish: program('fish'),
   'git-lfs': program('git-lfs'),

@@ -9,13 +9,7 @@ import { electronFolder, ensureElectron } from '../setup/electron.ts';
 import { withoutNetwork } from '../setup/isolation.ts';
 import { build, installWorkspace } from '../setup/packages.ts';
 import { announce, giveUp, mustRun, outputOf, ROOT } from '../setup/programs.js';
-import {
-  ensureSystemPackages,
-  HOST_NEEDS,
-  ISOLATION_NEEDS,
-  TEST_NEEDS,
-  VIRTUAL_WINDOW_NEEDS,
-} from '../setup/system.ts';
+import { ensureSystemPackages, TEST_NEEDS } from '../setup/system.ts';
 
 const install = (prefix: string, ...args: string[]): void =>
   mustRun(['npm', 'install', '--prefix', prefix, '--no-audit', '--no-fund', ...args]);
@@ -32,7 +26,7 @@ const WAYS: Record<string, (folder: string) => void> = {
 const ways = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS);
 if (!ways.every((way) => way in WAYS)) giveUp(`The ways to install are ${Object.keys(WAYS).join(', ')}.`);
 
-ensureSystemPackages({ ...HOST_NEEDS, ...VIRTUAL_WINDOW_NEEDS, ...ISOLATION_NEEDS, ...TEST_NEEDS });
+ensureSystemPackages(TEST_NEEDS);
 installWorkspace();
 ensureElectron();
 build();

@@ -5,13 +5,7 @@ import { ensureElectron } from '../setup/electron.ts';
 import { withoutNetwork } from '../setup/isolation.ts';
 import { build, installPeers, installWorkspace } from '../setup/packages.ts';
 import { type Command, giveUp, ROOT, succeedsAlongside } from '../setup/programs.js';
-import {
-  ensureSystemPackages,
-  HOST_NEEDS,
-  ISOLATION_NEEDS,
-  TEST_NEEDS,
-  VIRTUAL_WINDOW_NEEDS,
-} from '../setup/system.ts';
+import { ensureSystemPackages, TEST_NEEDS } from '../setup/system.ts';
 
 const words = process.argv.slice(2);
 
@@ -30,7 +24,7 @@ const begin = (name: string, command: Command): unknown => checks.set(name, succ
 
 // Each step begins as soon as it can, since one waits for the network while another keeps a core busy.
 const peers = installPeers();
-ensureSystemPackages({ ...HOST_NEEDS, ...VIRTUAL_WINDOW_NEEDS, ...ISOLATION_NEEDS, ...TEST_NEEDS });
+ensureSystemPackages(TEST_NEEDS);
 installWorkspace();
 build();
 if (words.length === 0) {
