@@ -25,9 +25,12 @@ export async function openApp(world, { env = {}, cwd = world.repo, runId = '' } 
   const exited = once(child, 'exit');
   const pageErrors = [];
   app.context().on('weberror', (error) => pageErrors.push(error.error()));
+  const page = await app.firstWindow();
+  // On a busy machine a page has content before it has a size, and a screenshot of it fails.
+  await page.waitForFunction(() => innerWidth > 0);
   return {
     electron: app,
-    page: await app.firstWindow(),
+    page,
     pid: child.pid,
     exited,
     pageErrors,
