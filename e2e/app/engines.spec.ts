@@ -43,11 +43,12 @@ test('taking over and a shell both take the keyboard in the terminal tab', async
   await expect(tab(page, 'Changes')).toContainText('1');
 });
 
-test('a stand-in engine and a rate limit are explained', async ({ page, world }) => {
+test('a stand-in engine and a rate limit are explained', async ({ launch, world }) => {
   world.home.write({
     '.zsw/config.json': { defaultEngine: 'claude', engines: { claude: { path: '~/missing' } } },
     '.pi/agent/settings.json': { retry: { baseDelayMs: 600_000 } },
   });
+  const { page } = await launch();
   await world.zsw(['start', '--slug', 'limited', '--task', 'Overload']);
   await openRun(page, 'limited');
   await expect(runHeader(page)).toContainText(/pi runs this agent.*claude: There is no program/s);
@@ -86,8 +87,9 @@ test('running again keeps the schema, the tool limits and the conversation', asy
   }
 });
 
-test('New run offers only what the chosen engine can do', async ({ page, world }) => {
+test('New run offers only what the chosen engine can do', async ({ launch, world }) => {
   world.home.write({ '.zsw/config.json': { engines: { plain: { command: ['sh', '{promptFile}'] } } } });
+  const { page } = await launch();
   await goTo(page, 'New run');
   await page.getByText('Tools, schema and conversation').click();
   const beyondIt = page.getByText(/^(Only these tools|Denied tools|Keep the conversation open)$/);

@@ -5,10 +5,11 @@ import { button, field, onOverview } from '../../support/screens.ts';
 
 test('fifteen agents get one correction, five are cancelled together, and the rest are paused', async ({
   world,
-  page,
+  launch,
 }) => {
+  world.home.write({ '.zsw/config.json': { maxConcurrent: 16 } });
+  const { page } = await launch();
   const host = driver(await world.connect(), world.repo);
-  await host.call('settings.update', { maxConcurrent: 16 });
   for (let number = 1; number <= 16; number++) {
     const gate = number <= 10 ? 'quick' : 'slow';
     await host.start(`«say Moving package ${number} to the new router.»«hold ${gate}»`, { slug: `move-${number}` });
