@@ -127,7 +127,7 @@ test.describe('an attempt that still works', () => {
 
 test('attempts that a quit interrupted are resumed before they are compared', async ({ world, launch }) => {
   const app = await launch();
-  const task = `«call write {"path":"new.txt","content":"x"}»«hold held»«say Finished.»`;
+  const task = `${write('new.txt', 'x')}«hold held»«say Finished.»`;
   await world.zsw(['start', '--slug', 'two-tries', '--attempts', '2', '--task', task]);
   await expect.poll(() => world.model.requests.length).toBe(4);
   await app.quit();

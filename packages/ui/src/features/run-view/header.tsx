@@ -37,7 +37,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
         {!isNested && <ScriptedBadge project={run.project} />}
         <StateWord state={state} />
         <Elapsed run={run} />
-        <p title={summary} className="flex-1 truncate text-dim">
+        <p title={isNested ? undefined : summary} className="flex-1 truncate text-dim">
           {!isNested && summary}
         </p>
         {!isNested && <PathActions path={() => placeOfWork(run.id)} />}

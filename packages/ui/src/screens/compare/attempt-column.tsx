@@ -13,6 +13,7 @@ import { useLandings } from '../../features/changes/landings.ts';
 import { t as tChanges } from '../../features/changes/messages.ts';
 import { ProjectFailure } from '../../features/trust/trust.tsx';
 import { formatUsage, joinFacts } from '../../i18n/format.ts';
+import { FateBadge } from '../../runs/badges.tsx';
 import { ResumeButton } from '../../runs/controls.tsx';
 import { RunRequests } from '../../runs/request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
@@ -88,7 +89,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
 
 function Decision({ run, attempts, preview }: { run: Run; attempts: Run[]; preview: ApplyPreview | undefined }) {
   const whose = (state: string) => attempts.filter(({ patch }) => patch?.state === state);
-  if (run.patch?.state === 'discarded') return <Badge>{t('discarded')}</Badge>;
+  if (run.patch?.state === 'discarded') return <FateBadge run={run} />;
   if (run.patch?.state === 'applied') {
     return (
       <>
