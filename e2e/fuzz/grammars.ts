@@ -11,11 +11,11 @@ import { classifyModelError, namedReset, readableError } from '../../packages/co
 import { namedModel, pickModel } from '../../packages/core/src/engines/shared/models/names.ts';
 import { leadsACommand, refuseCommand } from '../../packages/core/src/engines/shared/tools/command-scopes.ts';
 import { toolPolicy } from '../../packages/core/src/engines/shared/tools/limits.ts';
+import { parseHunks } from '../../packages/core/src/git/hunks.ts';
 import { importRuns } from '../../packages/core/src/host/history/import.ts';
 import { parseAgentFile } from '../../packages/core/src/library/agents/agent-file.ts';
 import { resolveInputs } from '../../packages/core/src/library/workflows/inputs.ts';
 import { lintWorkflow } from '../../packages/core/src/library/workflows/lint.ts';
-import { parseHunks } from '../../packages/core/src/patches/git/hunks.ts';
 import { newRunFields, slugOf } from '../../packages/core/src/store/new-run.ts';
 import { readProjectSettings } from '../../packages/core/src/store/project-settings.ts';
 import { readTranscriptPage } from '../../packages/core/src/store/transcript-file.ts';

@@ -1,8 +1,8 @@
 import { dirname, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
+import { locateCheckout } from '../git/checkout.ts';
+import { toGitPath } from '../git/paths.ts';
 import { findRepository } from '../system/project.ts';
-import { locateCheckout } from './git/checkout.ts';
-import { toGitPath } from './git/paths.ts';
 import type { PatchRecords } from './records.ts';
 import { readStart } from './worktrees/plan.ts';
 

@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, isLive, type PatchSummary, ZswError } from '../contract/index.ts';
+import type { Checkout } from '../git/checkout.ts';
+import { patchOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
+import type { GitPath } from '../git/paths.ts';
+import { Repository } from '../git/repository.ts';
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
-import type { Checkout } from './git/checkout.ts';
-import { patchOf, type SizedFile, withSizes } from './git/diff-stats.ts';
-import type { GitPath } from './git/paths.ts';
-import { Repository } from './git/repository.ts';
 import { UnfilteredFiles } from './unfiltered.ts';
 import type { Furnishings } from './worktrees/work.ts';
 

@@ -8,12 +8,12 @@ import {
   type FileDiff,
   ZswError,
 } from '../contract/index.ts';
+import { diffStats, type FileStats, type SizedFile, withSizes } from '../git/diff-stats.ts';
+import { MODES, pathsOf, type TreeEntry } from '../git/entries.ts';
+import { diffOf, parseHunks } from '../git/hunks.ts';
+import { displayPath } from '../git/paths.ts';
+import type { Repository } from '../git/repository.ts';
 import { imageTypeOf, imageUrl } from '../system/images.ts';
-import { diffStats, type FileStats, type SizedFile, withSizes } from './git/diff-stats.ts';
-import { MODES, pathsOf, type TreeEntry } from './git/entries.ts';
-import { diffOf, parseHunks } from './git/hunks.ts';
-import { displayPath } from './git/paths.ts';
-import type { Repository } from './git/repository.ts';
 import type { PatchRecords } from './records.ts';
 import type { Worktrees } from './worktrees/index.ts';
 

@@ -3,12 +3,12 @@ import { constants, existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
-import type { Checkout } from './git/checkout.ts';
-import { filteredAmong } from './git/conversions.ts';
-import { type Content, fileAt } from './git/disk.ts';
-import { isRegular, pathsOf, type TreeChange, type TreeEntry } from './git/entries.ts';
-import { paced } from './git/paced.ts';
-import { type GitPath, onDisk } from './git/paths.ts';
+import type { Checkout } from '../git/checkout.ts';
+import { filteredAmong } from '../git/conversions.ts';
+import { type Content, fileAt } from '../git/disk.ts';
+import { isRegular, pathsOf, type TreeChange, type TreeEntry } from '../git/entries.ts';
+import { paced } from '../git/paced.ts';
+import { type GitPath, onDisk } from '../git/paths.ts';
 
 /** The files that a run made, or the user's own that its patch replaced. */
 export type Side = 'made' | 'replaced';

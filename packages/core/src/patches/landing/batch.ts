@@ -1,6 +1,6 @@
 import { type Environment, ZswError } from '../../contract/index.ts';
-import type { Checkout } from '../git/checkout.ts';
-import type { Repository } from '../git/repository.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import type { Repository } from '../../git/repository.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { readStart, type Start } from '../worktrees/plan.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { locateCheckout } from '../git/checkout.ts';
+import { locateCheckout } from '../../git/checkout.ts';
 import { PatchRecords } from '../records.ts';
 import { workshop } from '../test/workshop.ts';
 import { combinePassing } from './bisect.ts';

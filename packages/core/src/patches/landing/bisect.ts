@@ -1,5 +1,5 @@
 import type { CheckResult, Rejection } from '../../contract/index.ts';
-import { displayPath } from '../git/paths.ts';
+import { displayPath } from '../../git/paths.ts';
 import { type Candidate, type Combination, combine, type Ground, type Step } from './combine.ts';
 
 /** Checks the tree that these steps lead to. */

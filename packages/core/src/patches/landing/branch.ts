@@ -1,11 +1,11 @@
 import { type Environment, ZswError } from '../../contract/index.ts';
+import { type Checkout, gitIn, headOf } from '../../git/checkout.ts';
+import { filteredAmong } from '../../git/conversions.ts';
+import { pathsOf, type TreeEntry } from '../../git/entries.ts';
+import type { GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { storedForms } from '../../git/stored.ts';
 import type { Store } from '../../store/index.ts';
-import { type Checkout, gitIn, headOf } from '../git/checkout.ts';
-import { filteredAmong } from '../git/conversions.ts';
-import { pathsOf, type TreeEntry } from '../git/entries.ts';
-import type { GitPath } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
-import { storedForms } from '../git/stored.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Attempt } from './attempt.ts';
 import { candidateFor } from './candidates.ts';

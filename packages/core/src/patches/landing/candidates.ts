@@ -1,10 +1,10 @@
 import { type ApplyRequest, ZswError } from '../../contract/index.ts';
+import { diffStats, type FileStats } from '../../git/diff-stats.ts';
+import { isRegular, MODES, pathsOf, type TreeEntry } from '../../git/entries.ts';
+import { blobWithHunks, diffOf, parseHunks } from '../../git/hunks.ts';
+import { displayPath, foldersAbove, type GitPath, isWithin, toGitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
 import { namePaths } from '../../system/name-paths.ts';
-import { diffStats, type FileStats } from '../git/diff-stats.ts';
-import { isRegular, MODES, pathsOf, type TreeEntry } from '../git/entries.ts';
-import { blobWithHunks, diffOf, parseHunks } from '../git/hunks.ts';
-import { displayPath, foldersAbove, type GitPath, isWithin, toGitPath } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
 import type { PatchRecord } from '../records.ts';
 import type { Candidate } from './combine.ts';
 

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckResult } from '../../contract/index.ts';
 import { ZswError } from '../../contract/index.ts';
+import { snapshot } from '../../git/snapshot.ts';
 import { CheckResults } from '../../store/check-results.ts';
 import type { Store } from '../../store/index.ts';
 import { endRunProcesses } from '../../system/processes.ts';
 import type { ProjectCommands, Shell } from '../commands.ts';
-import { snapshot } from '../git/snapshot.ts';
 import type { PatchRecords, State } from '../records.ts';
 import type { Pool } from '../worktrees/pool.ts';
 import type { Preparer, Source } from '../worktrees/preparer.ts';

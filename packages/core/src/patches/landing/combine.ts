@@ -1,7 +1,7 @@
 import type { Rejection } from '../../contract/index.ts';
-import { deletedBy, type TreeChange } from '../git/entries.ts';
-import { displayPath, type GitPath } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
+import { deletedBy, type TreeChange } from '../../git/entries.ts';
+import { displayPath, type GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
 import { obstaclesTo } from './on-disk.ts';
 
 /** A change that is up for landing: whatever leads from one tree to another. */

@@ -1,8 +1,8 @@
 import { type ApplyPreview, type Collisions, type Environment, ZswError } from '../../contract/index.ts';
+import { headOf } from '../../git/checkout.ts';
+import { pathsOf } from '../../git/entries.ts';
+import { displayPath, foldersAbove } from '../../git/paths.ts';
 import type { ProjectCommands } from '../commands.ts';
-import { headOf } from '../git/checkout.ts';
-import { pathsOf } from '../git/entries.ts';
-import { displayPath, foldersAbove } from '../git/paths.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Batch } from './batch.ts';

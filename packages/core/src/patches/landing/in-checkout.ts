@@ -1,7 +1,7 @@
 import { ZswError } from '../../contract/index.ts';
+import { writtenBy } from '../../git/entries.ts';
+import { displayPath, type GitPath } from '../../git/paths.ts';
 import { namePaths } from '../../system/name-paths.ts';
-import { writtenBy } from '../git/entries.ts';
-import { displayPath, type GitPath } from '../git/paths.ts';
 import type { Application, PatchRecords, Surroundings } from '../records.ts';
 import type { Side } from '../unfiltered.ts';
 import type { Attempt } from './attempt.ts';

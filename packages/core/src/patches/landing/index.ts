@@ -6,8 +6,8 @@ import {
   ZswError,
 } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
+import { Turns } from '../../system/turns.ts';
 import type { PatchRecords } from '../records.ts';
-import { Turns } from '../turns.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Attempt } from './attempt.ts';
 import { Batch } from './batch.ts';

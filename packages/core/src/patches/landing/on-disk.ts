@@ -1,8 +1,7 @@
 import { ZswError } from '../../contract/index.ts';
-import { namePaths } from '../../system/name-paths.ts';
-import type { Checkout } from '../git/checkout.ts';
-import { contentsOf } from '../git/contents.ts';
-import { filteredAmong } from '../git/conversions.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { contentsOf } from '../../git/contents.ts';
+import { filteredAmong } from '../../git/conversions.ts';
 import {
   blockerAbove,
   type Content,
@@ -12,12 +11,13 @@ import {
   isSameContent,
   readContent,
   statAt,
-} from '../git/disk.ts';
-import { addedBy, deletedBy, MODES, pathsOf, type TreeChange } from '../git/entries.ts';
-import { inAnyCase, spellingTest } from '../git/letter-case.ts';
-import { paced } from '../git/paced.ts';
-import { displayPath, foldersAbove, type GitPath } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
+} from '../../git/disk.ts';
+import { addedBy, deletedBy, MODES, pathsOf, type TreeChange } from '../../git/entries.ts';
+import { inAnyCase, spellingTest } from '../../git/letter-case.ts';
+import { paced } from '../../git/paced.ts';
+import { displayPath, foldersAbove, type GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { namePaths } from '../../system/name-paths.ts';
 import type { Surroundings } from '../records.ts';
 import type { Replacement } from './writer.ts';
 

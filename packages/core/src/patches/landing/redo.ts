@@ -1,5 +1,5 @@
 import type { Environment } from '../../contract/index.ts';
-import { displayPath } from '../git/paths.ts';
+import { displayPath } from '../../git/paths.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Batch } from './batch.ts';

@@ -4,13 +4,13 @@ import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { toFailure, ZswError } from '../../contract/index.ts';
+import { type Content, isSameContent, readContent } from '../../git/disk.ts';
+import { paced } from '../../git/paced.ts';
+import { displayPath, type GitPath } from '../../git/paths.ts';
+import { removeDrafts, writeContents } from '../../git/writing.ts';
 import type { Store } from '../../store/index.ts';
 import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
-import { type Content, isSameContent, readContent } from '../git/disk.ts';
-import { paced } from '../git/paced.ts';
-import { displayPath, type GitPath } from '../git/paths.ts';
-import { removeDrafts, writeContents } from '../git/writing.ts';
-import type { Turns } from '../turns.ts';
+import type { Turns } from '../../system/turns.ts';
 
 export interface Replacement {
   path: GitPath;

@@ -3,9 +3,9 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Checkout, headFileOf } from '../git/checkout.ts';
-import { displayPath, foldersAbove, type GitPath, onDisk } from '../git/paths.ts';
-import type { SnapshotOptions } from '../git/snapshot.ts';
+import { type Checkout, headFileOf } from '../../git/checkout.ts';
+import { displayPath, foldersAbove, type GitPath, onDisk } from '../../git/paths.ts';
+import type { SnapshotOptions } from '../../git/snapshot.ts';
 
 /** Each is looked at on the host's thread. */
 const MAX_FOLDERS = 5000;

@@ -1,11 +1,11 @@
+import { type GitCall, gitIn, headFileOf } from '../../git/checkout.ts';
+import { contentsOf } from '../../git/contents.ts';
+import { involvesSubmodule } from '../../git/entries.ts';
+import { type GitPath, joinFields, splitFields } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { snapshot } from '../../git/snapshot.ts';
+import { writeContents } from '../../git/writing.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
-import { type GitCall, gitIn, headFileOf } from '../git/checkout.ts';
-import { contentsOf } from '../git/contents.ts';
-import { involvesSubmodule } from '../git/entries.ts';
-import { type GitPath, joinFields, splitFields } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
-import { snapshot } from '../git/snapshot.ts';
-import { writeContents } from '../git/writing.ts';
 import type { State } from '../records.ts';
 import { Baseline } from './baseline.ts';
 import { removeResidue } from './residue.ts';

@@ -2,11 +2,11 @@ import { constants } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
+import { type Checkout, gitIn } from '../../git/checkout.ts';
+import { blockerAbove, statAt } from '../../git/disk.ts';
+import { paced } from '../../git/paced.ts';
+import { displayPath, type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import { readTextIfPresent } from '../../system/files.ts';
-import { type Checkout, gitIn } from '../git/checkout.ts';
-import { blockerAbove, statAt } from '../git/disk.ts';
-import { paced } from '../git/paced.ts';
-import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
 
 interface Included {
   files: GitPath[];

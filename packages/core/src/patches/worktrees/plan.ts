@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import { type Environment, ZswError } from '../../contract/index.ts';
-import { type Checkout, gitIn, headOf } from '../git/checkout.ts';
-import type { GitPath } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
-import { snapshot } from '../git/snapshot.ts';
+import { type Checkout, gitIn, headOf } from '../../git/checkout.ts';
+import type { GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { snapshot } from '../../git/snapshot.ts';
 import type { WorktreePlan } from '../records.ts';
 
 export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'uncommittedIn' | 'converts' | 'nested'>;

@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ownStatAt } from '../git/disk.ts';
-import { paced, those } from '../git/paced.ts';
-import { type GitPath, onDisk } from '../git/paths.ts';
+import { ownStatAt } from '../../git/disk.ts';
+import { paced, those } from '../../git/paced.ts';
+import { type GitPath, onDisk } from '../../git/paths.ts';
 
 /** Where a run may have left something. */
 interface Suspects {

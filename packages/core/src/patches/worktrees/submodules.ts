@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../../contract/index.ts';
+import { type Checkout, gitIn, headOf, locateCheckout } from '../../git/checkout.ts';
+import { displayPath, type GitPath, splitFields } from '../../git/paths.ts';
 import { git } from '../../system/git.ts';
-import { type Checkout, gitIn, headOf, locateCheckout } from '../git/checkout.ts';
-import { displayPath, type GitPath, splitFields } from '../git/paths.ts';
 
 export interface Submodule {
   path: GitPath;

@@ -1,12 +1,12 @@
 import { isAbsolute, join, relative } from 'node:path';
-import { type Checkout, gitIn } from '../git/checkout.ts';
-import { withFilesReread } from '../git/conversions.ts';
-import { fileAt } from '../git/disk.ts';
-import { involvesSubmodule, isRegular, MODES, pathsOf, type TreeChange, type TreeEntry } from '../git/entries.ts';
-import { paced } from '../git/paced.ts';
-import { displayPath, type GitPath, joinFields, splitFields } from '../git/paths.ts';
-import type { Repository } from '../git/repository.ts';
-import { type Snapshot, type SnapshotOptions, snapshot } from '../git/snapshot.ts';
+import { type Checkout, gitIn } from '../../git/checkout.ts';
+import { withFilesReread } from '../../git/conversions.ts';
+import { fileAt } from '../../git/disk.ts';
+import { involvesSubmodule, isRegular, MODES, pathsOf, type TreeChange, type TreeEntry } from '../../git/entries.ts';
+import { paced } from '../../git/paced.ts';
+import { displayPath, type GitPath, joinFields, splitFields } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { type Snapshot, type SnapshotOptions, snapshot } from '../../git/snapshot.ts';
 import { hasChanged, type Submodule } from './submodules.ts';
 
 /** What zsw put in a worktree besides the repository's own files. */

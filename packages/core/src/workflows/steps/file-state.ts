@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import { isWithin, realPath } from '../../access/real-path.ts';
 import type { TranscriptChange } from '../../contract/index.ts';
-import { type Checkout, locateCheckout } from '../../patches/git/checkout.ts';
-import { SharedReads } from '../../patches/turns.ts';
+import { type Checkout, locateCheckout } from '../../git/checkout.ts';
 import { findRepository } from '../../system/project.ts';
+import { SharedReads } from '../../system/turns.ts';
 import { fingerprintOfCheckout, fingerprintOfFolder } from './fingerprint.ts';
 import type { Workplace } from './workplace.ts';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createHome } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
-import { locateCheckout } from '../../patches/git/checkout.ts';
-import { onDisk } from '../../patches/git/paths.ts';
+import { locateCheckout } from '../../git/checkout.ts';
+import { onDisk } from '../../git/paths.ts';
 import { fingerprintOfCheckout, fingerprintOfFolder } from './fingerprint.ts';
 
 // macOS refuses such names.

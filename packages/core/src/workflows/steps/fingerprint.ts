@@ -3,9 +3,9 @@ import { lstat, opendir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isWithin } from '../../access/real-path.ts';
 import type { Environment } from '../../contract/index.ts';
-import type { Checkout } from '../../patches/git/checkout.ts';
-import { displayPath, type GitPath, onDisk, toGitPath } from '../../patches/git/paths.ts';
-import { statusOf } from '../../patches/git/status.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { displayPath, type GitPath, onDisk, toGitPath } from '../../git/paths.ts';
+import { statusOf } from '../../git/status.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 
 /** Of files that git cannot vouch for. With more, the state is unknown and nothing is reused. */

@@ -1,17 +1,11 @@
 import { join } from 'node:path';
-import { type Environment, ZswError } from '../../contract/index.ts';
-import { readTextIfPresent } from '../../system/files.ts';
-import { type GitOptions, type GitResult, git } from '../../system/git.ts';
-import { findRepository } from '../../system/project.ts';
+import { type Environment, ZswError } from '../contract/index.ts';
+import { readTextIfPresent } from '../system/files.ts';
+import { type GitOptions, type GitResult, git } from '../system/git.ts';
+import { findRepository } from '../system/project.ts';
+import type { Checkout } from '../system/workspace.ts';
 
-/** A working directory of git's: the user's own, or a worktree of ours. */
-export interface Checkout {
-  root: string;
-  /** Holds its HEAD and index. */
-  gitDir: string;
-  /** Holds the objects and refs of all the repository's checkouts. */
-  commonDir: string;
-}
+export type { Checkout };
 
 export type GitCall = Omit<GitOptions, 'cwd' | 'env'>;
 

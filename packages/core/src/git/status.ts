@@ -1,4 +1,4 @@
-import type { Environment } from '../../contract/index.ts';
+import type { Environment } from '../contract/index.ts';
 import { type Checkout, gitIn } from './checkout.ts';
 import { type GitPath, splitFields } from './paths.ts';
 

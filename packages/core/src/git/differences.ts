@@ -1,4 +1,4 @@
-import type { GitResult } from '../../system/git.ts';
+import type { GitResult } from '../system/git.ts';
 import type { GitCall } from './checkout.ts';
 import { parseChanges, type TreeChange } from './entries.ts';
 import { type Respellings, respellingsAmong } from './letter-case.ts';

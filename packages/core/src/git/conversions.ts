@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment } from '../../contract/index.ts';
-import { configHomeOf } from '../../system/home.ts';
+import type { Environment } from '../contract/index.ts';
+import { configHomeOf } from '../system/home.ts';
 import { type Checkout, gitIn } from './checkout.ts';
 import type { TreeEntry } from './entries.ts';
 import { type GitPath, joinFields, splitFields } from './paths.ts';

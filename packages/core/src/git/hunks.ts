@@ -1,4 +1,4 @@
-import type { Hunk } from '../../contract/index.ts';
+import type { Hunk } from '../contract/index.ts';
 import { MODES, type TreeChange, type TreeEntry } from './entries.ts';
 import type { Repository } from './repository.ts';
 
