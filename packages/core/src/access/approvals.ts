@@ -102,6 +102,13 @@ export class Approvals {
     return pending.request;
   }
 
+  /** The real paths, of files too, that the user lets this run write for as long as it, its workflow or its project lasts. */
+  writableFolders(runId: string): string[] {
+    const { parentId, project } = this.#store.runs.get(runId);
+    const grants = [project, parentId ?? runId].flatMap((holder) => this.#permissions.grants(holder));
+    return [...new Set(grants.flatMap((grant) => /^write: (.*)$/s.exec(grant)?.[1] ?? []))];
+  }
+
   #find(id: string, requestId: string | undefined): Pending {
     this.#store.runs.get(id);
     const open = [...this.#pending].filter(({ runId, familyId }) => runId === id || familyId === id);
