@@ -138,3 +138,18 @@ test("an agent in a worktree cannot take the user's stash", async () => {
   }
   expect((await run('«run git stash list»', { worktree: true })).output).toContain('stash@{0}');
 });
+
+test('the CLI offers a prefix, lists the permission and takes it back', async () => {
+  const { start, zsw } = await hostedWorld();
+  const outside = (command) => call('bash', { command, outside_sandbox: 'It needs to' });
+  const id = await start(outside('git status -s') + outside('git status -sb'));
+  const waiting = zsw(['wait', '--id', id]);
+  await expect.poll(() => waiting.output.stderr).toContain("--allow --scope project --prefix 'git status'");
+  await zsw(['answer', '--id', id, '--allow', '--scope', 'project', '--prefix', 'git status']);
+  expect((await waiting).code).toBe(0);
+
+  const { json } = await zsw(['permissions']);
+  expect(json).toMatchObject([{ kind: 'prefix', subject: 'git status', run: null }]);
+  await zsw(['permissions', '--revoke', json[0].id]);
+  expect((await zsw(['permissions'])).json).toEqual([]);
+});

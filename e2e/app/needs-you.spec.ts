@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
-import { button, field, goTo, onOverview, openRun, runHeader, startAgent } from '../support/screens.ts';
+import { button, field, goTo, onOverview, openRun, runHeader, startAgent, tab } from '../support/screens.ts';
 
 const write = (path) => `«call write ${JSON.stringify({ path, content: 'written' })}»`;
 
@@ -24,6 +24,33 @@ test('a write outside the directory waits for the answer', async ({ page, world 
   await page.getByRole('menuitem', { name: 'Allow for this run' }).click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   expect([existsSync(denied), readFileSync(allowed, 'utf8')]).toEqual([false, 'written']);
+});
+
+test('a command is allowed by an edited prefix, which is then listed and taken back', async ({ page }) => {
+  const outside = (command) => `«call bash ${JSON.stringify({ command, outside_sandbox: 'It needs to' })}»`;
+  const task = `${outside('echo one')}${outside('echo two')}«say Finished.»`;
+  await startAgent(page, { name: 'echoer', task });
+  await button(runHeader(page), 'More ways to allow').click();
+  await page.getByRole('menuitem', { name: 'Allow commands that start alike' }).click();
+  const prefix = field(page, 'Commands that start with');
+  await expect(prefix).toHaveValue('echo one');
+  await prefix.fill('ls');
+  await button(page, 'Allow for this run').click();
+  await expect(page.getByRole('alert')).toContainText('"ls" does not cover this request.');
+  await inspect(page, 'prefix');
+  await prefix.fill('echo');
+  await button(page, 'Allow for this run').click();
+  await expect(runHeader(page)).toContainText('Done');
+
+  const permissions = page.getByRole('list', { name: 'Standing permissions' });
+  await tab(page, 'Details').click();
+  await expect(permissions).toContainText('what starts with echo');
+  await goTo(page, 'Settings');
+  await expect(permissions).toContainText('For the run echoer');
+  await permissions.scrollIntoViewIfNeeded();
+  await inspect(page, 'permissions');
+  await button(permissions, 'Take back').click();
+  await expect(permissions).toBeHidden();
 });
 
 test('identical failures are dismissed together, and interrupted runs resume together', async ({ world, launch }) => {

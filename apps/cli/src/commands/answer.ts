@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import type { Answer } from '@zsw/core/contract';
 import { command, usageError } from '../arguments/command.ts';
@@ -13,10 +14,12 @@ interface Flags {
   deny?: true;
   text?: string;
   scope: 'once' | 'run' | 'project';
+  prefix?: string;
+  folder?: string;
 }
 
-async function answerOf({ allow, deny, text, scope }: Flags): Promise<Answer> {
-  if (allow) return { decision: 'allow', scope };
+async function answerOf({ allow, deny, text, scope, prefix, folder }: Flags): Promise<Answer> {
+  if (allow) return { decision: 'allow', scope, prefix, folder: folder && resolve(folder) };
   if (deny) return { decision: 'deny' };
   if (text !== undefined) return { decision: 'text', text: await textOrStdin(text) };
   throw usageError('give --allow, --deny or --text', 'zsw answer');
@@ -25,6 +28,7 @@ async function answerOf({ allow, deny, text, scope }: Flags): Promise<Answer> {
 export const answerCommand = command('answer', 'Answer what a run, or one of its agents, is asking', [
   'zsw answer --id sa-1a2b3c4d --allow',
   'zsw answer --id sa-1a2b3c4d --allow --scope project',
+  'zsw answer --id sa-1a2b3c4d --allow --scope project --prefix "docker compose"',
   'zsw answer --id wf-1a2b3c4d --text "Use the staging database"',
 ])
   .addOption(idOption())
@@ -37,9 +41,12 @@ export const answerCommand = command('answer', 'Answer what a run, or one of its
       .default('once' as const)
       .conflicts(['deny', 'text']),
   )
+  .addOption(new Option('--prefix <words>', 'allow every command that starts so').conflicts(['deny', 'text', 'folder']))
+  .addOption(new Option('--folder <dir>', 'allow every path in this folder').conflicts(['deny', 'text']))
   .option('--request <id>', 'which request, as `zsw status` lists them (default: the oldest)')
   .action(async ({ id, request: requestId, ...flags }) => {
     const answer = await answerOf(flags);
     const request = await call('access.answer', { id, requestId, answer });
-    await print({ id, request, ...answer }, () => `${DONE[answer.decision]}. ${request.kind}: ${request.subject}`);
+    const subject = flags.prefix ? `${flags.prefix} …` : (flags.folder ?? request.subject);
+    await print({ id, request, ...answer }, () => `${DONE[answer.decision]}. ${request.kind}: ${subject}`);
   });

@@ -20,6 +20,7 @@ import { messageCommand } from './message.ts';
 import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
 import { pauseCommand } from './pause.ts';
+import { permissionsCommand } from './permissions.ts';
 import { redoCommand } from './redo.ts';
 import { resumeCommand } from './resume.ts';
 import { runCommand } from './run.ts';
@@ -75,6 +76,7 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
     modelsCommand,
     loginCommand,
     trustCommand,
+    permissionsCommand,
     hostCommand,
     openCommand,
     webCommand,

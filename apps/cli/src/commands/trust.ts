@@ -43,7 +43,7 @@ export const trustCommand = command('trust', "Let this repository's own commands
 ])
   .addOption(cwdOption())
   .addOption(new Option('--show', 'only print what trusting allows').conflicts('revoke'))
-  .option('--revoke', 'take back the trust, and every "always for this project" answer')
+  .option('--revoke', 'take back the trust, and every standing permission in the project')
   .option('--package <name|folder>', "only this package's hooks, plugins and checks, wherever it is installed")
   .action(async ({ show, revoke, package: named, ...options }) => {
     const cwd = projectDirectory(options);

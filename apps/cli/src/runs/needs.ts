@@ -1,3 +1,4 @@
+import { shellWord } from '@zsw/core/command-line';
 import type { ApprovalRequest, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 
@@ -25,12 +26,17 @@ function clockTime(time: number): string {
   return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : date.toLocaleString();
 }
 
-function describeRequest({ id }: Run, { id: requestId, kind, subject, reason }: ApprovalRequest): string {
+function describeRequest({ id }: Run, request: ApprovalRequest): string {
+  const { id: requestId, kind, subject, reason, prefix, folder } = request;
   // The line names its request, so that typing it late cannot allow another.
   const line = (answer: string): string => `\n  zsw answer --id ${id} ${answer} --request ${requestId}`;
   // The margin keeps an agent's own lines from passing for ours.
   const asked = [`${id} ${ASKS[kind]} ${subject}`, ...(reason ? [reason] : [])].join('\n').replaceAll('\n', '\n  | ');
-  return asked + (kind === 'question' ? line('--text "…"') : line('--allow') + line('--deny'));
+  if (kind === 'question') return asked + line('--text "…"');
+  const alike = Object.entries({ prefix, folder }).map(([flag, value]) =>
+    value && !value.includes('\n') ? line(`--allow --scope project --${flag} ${shellWord(value)}`) : '',
+  );
+  return asked + line('--allow') + alike.join('') + line('--deny');
 }
 
 function describeRateLimit({ id, resumesAt }: Run): string {

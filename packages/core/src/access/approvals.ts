@@ -1,12 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { type Answer, type ApprovalRequest, type WaitingFor, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
-import { Permissions } from '../store/permissions.ts';
+import { covers, grantFor, proposalsFor, type Question, StandingPermissions } from './standing-permissions.ts';
 
-export interface Question extends Pick<ApprovalRequest, 'kind' | 'subject' | 'reason'> {
-  /** What a lasting yes covers, where that is wider than this one subject. */
-  permission?: string;
-}
+export type { Question };
 
 interface Pending {
   runId: string;
@@ -14,8 +11,7 @@ interface Pending {
   familyId: string;
   project: string;
   request: ApprovalRequest;
-  /** Null for what has to be asked every time. */
-  permission: string | null;
+  question: Question;
   askers: Set<(answer: Answer) => void>;
   /** What the run waited for before it had any request. */
   waitedFor: WaitingFor | null;
@@ -25,15 +21,15 @@ const SCOPE_WORDS = { once: 'once', run: 'for this run', project: 'always for th
 
 const describe = ({ kind, subject }: Question): string => `${kind}: ${subject}`;
 
-function permissionOf(question: Question): string | null {
-  if (question.kind === 'question' || question.kind === 'sign-off') return null;
-  return question.permission ?? describe(question);
-}
-
-function describeAnswer(answer: Answer, { request, permission }: Pending): string {
+function describeAnswer(answer: Answer, { request }: Pending): string {
   if (answer.decision === 'text') return `Answered: ${answer.text}`;
   if (answer.decision === 'deny') return `Denied ${describe(request)}`;
-  return `Allowed ${describe(request)}${permission ? ` (${SCOPE_WORDS[answer.scope]})` : ''}`;
+  if (request.kind === 'sign-off') return `Allowed ${describe(request)}`;
+  const allowed =
+    answer.prefix && !answer.folder
+      ? `commands that start with: ${answer.prefix}`
+      : describe({ ...request, subject: answer.folder ?? request.subject });
+  return `Allowed ${allowed} (${SCOPE_WORDS[answer.scope]})`;
 }
 
 function checkFit({ kind }: ApprovalRequest, { decision }: Answer): void {
@@ -45,14 +41,14 @@ function checkFit({ kind }: ApprovalRequest, { decision }: Answer): void {
 
 /** Everything that runs are waiting to hear from the user. */
 export class Approvals {
+  readonly standing: StandingPermissions;
   readonly #store: Store;
-  readonly #permissions: Permissions;
   /** Oldest first. */
   readonly #pending = new Set<Pending>();
 
   constructor(store: Store) {
     this.#store = store;
-    this.#permissions = new Permissions(store.database);
+    this.standing = new StandingPermissions(store);
   }
 
   /** Answers at once if an earlier yes covers it. On abort it is withdrawn, and rejects with the signal's reason. */
@@ -61,19 +57,19 @@ export class Approvals {
     const { kind, subject, reason } = question;
     const { parentId, project, waitingFor } = this.#store.runs.get(runId);
     const familyId = parentId ?? runId;
-    const permission = permissionOf(question);
-    if (permission && this.#permissions.isGranted(project, permission)) return { decision: 'allow', scope: 'project' };
-    if (permission && this.#permissions.isGranted(familyId, permission)) return { decision: 'allow', scope: 'run' };
+    if (this.standing.allows(project, question)) return { decision: 'allow', scope: 'project' };
+    if (this.standing.allows(familyId, question)) return { decision: 'allow', scope: 'run' };
 
     const earlier = this.#pendingOf(runId);
     const same = earlier.find(
-      (each) => describe(each.request) === describe(question) && each.permission === permission,
+      (each) => describe(each.request) === describe(question) && each.question.permission === question.permission,
     );
     if (same) return this.#waitFor(same, signal);
 
-    const request = { id: randomBytes(4).toString('hex'), askedAt: Date.now(), kind, subject, reason };
+    const id = randomBytes(4).toString('hex');
+    const request = { id, askedAt: Date.now(), kind, subject, reason, ...proposalsFor(question) };
     const waitedFor = earlier[0] ? earlier[0].waitedFor : waitingFor;
-    const pending: Pending = { runId, familyId, project, request, permission, askers: new Set(), waitedFor };
+    const pending: Pending = { runId, familyId, project, request, question, askers: new Set(), waitedFor };
     this.#store.logs.note(runId, 'warning', `Needs you. ${describe(request)}${reason ? `\n${reason}` : ''}`);
     this.#store.runs.update(runId, {
       requests: [...earlier.map((each) => each.request), request],
@@ -88,10 +84,11 @@ export class Approvals {
     const pending = this.#find(id, requestId);
     checkFit(pending.request, answer);
     const covered = [pending];
-    if (answer.decision === 'allow' && answer.scope !== 'once' && pending.permission) {
+    const grant = grantFor(pending.question, answer);
+    if (grant && answer.decision === 'allow') {
       const holder = answer.scope === 'run' ? 'familyId' : 'project';
-      this.#permissions.grant(pending[holder], pending.permission);
-      const alike = (other: Pending) => other.permission === pending.permission && other[holder] === pending[holder];
+      this.standing.grant(pending[holder], grant);
+      const alike = (other: Pending) => other[holder] === pending[holder] && covers(grant, other.question);
       covered.push(...[...this.#pending].filter((other) => other !== pending && alike(other)));
     }
     for (const each of covered) {
@@ -105,8 +102,7 @@ export class Approvals {
   /** The real paths, of files too, that the user lets this run write for as long as it, its workflow or its project lasts. */
   writableFolders(runId: string): string[] {
     const { parentId, project } = this.#store.runs.get(runId);
-    const grants = [project, parentId ?? runId].flatMap((holder) => this.#permissions.grants(holder));
-    return [...new Set(grants.flatMap((grant) => /^write: (.*)$/s.exec(grant)?.[1] ?? []))];
+    return [...new Set([project, parentId ?? runId].flatMap((holder) => this.standing.writablePaths(holder)))];
   }
 
   #find(id: string, requestId: string | undefined): Pending {

@@ -1,4 +1,4 @@
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { configHomeOf, homeOf, piFolderOf } from '../system/home.ts';
 import type { DataPaths } from '../system/paths.ts';
@@ -69,6 +69,15 @@ export class Boundary {
     if (names.some((name) => PROTECTED_NAMES.has(name))) return 'protected';
     this.#inCwd ??= this.protections([this.cwd]);
     return (await this.#inCwd).some((each) => mayBeWithin(path, each.path)) ? 'protected' : 'ordinary';
+  }
+
+  /** The widest folder whose permission covers a path: the innermost protected place or credentials that hold it. */
+  async widestFolderFor(path: string): Promise<string> {
+    const guarded = [...this.credentials, ...(await this.protections([sep])).map((each) => each.path)].map(fold);
+    let place = path;
+    while (place !== sep && !guarded.includes(fold(place)) && !PROTECTED_NAMES.has(fold(basename(place))))
+      place = dirname(place);
+    return place;
   }
 
   /** What a search of this folder would come upon and must not read. */

@@ -87,7 +87,7 @@ export class RunGuard implements TurnGuard {
     if (outsideSandbox) {
       if (access === 'read-only') return READ_ONLY;
       const reason = `The agent wants to run this outside the sandbox: ${outsideSandbox}`;
-      return (await this.#ask({ kind: 'command', subject: command, reason })) ?? unconfined();
+      return (await this.#ask({ kind: 'command', subject: command, reason, cwd: this.#run.cwd })) ?? unconfined();
     }
 
     const launch = await this.#sandbox.prepare(commandId, command, env);
@@ -161,7 +161,8 @@ export class RunGuard implements TurnGuard {
   async #judge(kind: 'read' | 'write', path: string, place: Place): Promise<Refusal | null> {
     if (OFF_LIMITS[place]) return { refused: `${path} ${OFF_LIMITS[place]}, and is off limits.` };
     const reason = REASONS[place];
-    return reason ? this.#ask({ kind, subject: path, reason }) : null;
+    if (!reason) return null;
+    return this.#ask({ kind, subject: path, reason, widestFolder: await this.#boundary.widestFolderFor(path) });
   }
 
   async #ask(question: Question, ...signals: AbortSignal[]): Promise<Refusal | null> {

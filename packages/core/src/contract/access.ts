@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ById, command, InDirectory, query, Text } from './common.ts';
+import { AbsolutePath, ById, command, InDirectory, query, Text } from './common.ts';
 
 /** Something that a run cannot do, or know, without the user. */
 export interface ApprovalRequest {
@@ -10,14 +10,33 @@ export interface ApprovalRequest {
   /** The path, host, command or tool; for a question or sign-off, its text. */
   subject: string;
   reason: string | null;
+  /** Present if a lasting yes can cover the commands that start alike. It is the prefix that zsw proposes, if any. */
+  prefix?: string | null;
+  /** The same for a folder that holds the path. */
+  folder?: string | null;
 }
 
 export const Answer = z.discriminatedUnion('decision', [
-  z.object({ decision: z.literal('allow'), scope: z.enum(['once', 'run', 'project']).default('once') }),
+  z.object({
+    decision: z.literal('allow'),
+    scope: z.enum(['once', 'run', 'project']).default('once'),
+    prefix: Text.optional(),
+    folder: AbsolutePath.optional(),
+  }),
   z.object({ decision: z.literal('deny') }),
   z.object({ decision: z.literal('text'), text: Text }),
 ]);
 export type Answer = z.output<typeof Answer>;
+
+/** What a yes for a run or a project goes on allowing. */
+export interface StandingPermission {
+  id: string;
+  /** `any-command` holds while there is no sandbox, and its subject is an access level. */
+  kind: 'read' | 'write' | 'network' | 'command' | 'prefix' | 'any-command' | 'tool';
+  subject: string;
+  /** Null if it is for the whole project. A workflow's covers its agents. */
+  run: { id: string; slug: string } | null;
+}
 
 export interface TrustReport {
   project: string;
@@ -39,6 +58,11 @@ export const accessCalls = {
   'access.inspect': query(InDirectory).returns<TrustReport>(),
   /** Trusts the project that holds `cwd`, with its commands and code as they are now. */
   'access.trust': command(InDirectory).returns<TrustReport>(),
-  /** Takes back the project's trust and its grants. */
+  /** Takes back the project's trust, and the standing permissions of the project and of its runs. */
   'access.revoke': command(InDirectory).returns<TrustReport>(),
+  /** Those of the project that holds `cwd`, then those of its runs, newest first. */
+  'access.permissions': query(InDirectory).returns<StandingPermission[]>(),
+  'access.revokePermission': command(
+    InDirectory.extend({ permissionId: z.string().trim().toLowerCase() }),
+  ).returns<StandingPermission>(),
 };

@@ -1,5 +1,7 @@
 import type { Database } from './database.ts';
 
+const RUNS_WITH_GRANTS = 'SELECT id FROM runs WHERE id IN (SELECT holder FROM grants) AND project = ?';
+
 /** What the user has agreed to. A grant's holder is a project's path or a run's id. */
 export class Permissions {
   readonly #database: Database;
@@ -22,8 +24,8 @@ export class Permissions {
     this.#database.run('INSERT OR IGNORE INTO grants VALUES (?, ?)', holder, permission);
   }
 
-  isGranted(holder: string, permission: string): boolean {
-    return !!this.#database.get('SELECT 1 FROM grants WHERE holder = ? AND permission = ?', holder, permission);
+  withdraw(holder: string, permission: string): void {
+    this.#database.run('DELETE FROM grants WHERE holder = ? AND permission = ?', holder, permission);
   }
 
   grants(holder: string): string[] {
@@ -31,10 +33,16 @@ export class Permissions {
     return this.#database.all<{ permission: string }>(sql, holder).map(({ permission }) => permission);
   }
 
+  /** The project's runs that hold a grant, newest first. */
+  runsWithGrants(project: string): string[] {
+    const sql = `${RUNS_WITH_GRANTS} ORDER BY started_at DESC`;
+    return this.#database.all<{ id: string }>(sql, project).map(({ id }) => id);
+  }
+
   revoke(project: string): void {
     this.#database.transaction(() => {
       this.#database.run('DELETE FROM trusted_projects WHERE project = ?', project);
-      this.#database.run('DELETE FROM grants WHERE holder = ?', project);
+      this.#database.run(`DELETE FROM grants WHERE holder = ? OR holder IN (${RUNS_WITH_GRANTS})`, project, project);
     });
   }
 }

@@ -1,5 +1,6 @@
 import type { Answer, ApprovalRequest, Run } from '@zsw/core/contract';
 import { ChevronDown } from 'lucide-react';
+import { useState } from 'react';
 import { ActionButton, Button } from '../components/button.tsx';
 import { isEnter } from '../components/fields.tsx';
 import { Menu } from '../components/menu.tsx';
@@ -9,6 +10,7 @@ import { useSubmission } from '../host/use-submission.ts';
 import { hostWords } from '../i18n/host-wording.ts';
 import { useDraft } from '../state/preferences.ts';
 import { attempt } from '../state/toasts.ts';
+import { AllowAlike } from './allow-alike.tsx';
 import { t } from './messages.ts';
 
 interface RequestProps {
@@ -40,11 +42,14 @@ export function Request(props: RequestProps) {
 }
 
 function Decision(props: RequestProps) {
+  const { request } = props;
+  const [isWidening, setWidening] = useState(false);
+  const by = (['prefix', 'folder'] as const).find((each) => request[each] !== undefined);
   const allow = (scope: 'once' | 'run' | 'project') => () => reply(props, { decision: 'allow', scope });
   return (
     <div className="flex gap-2">
       <ActionButton action={() => reply(props, { decision: 'deny' })}>{t('deny')}</ActionButton>
-      {props.request.kind === 'sign-off' ? (
+      {request.kind === 'sign-off' ? (
         <ActionButton variant="accent" action={allow('once')}>
           {t('approve')}
         </ActionButton>
@@ -58,9 +63,20 @@ function Decision(props: RequestProps) {
             items={[
               { label: t('allowRun'), action: allow('run') },
               { label: t('allowProject'), action: allow('project') },
+              ...(by
+                ? [{ label: `${t(`allowBy-${by}`)}…`, hint: request[by] ?? undefined, action: () => setWidening(true) }]
+                : []),
             ]}
           />
         </div>
+      )}
+      {by && isWidening && (
+        <AllowAlike
+          request={request}
+          by={by}
+          reply={(answer) => reply(props, answer)}
+          onClose={() => setWidening(false)}
+        />
       )}
     </div>
   );

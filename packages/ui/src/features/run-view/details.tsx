@@ -2,10 +2,12 @@ import type { Run } from '@zsw/core/contract';
 import { Facts, Page } from '../../components/layout.tsx';
 import { Path } from '../../components/path.tsx';
 import { Loaded } from '../../components/states.tsx';
+import { useQuery } from '../../host/use-query.ts';
 import { formatCount, formatDateTime, formatDuration, formatUsage, joinFacts } from '../../i18n/format.ts';
 import { hostWords } from '../../i18n/host-wording.ts';
 import { t as tRuns } from '../../runs/messages.ts';
 import { useDetail } from '../../runs/use-detail.ts';
+import { PermissionList } from '../trust/permissions.tsx';
 import { t } from './messages.ts';
 
 const code = (text: string | null | undefined) => text && <code className="mono select-all">{text}</code>;
@@ -15,6 +17,8 @@ export function Details({ run }: { run: Run }) {
   const agent = run.kind === 'agent' ? run : null;
   const { usage } = run;
   const split = t('inAndOut', { input: formatCount(usage.inputTokens), output: formatCount(usage.outputTokens) });
+  const { data: permissions = [] } = useQuery('access.permissions', { cwd: run.project }, run.requests[0]?.id);
+  const inForce = permissions.filter((each) => !each.run || each.run.id === (run.parentId ?? run.id));
   return (
     <Loaded from={useDetail(run)}>
       {({ task, output, outputFile, runDir, worktree, tools }) => (
@@ -45,6 +49,7 @@ export function Details({ run }: { run: Run }) {
               [t('task'), task],
             ]}
           />
+          <PermissionList cwd={run.project} permissions={inForce} />
         </Page>
       )}
     </Loaded>

@@ -8,6 +8,7 @@ import { call } from '../../host/bridge.ts';
 import { refreshQueries, useQuery } from '../../host/use-query.ts';
 import { describeFailure } from '../../i18n/host-wording.ts';
 import { t } from './messages.ts';
+import { PermissionList } from './permissions.tsx';
 
 /** A failure in `cwd`. Where trusting the project would mend it, the way to do so is beside it. */
 export function ProjectFailure({ failure, cwd }: { failure: Failure; cwd: string }) {
@@ -28,18 +29,18 @@ export function Trust({ cwd }: { cwd: string }) {
   return <Loaded from={useQuery('access.inspect', { cwd })}>{(report) => <Report {...report} />}</Loaded>;
 }
 
-function Report({ project, state, allows, grants }: TrustReport) {
+function Report({ project, state, allows }: TrustReport) {
   const change = (name: 'access.trust' | 'access.revoke') => () => call(name, { cwd: project }).finally(refreshQueries);
-  const rows = [...allows, ...grants.map((subject) => ({ kind: 'grant' as const, subject }))];
+  const permissions = useQuery('access.permissions', { cwd: project }).data ?? [];
   return (
     <>
       <div className="wrap-anywhere">
         <p className="mono">{project}</p>
         <p className="text-dim">{t(`trust-${state}`)}</p>
       </div>
-      {rows.length > 0 && (
+      {allows.length > 0 && (
         <ul className="divide-y rounded-md border">
-          {rows.map(({ kind, subject }) => (
+          {allows.map(({ kind, subject }) => (
             <li key={kind + subject} className="flex gap-3 px-3 py-1.5">
               <span className="w-28 shrink-0 text-dim">{t(`allows-${kind}`)}</span>
               <code className="mono verbatim">{revealHidden(subject)}</code>
@@ -47,8 +48,9 @@ function Report({ project, state, allows, grants }: TrustReport) {
           ))}
         </ul>
       )}
+      <PermissionList cwd={project} permissions={permissions} />
       <div className="flex justify-end gap-2">
-        {(state !== 'untrusted' || grants.length > 0) && (
+        {(state !== 'untrusted' || permissions.length > 0) && (
           <ActionButton action={change('access.revoke')}>{t('revoke')}</ActionButton>
         )}
         {state !== 'trusted' && <ActionButton action={change('access.trust')}>{t('trustProject')}</ActionButton>}

@@ -1,27 +1,5 @@
 import { basename } from 'node:path';
-
-/**
- * One step through a command: a quoted or escaped piece of a word, a separator, blank space, or a harmless
- * redirection. Substitutions, variables, subshells and other redirections match nothing, so reading stops there.
- */
-const TOKEN =
-  /(?<ignored>(?:[12]?>&[12]|[12]?> ?\/dev\/null)(?=[\s;&|]|$))|'(?<single>[^']*)'|"(?<double>[^"$`\\]*)"|\\(?<escaped>[^\n])|(?<separator>[;&|\n])|(?<blank>[ \t]+)|(?<plain>[^\s'"\\;&|$`<>(){}#]+)/gy;
-
-/** The words of each command in a list or pipeline, or null if only a shell could tell what would run. */
-function readCommands(line: string): string[][] | null {
-  const commands: string[][] = [[]];
-  let read = 0;
-  let inWord = false;
-  for (const { 0: token, groups = {} } of line.matchAll(TOKEN)) {
-    read += token.length;
-    const piece = groups.single ?? groups.double ?? groups.escaped ?? groups.plain;
-    const words = commands.at(-1) ?? [];
-    if (piece !== undefined) words.push(inWord ? words.pop() + piece : piece);
-    if (groups.separator) commands.push([]);
-    inWord = piece !== undefined;
-  }
-  return read === line.length ? commands.filter((words) => words.length > 0) : null;
-}
+import { readCommands } from '../../../system/command-line.ts';
 
 /** Whether `text` is `pattern` with anything in place of each `*`. */
 export function matchesWildcards(pattern: string, text: string): boolean {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { inFolder } from '../../../system/command-line.ts';
 import type { Guard } from '../../../system/guard.ts';
-import { quoted } from '../../../system/launcher.ts';
 import { runCommand } from './run-command.ts';
 
 const OUTPUT_TAIL_LENGTH = 4000;
@@ -24,7 +24,7 @@ export const WORKDIR = { type: 'string', description: 'A folder to `cd` to first
 /** Makes a `workdir` part of the command, where a user who is asked to approve it sees the folder. */
 export function inWorkdir(command: unknown, workdir: unknown, cwd: string): unknown {
   const folder = typeof workdir === 'string' && !workdir.includes('\0') ? resolve(cwd, workdir) : cwd;
-  return folder === cwd || typeof command !== 'string' ? command : `cd ${quoted(folder)} || exit\n${command}`;
+  return folder === cwd || typeof command !== 'string' ? command : inFolder(folder, command);
 }
 
 interface ShellCall {
