@@ -34,6 +34,10 @@ export const TEST_NEEDS: Needs = {
   chromium: program('chromium'),
   fish: program('fish'),
   'git-lfs': program('git-lfs'),
+  // The projects that agents work on.
+  'python3-venv': () => outputOf(['python3', '-c', 'import venv']) !== null,
+  cargo: program('cargo'),
+  make: program('make'),
   // Engines would try to download these two.
   ripgrep: program('rg'),
   'fd-find': () => isOnPath('fd') || isOnPath('fdfind'),

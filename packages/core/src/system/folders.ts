@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ZswError } from '../contract/errors.ts';
 
@@ -23,5 +23,14 @@ export function makeFolder(path: string, mode?: number): void {
     if (code === 'ENOSPC' || code === 'EDQUOT') throw error;
     const remedy = 'Choose a place that you can write to.';
     throw new ZswError('write_failed', `The folder ${path} cannot be made: ${message}.`, remedy);
+  }
+}
+
+/** Sorted. Empty for a file, and for a folder that is missing or out of reach. */
+export function namesIn(folder: string): string[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder).sort() : [];
+  } catch {
+    return [];
   }
 }

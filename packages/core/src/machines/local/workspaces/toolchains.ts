@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../../contract/index.ts';
+import { namesIn } from '../../../system/folders.ts';
 import { readSmallFile } from '../../../system/small-file.ts';
 
 /** Shell lines for a project's settings. */
@@ -131,14 +132,8 @@ const gradle: Detector = (folder) =>
     : null;
 
 function openFolder(path: string): Folder {
-  let names: string[] = [];
-  try {
-    names = readdirSync(path).sort();
-  } catch {
-    // A file, or a folder that is out of reach, has no toolchain.
-  }
   return {
-    names,
+    names: namesIn(path),
     has: (...paths) => paths.some((inner) => existsSync(join(path, inner))),
     read: (name) => readSmallFile(join(path, name)),
   };
@@ -165,7 +160,7 @@ function linesOf(toolchains: Toolchain[], command: keyof Commands): string[] {
 export function inspectProject(root: string, env: Environment = {}): ProjectInspection {
   const atTop = toolchainsIn(root, '', env);
   // A name goes into a command line, so it must be one that needs no quotes.
-  const below = (): string[] => openFolder(root).names.filter((name) => /^\w[\w.-]*$/.test(name));
+  const below = (): string[] => namesIn(root).filter((name) => /^\w[\w.-]*$/.test(name));
   const toolchains = atTop.length > 0 ? atTop : below().flatMap((name) => toolchainsIn(root, name, env));
   const missing = toolchains.filter(({ isInstalled }) => !isInstalled);
   return {
