@@ -128,15 +128,14 @@ test('after the host is killed git sees no placeholder, and the next host remove
   await expect.poll(() => existsSync(temp)).toBe(false);
 });
 
-test("an agent in a worktree cannot take the user's stash", async () => {
+test('an agent in a worktree has a stash of its own, and commits', async () => {
   const { run, home, repo } = await hostedWorld();
   home.write({ [`${basename(repo)}/README.md`]: 'Set aside\n' });
   home.git(repo, 'stash');
-  for (const command of ['git stash pop', 'npm test; git -C . --no-pager stash clear']) {
-    const done = await run(`«run ${command}»`, { worktree: true });
-    expect(done).toMatchObject({ patch: null, output: expect.stringContaining('shares its git stash') });
-  }
-  expect((await run('«run git stash list»', { worktree: true })).output).toContain('stash@{0}');
+  const own = 'git stash clear; echo mine > README.md; git stash -q; git stash list | wc -l; git stash pop -q';
+  const done = await run(`«run ${own}; git commit -qam mine && git log -1 --format=is:%s»`, { worktree: true });
+  expect(done).toMatchObject({ patch: { files: 1 }, output: expect.stringMatching(/\b1\s+is:mine/) });
+  expect(home.git(repo, 'stash', 'show', '-p')).toContain('Set aside');
 });
 
 test('the CLI offers a prefix, lists the permission and takes it back', async () => {

@@ -4,7 +4,6 @@ import { commaList, decimal, wholeNumber } from '../../apps/cli/src/arguments/va
 import { inert } from '../../apps/cli/src/output/inert.ts';
 import { parseInputs } from '../../apps/cli/src/workflows/inputs.ts';
 import { secretVariables } from '../../packages/core/src/access/environment.ts';
-import { refuseStash } from '../../packages/core/src/access/stash.ts';
 import { jsonObjectIn } from '../../packages/core/src/agents/json-in-text.ts';
 import { GitUrl } from '../../packages/core/src/contract/manifest.ts';
 import { classifyModelError, namedReset, readableError } from '../../packages/core/src/engines/shared/models/errors.ts';
@@ -44,26 +43,7 @@ const YAML_WORDS = [
   '：',
 ];
 const TOOL_WORDS = ['Bash', 'Read', 'mcp__a', '__', '(', ')', '*', ':*', ',', 'git'];
-const SHELL_WORDS = [
-  'git',
-  'stash',
-  '-c',
-  '--a',
-  "'",
-  '"',
-  '\\',
-  ';',
-  '&&',
-  '|',
-  '$(',
-  '`',
-  '2>&1',
-  '*',
-  '?',
-  '[',
-  ']',
-  '/',
-];
+const SHELL_WORDS = ['git', '-c', '--a', "'", '"', '\\', ';', '&&', '|', '$(', '`', '2>&1', '*', '?', '[', ']', '/'];
 const SCRIPT_WORDS = [
   'agent(',
   '(',
@@ -128,7 +108,7 @@ export function grammars(home, store) {
     },
     'a shell command': {
       words: SHELL_WORDS,
-      read: (text) => [refuseCommand(text, ['git:*'], ['rm *']), leadsACommand('git *', text), refuseStash(text)],
+      read: (text) => [refuseCommand(text, ['git:*'], ['rm *']), leadsACommand('git *', text)],
     },
     'a script': {
       words: [...SCRIPT_WORDS, 'Date.now()', 'import ', 'phase("a")', 'const a = 1;'],

@@ -79,6 +79,11 @@ export async function readGitLayout(
   if (!top) return null;
   const dotGit = join(top, '.git');
   const gitDir = pointedToBy(dotGit) ?? realPath(dotGit);
+  // A workspace's git folder is the agent's own, and git outside the sandbox obeys the one around it.
+  if (gitDir.endsWith('/trusted/worktrees/git') && pointedToBy(join(gitDir, 'gitdir')) === dotGit) {
+    const protections = [file(dotGit), file(join(gitDir, 'commondir')), file(join(gitDir, 'gitdir'))];
+    return { top, gitDir, writable: [gitDir], enclave: undefined, protections, excludes: '' };
+  }
   const config = await readGitConfig(top, env);
   const isWorktree = isWorktreeOf(gitDir, top);
   const isMain = !isWorktree && (isFolder(dotGit) || config.path('core.worktree', gitDir) === top);

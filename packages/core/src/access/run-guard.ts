@@ -12,7 +12,6 @@ import { findProgram } from './programs.ts';
 import { entryAt, isWithin, realPath } from './real-path.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import { SandboxSession } from './sandbox/session.ts';
-import { refuseStash } from './stash.ts';
 
 export interface GuardedRun {
   /** The run that requests appear on. */
@@ -77,8 +76,6 @@ export class RunGuard implements TurnGuard {
   async prepareCommand(command: string, outsideSandbox?: string): Promise<CommandLaunch | Refusal> {
     const { access } = this.#run;
     if (this.#closed.signal.aborted) return { refused: 'The run has stopped.' };
-    const refusal = refuseStash(command);
-    if (refusal && isWithin(realPath(this.#run.cwd), realPath(this.#store.paths.worktrees))) return refusal;
     const env = withoutSecrets(this.#run.env, this.#store.settings.read().passEnv);
     const commandId = randomUUID();
     const unconfined = () => ({ commandId, file: findProgram('bash', env, []) ?? 'sh', args: ['-c', command], env });

@@ -5,9 +5,9 @@ import { fileAt } from './disk.ts';
 import { those } from './paced.ts';
 import { onDisk } from './paths.ts';
 
-/** A record of `ls-files -z --stage --debug` whose two times are in different seconds. */
+/** A record of `ls-files -z -v --stage --debug` whose two times are in different seconds. */
 const BACKDATED =
-  /^(?<entry>\d+ \w+ 0\t(?<path>[^\0]+))\0 {2}ctime: (?<ctime>\d+):(?<fraction>\d+)\n {2}mtime: (?!\k<ctime>:)(?<mtime>\d+):(?:.*\n){3} {2}size: (?<size>\d+)/gm;
+  /^. (?<entry>\d+ \w+ 0\t(?<path>[^\0]+))\0 {2}ctime: (?<ctime>\d+):(?<fraction>\d+)\n {2}mtime: (?!\k<ctime>:)(?<mtime>\d+):(?:.*\n){3} {2}size: (?<size>\d+)/gm;
 const SECOND_NS = 1_000_000_000n;
 
 /** The entries of files that have been changed so, in the form that `update-index --index-info` takes. */

@@ -1,6 +1,4 @@
-import { join } from 'node:path';
 import { type Environment, ZswError } from '../contract/index.ts';
-import { readTextIfPresent } from '../system/files.ts';
 import { type GitOptions, type GitResult, git } from '../system/git.ts';
 import { findRepository } from '../system/project.ts';
 import type { Checkout } from '../system/workspace.ts';
@@ -40,21 +38,15 @@ export async function locateCheckout(directory: string, env: Environment): Promi
   return { root, gitDir, commonDir };
 }
 
-/** Null before the first commit. */
-export async function headOf(checkout: Checkout, env: Environment): Promise<{ commit: string; tree: string } | null> {
+/** Null before the first commit, or if `revision` names none. */
+export async function headOf(
+  checkout: Checkout,
+  env: Environment,
+  revision = 'HEAD',
+): Promise<{ commit: string; tree: string } | null> {
   const { text } = await gitIn(checkout, env, ['cat-file', '--batch-check=%(objectname)'], {
-    input: 'HEAD\nHEAD^{tree}\n',
+    input: `${revision}^{commit}\n${revision}^{tree}\n`,
   });
-  const [commit = '', tree = ''] = text.split('\n');
-  return commit.endsWith('missing') ? null : { commit, tree };
-}
-
-/** A commit's id where HEAD is detached. Reading it costs no process. */
-export const headFileOf = ({ gitDir }: Checkout): string | undefined => readTextIfPresent(join(gitDir, 'HEAD'))?.trim();
-
-/** Git lets nobody else check out or delete a branch that a worktree is on. */
-export async function leaveBranch(checkout: Checkout, env: Environment): Promise<void> {
-  const isOnBranch = headFileOf(checkout)?.startsWith('ref:');
-  const head = isOnBranch && (await headOf(checkout, env));
-  if (head) await gitIn(checkout, env, ['update-ref', '--no-deref', 'HEAD', head.commit]);
+  const [, commit, tree] = /^(\w+)\n(\w+)$/.exec(text) ?? [];
+  return commit && tree ? { commit, tree } : null;
 }

@@ -85,15 +85,16 @@ export async function withBytesOnDisk(
   return withFilesReread(repository, checkout, stored, suspects);
 }
 
-/** The tree with these of its files taken from the disk, unconverted. */
+/** The tree with these of its files taken from the disk: unconverted, unless `flags` is empty. */
 export async function withFilesReread(
   repository: Repository,
   checkout: Checkout,
   tree: string,
   suspects: Map<GitPath, TreeEntry>,
+  flags = ['--no-filters'],
 ): Promise<string> {
   if (suspects.size === 0) return tree;
-  const { text } = await gitIn(checkout, repository.env, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
+  const { text } = await repository.gitIn(checkout, ['hash-object', '-w', ...flags, '--stdin-paths'], {
     input: Buffer.from([...suspects.keys()].map(quoted).join(''), 'latin1'),
   });
   const ids = text.split('\n');

@@ -21,20 +21,18 @@ interface Search {
   root: string;
   /** Runs git in the checkout, on that index. */
   run(args: string[], call?: GitCall): Promise<GitResult>;
-  /** Pathspecs that take in every untracked file, or none. */
-  untrackedIn: string[];
   ignoresCase: boolean;
 }
 
 const DENIED = /^(?:warning: could not open directory '(.*)\/'|(?!warning: )(.*)): Permission denied$/gm;
 
-export async function differencesIn({ root, run, untrackedIn, ignoresCase }: Search): Promise<Differences> {
-  const listOthers = ['ls-files', '-z', '--others', '--exclude-standard', `--exclude=${DRAFT_NAME}`, '--'];
+export async function differencesIn({ root, run, ignoresCase }: Search): Promise<Differences> {
+  const listOthers = ['ls-files', '-z', '--others', '--exclude-standard', `--exclude=${DRAFT_NAME}`];
   const [differing, others, heedingCase] = await Promise.all([
     // Git must not run inside a nested repository, under settings that an agent may have written.
     run(['diff-files', '-z', '--ignore-submodules=dirty']),
-    run([...listOthers, ...untrackedIn]),
-    ignoresCase ? run([...listOthers, ...untrackedIn], { settings: ['core.ignoreCase=false'] }) : null,
+    run(listOthers),
+    ignoresCase ? run(listOthers, { settings: ['core.ignoreCase=false'] }) : null,
   ]);
   const listed = splitFields(others.stdout);
   const unlisted = heedingCase ? [...new Set(splitFields(heedingCase.stdout)).difference(new Set(listed))] : [];

@@ -6,7 +6,7 @@ import { locateCheckout } from './checkout.ts';
 import { diffStats, patchOf } from './diff-stats.ts';
 import { MODES } from './entries.ts';
 import { onDisk, toGitPath } from './paths.ts';
-import { Repository } from './repository.ts';
+import { Repositories } from './repositories.ts';
 import { snapshot } from './snapshot.ts';
 import { statusOf } from './status.ts';
 
@@ -23,7 +23,7 @@ async function repositoryForTest() {
   const home = createHome();
   onTestFinished(home.remove);
   const checkout = await locateCheckout(home.createRepo({ a: '' }), home.env);
-  const repository = new Repository(checkout.commonDir, home.env, home.path);
+  const repository = new Repositories(`${home.path}/repositories`, home.path).open(checkout.commonDir, home.env);
   const file = async (text) => ({ mode: MODES.file, id: await repository.writeBlob(Buffer.from(text)) });
   const empty = await repository.emptyTree();
   return { home, checkout, repository, file, treeOf: (entries) => repository.edit(empty, entries) };

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { type Environment, ZswError } from '../contract/index.ts';
 import type { GitResult } from '../system/git.ts';
-import { type GitCall, gitIn } from './checkout.ts';
+import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { parseChanges, type TreeChange, type TreeEntry } from './entries.ts';
 import { type GitPath, joinFields, splitFields } from './paths.ts';
+import { pinsFor, writePins } from './pins.ts';
 
 interface Merge {
   /** With conflicts, it holds their markers. */
@@ -27,29 +27,28 @@ const IDENTITY = Object.fromEntries(
 /** A merge driver could drop one side, and guessing at renamed folders would move an agent's new files. */
 const PLAIN_MERGE = ['merge.default=text', 'merge.renames=true', 'merge.directoryRenames=false'];
 
-/** Work on a repository's objects, with no checkout and so none of its attributes. Made anew for each operation. */
+/** Work on the objects in zsw's repository for a project. Made anew for each operation. */
 export class Repository {
-  readonly commonDir: string;
+  readonly gitDir: string;
+  readonly objects: string;
   readonly env: Environment;
   /** A folder of zsw's own, where git finds no attributes. */
   readonly scratch: string;
+  /** Makes the objects that it borrows from the user's repository its own, so that they outlast a prune there. */
+  readonly keepBorrowed: () => Promise<void>;
   readonly #commits = new Map<string, Promise<string>>();
 
-  constructor(commonDir: string, env: Environment, scratch: string) {
-    if (!existsSync(commonDir)) {
-      throw new ZswError(
-        'not_a_repository',
-        `The repository at ${commonDir} is gone.`,
-        'Put it back, or take the patch from `zsw diff` and give it to `git apply`.',
-      );
-    }
-    this.commonDir = commonDir;
+  constructor(gitDir: string, env: Environment, scratch: string, keepBorrowed: () => Promise<void>) {
+    this.gitDir = gitDir;
+    this.objects = join(gitDir, 'objects');
+    this.keepBorrowed = keepBorrowed;
     this.env = env;
     this.scratch = scratch;
   }
 
+  /** Runs git with no checkout, and so with none of its attributes. */
   git(args: string[], call: GitCall = {}): Promise<GitResult> {
-    const nowhere = { root: this.scratch, gitDir: this.commonDir, commonDir: this.commonDir };
+    const nowhere = { root: this.scratch, gitDir: this.gitDir, commonDir: this.gitDir };
     return gitIn(nowhere, this.env, args, {
       ...call,
       settings: [`core.attributesFile=${devNull}`, ...PLAIN_MERGE],
@@ -57,11 +56,19 @@ export class Repository {
     });
   }
 
-  /** Lends the path of an index file that does not exist yet. */
-  async withIndex<Result>(work: (variables: { GIT_INDEX_FILE: string }) => Promise<Result>): Promise<Result> {
+  /** Runs git in a checkout, with these objects in the place of its own. */
+  gitIn(checkout: Checkout, args: string[], call: GitCall = {}): Promise<GitResult> {
+    const variables = { GIT_OBJECT_DIRECTORY: this.objects, ...call.variables };
+    return gitIn(checkout, this.env, args, { ...call, variables });
+  }
+
+  /** Lends the variables for an index of these objects, whose file does not exist yet. */
+  async withIndex<Result>(
+    work: (variables: { GIT_INDEX_FILE: string; GIT_OBJECT_DIRECTORY: string }) => Promise<Result>,
+  ): Promise<Result> {
     const file = join(this.scratch, `index-${randomUUID()}`);
     try {
-      return await work({ GIT_INDEX_FILE: file });
+      return await work({ GIT_INDEX_FILE: file, GIT_OBJECT_DIRECTORY: this.objects });
     } finally {
       await rm(file, { force: true });
     }
@@ -145,7 +152,7 @@ export class Repository {
       const start = stdout.indexOf('\n', offset) + 1;
       const size = Number(stdout.toString('latin1', offset, start));
       if (Number.isNaN(size)) {
-        throw new ZswError('git_failed', `${this.commonDir} has lost the object ${id}.`, 'Run `git fsck` there.');
+        throw new ZswError('git_failed', `${this.gitDir} has lost the object ${id}.`, 'Run `git fsck` there.');
       }
       offset = start + size + 1;
       return stdout.subarray(start, start + size);
@@ -156,19 +163,20 @@ export class Repository {
     return (await this.git(['hash-object', '-w', '--stdin'], { input })).text;
   }
 
-  /** Keeps commits from git's garbage collection, as refs/zsw/<run>/<name>. */
-  async pin(runId: string, commits: Record<string, string>): Promise<void> {
-    const updates = Object.entries(commits).map(([name, commit]) => `update refs/zsw/${runId}/${name} ${commit}\n`);
-    await this.git(['update-ref', '--stdin'], { input: updates.join('') });
+  /** The type of each of these objects that it has. */
+  async typesOf(ids: string[]): Promise<Map<string, string>> {
+    if (ids.length === 0) return new Map();
+    const { text } = await this.git(['cat-file', '--buffer', '--batch-check'], { input: `${ids.join('\n')}\n` });
+    return new Map(text.matchAll(/^(\w+) (\w+) \d+$/gm).map(([, id = '', type = '']) => [id, type]));
   }
 
-  async pinTrees(runId: string, trees: string[]): Promise<void> {
-    const pins = await Promise.all(trees.map(async (tree) => [`trees/${tree}`, await this.commit(tree)]));
-    await this.pin(runId, Object.fromEntries(pins));
+  /** Keeps objects, and all that they lead to, until the run is deleted. */
+  async pin(runId: string, ids: Record<string, string>): Promise<void> {
+    await this.keepBorrowed();
+    writePins(this.gitDir, runId, ids);
   }
 
-  async unpin(runId: string): Promise<void> {
-    const { stdout } = await this.git(['for-each-ref', '--format=delete %(refname)', `refs/zsw/${runId}/`]);
-    await this.git(['update-ref', '--stdin'], { input: stdout });
+  pinTrees(runId: string, trees: string[]): Promise<void> {
+    return this.pin(runId, pinsFor(trees));
   }
 }

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { copyFile, stat, utimes } from 'node:fs/promises';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { isWorkspace } from '../system/workspace.ts';
 import { editsHiddenIn } from './backdated.ts';
 import { type Checkout, type GitCall, gitIn } from './checkout.ts';
 import { hasAttributesFile, readSettings, withBytesOnDisk } from './conversions.ts';
 import { differencesIn } from './differences.ts';
 import { entriesIn, fileAt, ownStatAt, statAt } from './disk.ts';
-import { deletedBy, pathsOf, writtenBy } from './entries.ts';
+import { deletedBy, writtenBy } from './entries.ts';
 import { spellingTest } from './letter-case.ts';
+import { takeObjects } from './objects.ts';
 import { those } from './paced.ts';
 import { foldersAbove, type GitPath, joinFields, onDisk } from './paths.ts';
 import type { Repository } from './repository.ts';
@@ -22,25 +23,16 @@ export interface Snapshot {
   converts: boolean;
   /** Repositories within the checkout, submodules among them. Their files are in neither tree. */
   nested: GitPath[];
-  /** It has no submodule and nothing is converted. */
-  isPlain: boolean;
-  ignoresCase: boolean;
   /** Folders and files that zsw is not permitted to read. The trees have them as the index does. */
   unreadable: GitPath[];
   /** Git overlooks some files, because the index tells it to, or for their times or the letter case of their names. */
   overlooks: boolean;
-  /** The files in the index that have been written, removed or otherwise touched since. */
-  touched: GitPath[];
   /** What git read from the disk. For other files it trusted the index. */
   read: Set<GitPath>;
 }
 
 export interface SnapshotOptions {
   evenIfIgnored?: GitPath[];
-  /** The index is known to be a plain commit's, which spares reading through it. */
-  plain?: { ignoresCase: boolean };
-  /** Pathspecs that are known to take in every untracked file. */
-  untrackedIn?: string[];
   /** Also finds the edits that git's own status misses, which takes a longer listing of the index. */
   doubtsTimes?: boolean;
 }
@@ -52,8 +44,6 @@ interface Exceptions {
   hasAttributes: boolean;
 }
 
-const NO_EXCEPTIONS: Exceptions = { overlooked: [], submodules: [], hasAttributes: false };
-const NO_CONVERSION = ['core.autocrlf=false', `core.attributesFile=${devNull}`];
 /** Git 2.40 and later then write an index faster. Only for a copy: libgit2 before 1.8 cannot read the result. */
 const NO_CHECKSUM = 'index.skipHash=true';
 
@@ -65,12 +55,13 @@ async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, seconds, seconds);
 }
 
+/** With `--debug`, a record follows the flags of the one before it. */
 function exceptionsIn(output: Buffer): Exceptions {
   const listing = `\0${output.toString('latin1')}`;
   const listed = (pattern: RegExp): GitPath[] => [...listing.matchAll(pattern)].map(([, path = '']) => path);
   return {
-    overlooked: listed(/\0[a-zS] [^\t]+\t([^\0]+)/g),
-    submodules: listed(/\0. 160000 [^\t]+\t([^\0]+)/g),
+    overlooked: listed(/(?:\0|\tflags: \w+\n)[a-zS] [^\t]+\t([^\0]+)/g),
+    submodules: listed(/(?:\0|\tflags: \w+\n). 160000 [^\t]+\t([^\0]+)/g),
     hasAttributes: listing.includes('.gitattributes'),
   };
 }
@@ -85,23 +76,22 @@ const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
 export function snapshot(repository: Repository, checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { root } = checkout;
   const { env } = repository;
-  const { plain, doubtsTimes, untrackedIn = [], evenIfIgnored = [] } = options;
+  const { doubtsTimes, evenIfIgnored = [] } = options;
   return repository.withIndex(async (variables) => {
-    const settings = plain ? [NO_CHECKSUM, ...NO_CONVERSION] : [NO_CHECKSUM];
+    const settings = [NO_CHECKSUM];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
     const update = async (flags: string[], paths: GitPath[]): Promise<void> => {
       if (paths.length > 0) await run(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(paths) });
     };
     await copyIndex(join(checkout.gitDir, 'index'), variables.GIT_INDEX_FILE);
-    const [{ overlooked, submodules, hasAttributes }, { isSetToConvert, ignoresCase }, hidden] = plain
-      ? [NO_EXCEPTIONS, { isSetToConvert: false, ...plain }, []]
-      : await Promise.all([
-          run(['ls-files', '-z', '-v', '--stage']).then(({ stdout }) => exceptionsIn(stdout)),
-          readSettings(checkout, env),
-          doubtsTimes
-            ? run(['ls-files', '-z', '--stage', '--debug']).then(({ stdout }) => editsHiddenIn(root, stdout))
-            : [],
-        ]);
+    // After the copy, since git writes an object before it puts that in the index.
+    if (isWorkspace(checkout)) await takeObjects(repository, checkout);
+    const [{ stdout: listing }, { isSetToConvert, ignoresCase }] = await Promise.all([
+      run(['ls-files', '-z', '-v', '--stage', ...(doubtsTimes ? ['--debug'] : [])]),
+      readSettings(checkout, env),
+    ]);
+    const { overlooked, submodules, hasAttributes } = exceptionsIn(listing);
+    const hidden = doubtsTimes ? await editsHiddenIn(root, listing) : [];
 
     // An entry that is put in again has no times, so git reads its file.
     if (hidden.length > 0) await run(['update-index', '-z', '--index-info'], { input: joinFields(hidden) });
@@ -111,7 +101,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
 
     const isSpelledSo = spellingTest(root);
     const [{ untracked, repositories, respelled, unreadable, ...differences }, populated, forced] = await Promise.all([
-      differencesIn({ root, run, untrackedIn, ignoresCase }),
+      differencesIn({ root, run, ignoresCase }),
       those(submodules, (path) => entriesIn(root, path)?.length),
       those(evenIfIgnored, (path) => fileAt(root, path) && (!ignoresCase || isSpelledSo(path))),
     ]);
@@ -136,11 +126,8 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       storedTree,
       converts,
       nested: [...populated, ...supplanted, ...repositories],
-      isPlain: !converts && submodules.length === 0,
-      ignoresCase,
       unreadable,
       overlooks: overlooked.length > 0 || hidden.length > 0 || respelled.added.length > 0,
-      touched: pathsOf(touched),
       read,
     };
   });

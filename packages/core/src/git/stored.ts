@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Checkout, gitIn } from './checkout.ts';
+import type { Checkout } from './checkout.ts';
 import { attributesOf } from './conversions.ts';
 import { isRegular, MODES, pathsOf, type TreeEntry } from './entries.ts';
 import { displayPath, type GitPath } from './paths.ts';
@@ -31,7 +31,7 @@ export function storedForms(
       const args = ['hash-object', '-w', `--path=${displayPath(alike[0]?.path ?? '')}`];
       while (alike.length > 0) {
         const some = alike.splice(0, FILES_PER_COMMAND);
-        const { text } = await gitIn(checkout, repository.env, [...args, ...some.map(({ id }) => join(folder, id))]);
+        const { text } = await repository.gitIn(checkout, [...args, ...some.map(({ id }) => join(folder, id))]);
         const ids = text.split('\n');
         for (const [at, { index, mode }] of some.entries()) forms[index] = { mode, id: ids[at] as string };
       }

@@ -4,7 +4,7 @@ import type { Services } from './services.ts';
 
 /** Settles what a dead host left behind. Nothing is resumed: starting a host never spends money. */
 export async function recover({ store, patches, consoles }: Services, env: Environment): Promise<void> {
-  await patches.recover();
+  await patches.recover(env);
   const unfinished = store.runs.unfinished();
   const abandoned = unfinished.filter(({ status }) => isLive(status));
   const launched = abandoned.filter(({ launchedAt }) => launchedAt !== null);

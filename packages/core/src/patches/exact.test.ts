@@ -133,7 +133,7 @@ test('files with a filter are stored clean and written smudged, even when the pa
     echo one > a.big; git add .; git commit -qm big`);
   await roundTrip(shop, shop.sh, 'echo two >> a.big');
   const { id } = await roundTrip(shop, shop.sh, "echo '*.huge filter=rot' >> .gitattributes; echo three > b.huge");
-  expect(shop.sh(`git show refs/zsw/${id}/result:b.huge`)).toBe('guerr\n');
+  expect(shop.stored(`show refs/zsw/${id}/result:b.huge`)).toBe('guerr\n');
 });
 
 test("a filter that drops part of a file loses neither the agent's part nor the user's", async () => {
@@ -151,12 +151,12 @@ test("a filter that drops part of a file loses neither the agent's part nor the 
 test.runIf(spawnSync('git', ['lfs', 'version']).status === 0).for(['', '--skip-smudge'])(
   'files in LFS arrive and leave whole after a prune, with `git lfs install %s`',
   async (option) => {
-    const { sh, run, apply, undo, repo } = workshop();
+    const { sh, run, apply, undo, repo, stored } = workshop();
     sh(`git lfs install ${option}; git lfs track '*.bin'; echo one > a.bin; git add .; git commit -qm lfs
       echo mine > a.bin`);
     const original = listing(repo);
     const id = await run({ 'a.bin': 'changed\0', 'b.bin': 'new\0' });
-    expect(sh(`git show refs/zsw/${id}/result:b.bin`)).toContain('oid sha256:');
+    expect(stored(`show refs/zsw/${id}/result:b.bin`)).toContain('oid sha256:');
     sh('git lfs prune');
     await apply(id);
     expect(listing(repo)).toEqual({ ...original, 'a.bin': 'file changed\0', 'b.bin': 'file new\0' });

@@ -10,6 +10,7 @@ import { Checks } from './landing/checks.ts';
 import { Forecast } from './landing/forecast.ts';
 import { Landing } from './landing/index.ts';
 import { moveOntoCheckout, type Redo } from './landing/redo.ts';
+import { Migration } from './migration.ts';
 import { proposeEdit } from './propose.ts';
 import { PatchRecords } from './records.ts';
 import { Review } from './review.ts';
@@ -28,6 +29,7 @@ export class Patches {
   readonly landing: Landing;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
+  readonly #migration: Migration;
 
   constructor({ store, trust, guards }: { store: Store; trust: Trust; guards: Guards }) {
     const records = new PatchRecords(store);
@@ -41,7 +43,8 @@ export class Patches {
     const checks = new Checks(store, records, pool, preparer, commands);
     // By checkout, so that no run starts from a patch that is half written.
     const diskTurns = new Turns();
-    this.worktrees = new Worktrees(store, records, pool, preparer, diskTurns);
+    this.#migration = new Migration(store, records, pool);
+    this.worktrees = new Worktrees(store, records, pool, preparer, diskTurns, this.#migration);
     this.review = new Review(records, this.worktrees);
     this.forecast = new Forecast(records, this.worktrees, checks, commands);
     this.landing = new Landing(store, records, this.worktrees, checks, diskTurns);
@@ -49,10 +52,11 @@ export class Patches {
     this.#pool = pool;
   }
 
-  /** Call when the host starts. Rolls back an interrupted apply, and clears half-made worktrees. */
-  async recover(): Promise<void> {
+  /** Call when the host starts. Rolls back an interrupted apply, clears half-made worktrees, and migrates. */
+  async recover(env: Environment): Promise<void> {
     await this.landing.recover();
     this.#pool.recover();
+    await this.#migration.advance(env);
     try {
       this.#pool.trim();
     } catch {

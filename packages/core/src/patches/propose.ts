@@ -17,6 +17,7 @@ export async function proposeEdit(
   const root = findRepository(dirname(file));
   if (!root) return false;
   const checkout = await locateCheckout(root, env);
+  records.repositories.starting(checkout.commonDir);
   const repository = records.repository(checkout, env);
   const start = await readStart(repository, checkout);
   const { base } = start;

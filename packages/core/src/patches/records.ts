@@ -4,9 +4,13 @@ import { type Environment, isLive, type PatchSummary, ZswError } from '../contra
 import type { Checkout } from '../git/checkout.ts';
 import { patchOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
 import type { GitPath } from '../git/paths.ts';
-import { Repository } from '../git/repository.ts';
+import { pinsFor, writePins } from '../git/pins.ts';
+import { Repositories } from '../git/repositories.ts';
+import type { Repository } from '../git/repository.ts';
+import { type OwnRefs, tipsOf } from '../machines/local/workspaces/refs.ts';
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
+import { isWorkspace } from '../system/workspace.ts';
 import { UnfilteredFiles } from './unfiltered.ts';
 import type { Furnishings } from './worktrees/work.ts';
 
@@ -16,10 +20,8 @@ export interface State {
   tree: string;
   /** The tree is known to be the commit's own, which saves asking git. */
   isCommitted?: boolean;
-  /** Besides, it is known to have no submodule, and nothing in it is converted. */
-  isPlain?: boolean;
-  /** Git is set to ignore the letter case of names. Known wherever `isPlain` is. */
-  ignoresCase?: boolean;
+  /** The run's own branches, tags and stash. */
+  refs?: OwnRefs;
 }
 
 export interface WorktreePlan {
@@ -32,6 +34,8 @@ export interface WorktreePlan {
   base: State;
   /** The commit that was made to hold the checkout's uncommitted work, if it had any. */
   uncommittedIn: string | null;
+  /** What the user gave as `--base`. */
+  baseRef?: string;
   converts: boolean;
   nested: GitPath[];
 }
@@ -90,19 +94,26 @@ export class PatchRecords {
   /** For temporary indexes. Emptied when the host starts. */
   readonly scratch: string;
   readonly unfiltered: UnfilteredFiles;
+  readonly repositories: Repositories;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
     this.scratch = join(store.paths.state, 'scratch');
     this.unfiltered = new UnfilteredFiles(join(store.paths.state, 'unfiltered'));
+    this.repositories = new Repositories(store.paths.repositories, this.scratch);
   }
 
-  repository({ commonDir }: Checkout, env: Environment): Repository {
-    return new Repository(commonDir, env, this.scratch);
+  /** zsw's repository for the project that this checkout or workspace belongs to. */
+  repository(checkout: Checkout, env: Environment): Repository {
+    return this.repositories.open((isWorkspace(checkout) ? checkout.project : checkout).commonDir, env);
   }
 
+  /** The plan's making must have begun with `repositories.starting`. */
   create(runId: string, plan: WorktreePlan): void {
+    const { project, base } = plan;
+    writePins(this.repositories.pathOf(project.commonDir), runId, pinsFor([base.head, base.tree]));
+    this.repositories.started(project.commonDir);
     const record: PatchRecord = {
       ...plan,
       furnishings: { included: [], submodules: [] },
@@ -180,7 +191,11 @@ export class PatchRecords {
         ? base.head
         : await repository.commit(base.tree, [base.head], `Base of ${runId}`);
       const resultCommit = await repository.commit(result.tree, [baseCommit, result.head], `Result of ${runId}`);
-      await repository.pin(runId, { base: baseCommit, result: resultCommit });
+      await repository.pin(runId, {
+        base: baseCommit,
+        result: resultCommit,
+        ...pinsFor(result.refs ? tipsOf(result.refs) : []),
+      });
     };
     const [{ files, bytes }] = await Promise.all([patchOf(repository, base.tree, result.tree), pin()]);
     const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);

@@ -23,7 +23,7 @@ export interface Store {
 }
 
 export function openStore(paths: DataPaths, env: NodeJS.ProcessEnv): Store {
-  for (const folder of [paths.outputs, paths.runs, paths.worktrees])
+  for (const folder of [paths.outputs, paths.runs, paths.worktrees, paths.workspaces])
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   const database = new Database(paths.database);
   const journal = new Journal(database);

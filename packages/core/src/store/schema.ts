@@ -120,9 +120,21 @@ const trustByName = `
   WHERE json_type(commands) = 'array';
 `;
 
+const privateRepositories = `
+  -- What 2.3 left in users' repositories. A row goes once that has been moved out.
+  ALTER TABLE worktrees RENAME TO linked_worktrees;
+  CREATE TABLE shared_pins (run_id TEXT PRIMARY KEY, common_dir TEXT NOT NULL) STRICT;
+  INSERT INTO shared_pins
+  SELECT run_id, value ->> '$.project.commonDir' FROM run_fields
+  WHERE name = 'patch' AND value ->> '$.project.commonDir' IS NOT NULL;
+
+  CREATE TABLE worktrees (root TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+`;
+
 /** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
 export const MIGRATIONS: string[] = [
   [runTables, searchTables, accessTables, patchTables].join(''),
   spendingTable,
   trustByName,
+  privateRepositories,
 ];

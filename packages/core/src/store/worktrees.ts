@@ -1,9 +1,7 @@
+import type { Workspace } from '../system/workspace.ts';
 import type { Database } from './database.ts';
 
-export interface WorktreeRow {
-  root: string;
-  gitDir: string;
-  commonDir: string;
+export interface WorktreeRow extends Workspace {
   /** Only one that is `in-use` can hold anybody's work. */
   state: 'preparing' | 'in-use' | 'spare';
   /** Git may have converted its files, so their bytes cannot be told from its index. */
@@ -23,6 +21,15 @@ export class WorktreeTable {
     return this.#select('root = ?', root)[0] ?? null;
   }
 
+  /** The one, in any state, that is or holds this directory. Give a real path. */
+  containing(path: string): WorktreeRow | null {
+    return this.#select("instr(? || '/', root || '/') = 1", path)[0] ?? null;
+  }
+
+  all(): WorktreeRow[] {
+    return this.#select('TRUE');
+  }
+
   /** The most recently changed first. */
   inState(state: WorktreeRow['state']): WorktreeRow[] {
     return this.#select("record ->> 'state' = ? ORDER BY rowid DESC", state);
@@ -38,8 +45,8 @@ export class WorktreeTable {
     this.#database.run('DELETE FROM worktrees WHERE root = ?', root);
   }
 
-  #select(where: string, value: string): WorktreeRow[] {
-    const rows = this.#database.all<{ record: string }>(`SELECT record FROM worktrees WHERE ${where}`, value);
+  #select(where: string, ...values: string[]): WorktreeRow[] {
+    const rows = this.#database.all<{ record: string }>(`SELECT record FROM worktrees WHERE ${where}`, ...values);
     return rows.map(({ record }) => JSON.parse(record));
   }
 }

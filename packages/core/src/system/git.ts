@@ -1,9 +1,12 @@
+import { addAbortListener, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { pipeline, Readable } from 'node:stream';
 import { type Environment, ZswError } from '../contract/index.ts';
-import { CANNOT_START, launch } from './launcher.ts';
-import { markedEnv } from './processes.ts';
-import { pathOutsideProject } from './search-path.ts';
+import { markedEnv, sendSignal } from './processes.ts';
+import { isProgram, pathOutsideProject } from './search-path.ts';
+import { spawn } from './spawn.ts';
 
 /** The first with `merge-tree --write-tree`. */
 export const OLDEST_GIT = '2.38';
@@ -32,6 +35,7 @@ const SETTINGS = [
   'core.splitIndex=false',
   'core.sparseCheckout=false',
   'core.safecrlf=false',
+  'core.useReplaceRefs=false',
   ...(process.platform === 'win32' ? ['core.longpaths=true'] : ['core.fileMode=true', 'core.symlinks=true']),
   // Plumbing ignores the other diff and colour settings.
   'core.quotePath=true',
@@ -46,7 +50,7 @@ export interface GitOptions {
   variables?: Environment;
   /** More `key=value` settings. */
   settings?: string[];
-  input?: string | Uint8Array;
+  input?: string | Uint8Array | Readable;
   /** Any other code throws. The default is 0 alone. */
   exitCodes?: number[];
   signal?: AbortSignal;
@@ -81,26 +85,53 @@ const cannotStart = (cwd: string): ZswError =>
     ? new ZswError('git_failed', 'git was not found.', INSTALL_GIT)
     : new ZswError('directory_not_found', `There is no directory at ${cwd}.`, 'Put it back, then try again.');
 
+/** Gives what the stream has yielded so far, and calls `onOverflow` once that is too much. */
+function collect(stream: Readable, onOverflow: () => void): () => Buffer {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on('data', (chunk: Buffer) => {
+    size += chunk.length;
+    if (size > MAX_OUTPUT_BYTES) onOverflow();
+    else chunks.push(chunk);
+  });
+  return () => Buffer.concat(chunks);
+}
+
 /** The one way that zsw runs git. */
 export async function git(args: string[], options: GitOptions): Promise<GitResult> {
   const { cwd, env, variables, settings = [], input = '', exitCodes = [0], signal } = options;
   signal?.throwIfAborted();
-  const { exitCode, stdout, stderr, overflowed } = await launch({
-    words: ['git', ...SETTINGS, ...settings.flatMap((setting) => ['-c', setting]), ...args],
+  const inherited = environmentFrom(env, cwd);
+  const candidates = inherited.PATH?.split(delimiter).map((folder) => join(folder, 'git'));
+  const words = [...SETTINGS, ...settings.flatMap((setting) => ['-c', setting]), ...args];
+  const child = spawn(candidates?.find(isProgram) ?? 'git', words, {
     cwd,
-    env: environmentFrom(env, cwd),
-    variables: { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...variables },
-    input: typeof input === 'string' ? Buffer.from(input) : input,
-    maxOutputBytes: MAX_OUTPUT_BYTES,
-    signal,
+    env: { ...inherited, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...variables },
+    // Its own process group, so that its filters end with it.
+    detached: true,
   });
+  const end = (): void => sendSignal(-Number(child.pid), 'SIGTERM');
+  let overflowed = false;
+  const [readStdout, readStderr] = [child.stdout, child.stderr].map((stream) =>
+    collect(stream, () => {
+      overflowed = true;
+      end();
+    }),
+  ) as [() => Buffer, () => Buffer];
+  // Git need not read all of its input, and its exit code tells whether it had enough.
+  if (input instanceof Readable) pipeline(input, child.stdin, () => {});
+  else child.stdin.on('error', () => {}).end(input);
+  const listener = signal && addAbortListener(signal, end);
+  const [exitCode] = await once(child, 'close')
+    .catch((error) => Promise.reject(error.code === 'ENOENT' ? cannotStart(cwd) : error))
+    .finally(() => listener?.[Symbol.dispose]());
   signal?.throwIfAborted();
   if (overflowed) {
     const remedy = 'Have git ignore the largest files, or move them out of the change.';
     throw new ZswError('limit_exceeded', `git ${args[0]} printed more than 1 GB.`, remedy);
   }
-  if (exitCode === CANNOT_START) throw cannotStart(cwd);
-  if (exitCode === null || !exitCodes.includes(exitCode)) {
+  const [stdout, stderr] = [readStdout(), readStderr()];
+  if (!exitCodes.includes(exitCode)) {
     throw failure(args[0], cwd, stderr.subarray(-ERROR_LENGTH).toString());
   }
   return {

@@ -15,6 +15,9 @@ export interface DataPaths {
   outputs: string;
   runs: string;
   worktrees: string;
+  /** What zsw keeps for each worktree, outside it. */
+  workspaces: string;
+  repositories: string;
   sample: string;
   outputFile(id: string): string;
   patchFile(id: string): string;
@@ -39,6 +42,8 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
     outputs,
     runs,
     worktrees: join(state, 'worktrees'),
+    workspaces: join(state, 'workspaces'),
+    repositories: join(state, 'repositories'),
     sample: join(state, 'sample', 'storefront'),
     outputFile: (id) => join(outputs, `${id}.md`),
     patchFile: (id) => join(outputs, `${id}.patch`),

@@ -27,6 +27,8 @@ export interface Workspace extends Checkout {
   /** The top of the checkout that its files came from: the project's, or a workflow's workspace. */
   source: string;
   overlays: Overlay[];
-  /** What in `gitDir` git obeys outside the sandbox too, and so the run may not change. */
+  /** What in `gitDir` git obeys outside the sandbox too, and so the run may not change. Absolute paths. */
   protectedInGitDir: string[];
 }
+
+export const isWorkspace = (checkout: Checkout): checkout is Workspace => 'project' in checkout;

@@ -1,5 +1,6 @@
 import { type Environment, ZswError } from '../../contract/index.ts';
 import type { Checkout } from '../../git/checkout.ts';
+import { assertPresent } from '../../git/repositories.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
@@ -20,6 +21,7 @@ export class Batch {
     this.ids = [first, ...others];
     this.checkout = worktrees.destinationOf(record);
     this.project = record.project;
+    assertPresent(this.project.commonDir);
     this.repository = records.repository(this.checkout, env);
     this.#records = records;
     for (const id of others) {

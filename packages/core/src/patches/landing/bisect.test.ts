@@ -6,7 +6,7 @@ import { combinePassing } from './bisect.ts';
 
 /** Lands patches that each write their id to a file, given as `{ id: path }`, under a check that sees the words in all the files. */
 async function land(patches, passes) {
-  const { sh, repo, env, store } = workshop({});
+  const { sh, repo, env, store, stored } = workshop({});
   const repository = new PatchRecords(store).repository(await locateCheckout(repo, env), env);
   const from = sh('git write-tree').trim();
   const candidates = Object.entries(patches).map(([id, path]) => {
@@ -16,7 +16,7 @@ async function land(patches, passes) {
   const checked = new Set();
   const { steps, rejected } = await combinePassing({ repository, tree: from, root: null }, candidates, async (tree) => {
     checked.add(tree);
-    return { command: '', output: '', passed: passes(sh(`git grep -h . ${tree} || true`).split('\n')) };
+    return { command: '', output: '', passed: passes(stored(`grep -h . ${tree} || true`).split('\n')) };
   });
   return { landed: steps.map(({ candidate }) => candidate.id), rejected, checks: checked.size };
 }

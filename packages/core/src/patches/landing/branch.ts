@@ -65,17 +65,21 @@ async function asStored(
 
 /** Makes a commit of each tree, in the user's name, and a branch at the last. */
 async function createBranch(
+  repository: Repository,
   checkout: Checkout,
-  env: Environment,
   { name, head, commits }: { name: string; head: string | null; commits: { tree: string; message: string }[] },
 ): Promise<void> {
+  const { env } = repository;
   const identity = await gitIn(checkout, env, ['var', 'GIT_COMMITTER_IDENT'], { exitCodes: [0, 128] });
   const settings = identity.exitCode === 0 ? [] : ['user.name=zsw', 'user.email=zsw@localhost'];
   let tip = head;
   for (const { tree, message } of commits) {
     const parents = tip ? ['-p', tip] : [];
-    tip = (await gitIn(checkout, env, ['commit-tree', tree, ...parents], { input: message, settings })).text;
+    tip = (await repository.gitIn(checkout, ['commit-tree', tree, ...parents], { input: message, settings })).text;
   }
+  const range = head ? `${tip}\n^${head}\n` : `${tip}\n`;
+  const pack = await repository.gitIn(checkout, ['pack-objects', '--revs', '--stdout', '--quiet'], { input: range });
+  await gitIn(checkout, env, ['unpack-objects', '-q'], { input: pack.stdout });
   await gitIn(checkout, env, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${tip}\n` });
 }
 
@@ -111,7 +115,7 @@ export async function landOnBranch(
     .map(({ candidate, after }) => ({ tree: after, message: messageFor(store, candidate.id) }));
   if (commits.length === 0) throw new ZswError('no_patch', 'HEAD has these changes already.', 'No branch is needed.');
   attempt.signal.throwIfAborted();
-  await createBranch(checkout, repository.env, { name, head: head?.commit ?? null, commits });
+  await createBranch(repository, checkout, { name, head: head?.commit ?? null, commits });
   for (const { candidate } of chosen.steps) {
     const branched = complete.get(candidate.id);
     if (branched) records.update(candidate.id, { branched });

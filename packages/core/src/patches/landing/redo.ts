@@ -36,9 +36,10 @@ export function moveOntoCheckout(
     await repository.pin(id, { [`earlier/${earlier}`]: earlier });
     await records.saveResult(id, repository, {
       base,
+      baseRef: undefined,
       converts,
       nested,
-      result: { head: base.head, tree: merge.tree },
+      result: { head: base.head, tree: merge.tree, refs: result.refs },
       applied: base.tree,
       conflicts: [...new Set([...unsettled, ...merge.conflicts])],
     });

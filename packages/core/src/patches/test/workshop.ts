@@ -65,6 +65,8 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
     clean: () => worktrees.clean(env),
     undo: (id) => patches.landing.undo(id, env),
     files: (id, since?) => patches.review.files({ id, since }, env),
+    /** Runs git in zsw's repository for the project. */
+    stored: (command) => sh(`git -C ${store.paths.repositories}/* ${command}`),
     stateOf: (id) => store.runs.get(id).patch?.state,
     read: (path) => readFileSync(join(repo, path), 'latin1'),
     home,

@@ -1,29 +1,16 @@
-import { type GitCall, gitIn, headFileOf } from '../../git/checkout.ts';
+import { readdirSync } from 'node:fs';
+import type { GitCall } from '../../git/checkout.ts';
 import { contentsOf } from '../../git/contents.ts';
 import { involvesSubmodule } from '../../git/entries.ts';
 import { type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import { snapshot } from '../../git/snapshot.ts';
 import { writeContents } from '../../git/writing.ts';
+import { linkToGitFolder, writeGitFolders } from '../../machines/local/workspaces/git-folders.ts';
+import { NO_OWN_REFS } from '../../machines/local/workspaces/refs.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import type { State } from '../records.ts';
-import { Baseline } from './baseline.ts';
 import { removeResidue } from './residue.ts';
-
-/** What is known of the files that the last run left in a worktree. */
-interface Leavings {
-  baseline?: Baseline;
-  /** The files that differed from its index when it was given back. */
-  touched?: GitPath[];
-  /** That was so lately that no other is taken to differ now. */
-  isFresh: boolean;
-}
-
-/** A worktree to fill. Without `leavings` it is new, and has no files. */
-export interface Spare {
-  worktree: WorktreeRow;
-  leavings?: Leavings;
-}
 
 interface Filling {
   keep: string[];
@@ -39,54 +26,33 @@ async function foldersOf(repository: Repository, commit: string): Promise<GitPat
   return listed.folders;
 }
 
-const checkOut = (commit: string): string[] => ['checkout', '--quiet', '--force', '--detach', commit];
-
-/** Takes a used worktree to a commit. Gives the outermost untracked paths that `keep` let stay. */
-async function reset(
-  repository: Repository,
-  worktree: WorktreeRow,
-  { baseline, touched, isFresh }: Leavings,
-  commit: string,
-  { keep, signal }: Filling,
-): Promise<GitPath[]> {
-  const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
-  if (touched && isFresh)
-    await run(['checkout-index', '-f', '--index', '-z', '--stdin'], { input: joinFields(touched) });
-  else await run(checkOut(commit));
-  const folders = baseline?.changedFolders(worktree) ?? (await foldersOf(repository, commit));
-  const places = ['--', ...(baseline?.placesOfUntracked(worktree, folders) ?? [])];
-  await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`), ...places]);
-  if (await removeResidue(worktree.root, { folders, files: touched })) await run(checkOut(commit));
-  if (keep.length === 0) return [];
-  await run(['clean', '-ffdq', ...places]);
-  const { stdout } = await run(['ls-files', '-z', '--others', '--directory', ...places]);
-  return splitFields(stdout).map((path) => path.replace(/\/$/, ''));
+/** Removes what the last run left besides the tracked files, but for the ignored folders in `keep`. */
+async function clean(repository: Repository, worktree: WorktreeRow, { keep, signal }: Filling): Promise<void> {
+  const run = (args: string[]) => repository.gitIn(worktree, args, { signal });
+  await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`)]);
+  if (keep.length > 0) await run(['clean', '-ffdq']);
 }
 
-/**
- * Gives a worktree exactly this state. Of what it held before, only the ignored folders in `keep` remain.
- * A plain state yields a baseline.
- */
+/** Gives a worktree exactly this state. Of what it held before, only the ignored folders in `keep` remain. */
 export async function fill(
   repository: Repository,
-  { worktree, leavings }: Spare,
+  taken: WorktreeRow,
   state: State,
   filling: Filling,
-): Promise<Baseline | undefined> {
-  const { keep, signal } = filling;
-  const { head, ignoresCase = false } = state;
-  const isPlain = state.isPlain && !worktree.converts;
-  const recipe = JSON.stringify([head, keep]);
-  const isKnown = isPlain && leavings?.baseline?.recipe === recipe && leavings.baseline.holdsFor(worktree);
-
-  if (!leavings) await gitIn(worktree, repository.env, checkOut(head), { signal });
-  const kept = leavings
-    ? await reset(repository, worktree, isKnown ? leavings : { isFresh: false }, head, filling)
-    : [];
+): Promise<WorktreeRow> {
+  const { signal } = filling;
+  const { head, refs = NO_OWN_REFS } = state;
+  const isUsed = readdirSync(taken.root).length > 0;
+  const worktree = await writeGitFolders(taken, repository, head, refs);
+  linkToGitFolder(worktree);
+  const checkOut = () => repository.gitIn(worktree, ['read-tree', '--reset', '-u', head], { signal });
+  await checkOut();
+  if (isUsed) {
+    await clean(repository, worktree, filling);
+    if (await removeResidue(worktree.root, await foldersOf(repository, head))) await checkOut();
+  }
   if (!state.isCommitted || worktree.converts) await writeUncommitted(repository, worktree, state, signal);
-  // With reftable, the file says the same wherever HEAD is, so a baseline would not see it move.
-  if (!isPlain || headFileOf(worktree) !== head) return undefined;
-  return new Baseline(worktree, { recipe, trackedFolders: await foldersOf(repository, head), kept, ignoresCase });
+  return worktree;
 }
 
 /** Takes a worktree from its commit, as git has checked that out, to the bytes of the state's tree. */
@@ -96,7 +62,7 @@ async function writeUncommitted(
   { head, tree }: State,
   signal: AbortSignal,
 ): Promise<void> {
-  const run = (args: string[], call?: GitCall) => gitIn(worktree, repository.env, args, { signal, ...call });
+  const run = (args: string[], call?: GitCall) => repository.gitIn(worktree, args, { signal, ...call });
   const present = worktree.converts ? (await snapshot(repository, worktree)).tree : head;
   const changes = (await repository.changes(present, tree)).filter((change) => !involvesSubmodule(change));
   if (changes.length === 0) return;

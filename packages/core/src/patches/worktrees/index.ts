@@ -1,14 +1,18 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Environment, endedEarly, type TranscriptEntry, toFailure, ZswError } from '../../contract/index.ts';
-import { type Checkout, headFileOf, headOf, leaveBranch, locateCheckout } from '../../git/checkout.ts';
+import { type Checkout, locateCheckout } from '../../git/checkout.ts';
 import { displayPath } from '../../git/paths.ts';
+import { removePins } from '../../git/pins.ts';
 import { writeContents } from '../../git/writing.ts';
+import { keepLargeFiles } from '../../machines/local/workspaces/large-files.ts';
+import { readOwnRefs, tipsOf, withoutBroken } from '../../machines/local/workspaces/refs.ts';
 import type { Store } from '../../store/index.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { projectOf } from '../../system/project.ts';
 import { SharedReads, Turns } from '../../system/turns.ts';
+import type { Migration } from '../migration.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { readStart, type Start, subfolderOf } from './plan.ts';
 import type { Pool } from './pool.ts';
@@ -28,14 +32,24 @@ export class Worktrees {
   readonly #pool: Pool;
   readonly #preparer: Preparer;
   readonly #diskTurns: Turns;
+  readonly #migration: Migration;
   readonly #turns = new Turns();
+  readonly #locations = new SharedReads<Checkout>();
   readonly #starts = new SharedReads<Start>();
   readonly #looks = new SharedReads<string | null>();
   /** Lets a release that comes straight after a capture skip a second look. */
   readonly #justCaptured = new Map<string, Work>();
   readonly #holds = new Set<{ runId: string }>();
 
-  constructor(store: Store, records: PatchRecords, pool: Pool, preparer: Preparer, diskTurns: Turns) {
+  constructor(
+    store: Store,
+    records: PatchRecords,
+    pool: Pool,
+    preparer: Preparer,
+    diskTurns: Turns,
+    migration: Migration,
+  ) {
+    this.#migration = migration;
     this.#store = store;
     this.#records = records;
     this.#pool = pool;
@@ -45,16 +59,22 @@ export class Worktrees {
 
   /** Snapshots the checkout that holds `cwd`, which may be another run's worktree. */
   async plan(cwd: string, env: Environment): Promise<WorktreePlan> {
+    await this.#migration.advance(env);
     const root = projectOf(cwd);
     const owner = this.#pool.inUse(basename(root));
     const outer = owner?.root === root ? this.#records.find(basename(root)) : null;
     this.#preparer.assertAllowed(outer?.project.root ?? root);
+    const checkout = outer && owner ? owner : await this.#locations.read(root, () => locateCheckout(root, env));
+    const project = outer?.project ?? checkout;
+    this.#records.repositories.starting(project.commonDir);
     const start = await this.#starts.read(root, async () => {
-      const checkout = outer && owner ? owner : await locateCheckout(root, env);
-      return this.#diskTurns.take(checkout.root, () => readStart(this.#records.repository(checkout, env), checkout));
+      const repository = this.#records.repository(project, env);
+      const read = await this.#diskTurns.take(root, () => readStart(repository, checkout));
+      await repository.keepBorrowed();
+      return read;
     });
     const subfolder = await subfolderOf(start.checkout, cwd, env);
-    return { ...start, project: outer?.project ?? start.checkout, subfolder };
+    return { ...start, project, subfolder };
   }
 
   /** Call inside the transaction that creates the run. */
@@ -69,7 +89,7 @@ export class Worktrees {
 
   /** The directory for a turn. Its path is the same for every turn of a run. */
   open(runId: string, opening: Opening): Promise<string> {
-    return this.#turns.take(runId, async () => {
+    return this.#inTurn(runId, opening.env, async () => {
       if (!this.find(runId)) await this.#prepare(runId, opening);
       this.#justCaptured.delete(runId);
       const directory = join(this.#pool.pathOf(runId), this.#records.get(runId).subfolder);
@@ -109,7 +129,7 @@ export class Worktrees {
   }
 
   capture(runId: string, env: Environment): Promise<void> {
-    return this.#turns.take(runId, async () => {
+    return this.#inTurn(runId, env, async () => {
       const worktree = this.find(runId);
       if (!worktree) return;
       this.#justCaptured.set(runId, await this.#capture(runId, worktree, env));
@@ -130,14 +150,12 @@ export class Worktrees {
     if (this.#isHeld(runId)) {
       throw new ZswError('wrong_status', `A terminal is open in the worktree of ${runId}.`, 'Leave it first.');
     }
-    return this.#turns.take(runId, async () => {
+    return this.#inTurn(runId, env, async () => {
       const worktree = this.find(runId);
       const last = worktree && (this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env)));
       this.assertAllCaptured(runId);
-      if (worktree && last) {
-        await leaveBranch(worktree, env);
-        this.#pool.giveBack(worktree, last.snapshot);
-      } else this.#pool.discard(runId);
+      if (worktree && last) this.#pool.giveBack(worktree, last.snapshot);
+      else this.#pool.discard(runId);
       return work();
     });
   }
@@ -162,6 +180,7 @@ export class Worktrees {
 
   /** Throws if the run's worktree holds work that its patch cannot. */
   assertAllCaptured(runId: string): void {
+    this.#migration.assertMoved(runId);
     const paths = this.#records.find(runId)?.uncaptured.map(displayPath) ?? [];
     const worktree = this.find(runId);
     if (paths.length === 0 || !worktree) return;
@@ -172,25 +191,41 @@ export class Worktrees {
     );
   }
 
-  /** Removes all that a deleted run has here and in its repository. */
+  /** Removes all that a deleted run has here, and the project's repository if nothing else needs that. */
   forget(runId: string, env: Environment): Promise<void> {
     return this.#turns.take(runId, async () => {
       const project = this.#records.find(runId)?.project;
+      this.#migration.abandon(runId);
+      await this.#migration.advance(env);
       this.#pool.discard(runId);
-      if (project && existsSync(project.commonDir)) await this.#records.repository(project, env).unpin(runId);
+      const { repositories } = this.#records;
+      if (project) removePins(repositories.pathOf(project.commonDir), runId);
+      await repositories.removeUnused(this.#pool.projects());
       rmSync(this.#store.paths.patchFile(runId), { force: true });
       await this.#records.unfiltered.forget(runId);
     });
   }
 
-  /** Removes the spare worktrees and those of runs that ended early, and counts them. */
+  /** Removes the spare worktrees and those of runs that ended early, and counts them. Then frees what no run needs. */
   async clean(env: Environment): Promise<number> {
+    await this.#migration.advance(env);
     for (const runId of this.#pool.users()) {
       const status = this.#store.runs.find(runId)?.status;
       // One that cannot be captured is kept, as its run has been told.
       if (status && endedEarly(status)) await this.release(runId, env).catch(() => {});
     }
-    return this.#pool.removeSpares();
+    const removed = await this.#pool.removeSpares();
+    await this.#records.repositories.removeUnused(this.#pool.projects());
+    await this.#records.repositories.collectGarbage(this.#pool.projects(), env);
+    return removed;
+  }
+
+  #inTurn<Result>(runId: string, env: Environment, work: () => Promise<Result>): Promise<Result> {
+    return this.#turns.take(runId, async () => {
+      await this.#migration.advance(env);
+      this.#migration.assertMoved(runId);
+      return work();
+    });
   }
 
   #isHeld(runId: string): boolean {
@@ -208,9 +243,9 @@ export class Worktrees {
     for (const text of warnings) log.add({ type: 'notice', level: 'warning', text });
     this.#records.update(runId, { furnishings });
     if (record.result) await this.#restoreUnfiltered(runId, worktree, env);
-    else if (wasSetUp || record.converts) {
-      // What set-up changes is not the agent's work. Until the first capture, only HEAD would keep a base alive.
-      const { tree } = wasSetUp ? await this.#read(runId, worktree, env) : record.base;
+    else if (wasSetUp) {
+      // What set-up changes is not the agent's work.
+      const { tree } = await this.#read(runId, worktree, env);
       await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
       this.#records.update(runId, { base: { head: record.base.head, tree }, applied: tree });
     }
@@ -226,23 +261,25 @@ export class Worktrees {
 
   #read(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
     const { base, furnishings } = this.#records.get(runId);
-    return readWork(
-      this.#records.repository(worktree, env),
-      worktree,
-      base.tree,
-      furnishings,
-      this.#pool.shortcutsFor(worktree),
-    );
+    return readWork(this.#records.repository(worktree, env), worktree, base.tree, furnishings);
   }
 
   async #capture(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
     const { base } = this.#records.get(runId);
-    const hasMoved = headFileOf(worktree) !== base.head;
-    const [work, head] = await Promise.all([this.#read(runId, worktree, env), hasMoved ? headOf(worktree, env) : null]);
+    const repository = this.#records.repository(worktree, env);
+    // First, so that the snapshot takes in the objects that they name.
+    const { own, head } = await readOwnRefs(worktree);
+    const work = await this.#read(runId, worktree, env);
+    const types = await repository.typesOf([...tipsOf(own), ...(head && head !== base.head ? [head] : [])]);
+    await keepLargeFiles(worktree, env);
     if (work.snapshot.converts) await this.#records.unfiltered.keep(runId, 'made', worktree, env, work.changes);
-    await this.#records.saveResult(runId, this.#records.repository(worktree, env), {
+    await this.#records.saveResult(runId, repository, {
       base,
-      result: { head: head?.commit ?? base.head, tree: work.tree },
+      result: {
+        head: head && types.get(head) === 'commit' ? head : base.head,
+        tree: work.tree,
+        refs: withoutBroken(own, types),
+      },
       uncaptured: work.uncaptured,
     });
     return work;

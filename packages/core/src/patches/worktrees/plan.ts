@@ -10,15 +10,14 @@ export type Start = Pick<WorktreePlan, 'checkout' | 'base' | 'uncommittedIn' | '
 
 /** The checkout as a run starts from it. Uncommitted work becomes a commit, so the agent sees a clean status. */
 export async function readStart(repository: Repository, checkout: Checkout, evenIfIgnored?: GitPath[]): Promise<Start> {
-  const [{ tree, storedTree, converts, nested, isPlain, ignoresCase }, head] = await Promise.all([
-    snapshot(repository, checkout, { evenIfIgnored }),
-    headOf(checkout, repository.env),
-  ]);
+  // First, so that the snapshot of a workspace takes in this commit's objects.
+  const head = await headOf(checkout, repository.env);
+  const { tree, storedTree, converts, nested } = await snapshot(repository, checkout, { evenIfIgnored });
   const commit =
     head?.tree === storedTree
       ? head.commit
       : await repository.commit(storedTree, head ? [head.commit] : [], 'Uncommitted work');
-  const base = { head: commit, tree, isCommitted: tree === storedTree, isPlain, ignoresCase };
+  const base = { head: commit, tree, isCommitted: tree === storedTree };
   return { checkout, base, uncommittedIn: commit === head?.commit ? null : commit, converts, nested };
 }
 

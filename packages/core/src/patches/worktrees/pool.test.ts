@@ -5,7 +5,7 @@ import { workshop } from '../test/workshop.ts';
 test.each(['made', 'reused'])(
   'whenever a host dies, a worktree that was being %s blocks and leaves nothing',
   async (how) => {
-    const { store, patches, start, turn, run, clean, sh } = workshop();
+    const { store, patches, start, turn, run, clean, env } = workshop();
     const write = store.database.run.bind(store.database);
     let deaths = 0;
     for (let hasDied = true; hasDied; deaths++) {
@@ -20,20 +20,12 @@ test.each(['made', 'reused'])(
       hasDied = writesLeft < 0;
       dying.mockRestore();
 
-      await patches.recover();
+      await patches.recover(env);
       await turn(id, { 'b.txt': 'b' });
       expect(store.runs.get(id).patch.files).toBe(1);
       await clean();
-      expect([readdirSync(store.paths.worktrees), sh('ls .git/worktrees')]).toEqual([[], '']);
+      expect([store.paths.worktrees, store.paths.workspaces].flatMap((folder) => readdirSync(folder))).toEqual([]);
     }
     expect(deaths).toBeGreaterThan(3);
   },
 );
-
-test.for(['rm', 'cp /dev/null'])('a git folder that has lost its link to `%s` is removed too', async (lose) => {
-  const { run, clean, sh } = workshop();
-  await run({});
-  sh(`${lose} .git/worktrees/*/gitdir`);
-  await clean();
-  expect(sh('ls .git/worktrees')).toBe('');
-});

@@ -1,57 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import { locateCheckout } from '../../git/checkout.ts';
-import type { GitPath } from '../../git/paths.ts';
-import type { Repository } from '../../git/repository.ts';
-import type { Snapshot, SnapshotOptions } from '../../git/snapshot.ts';
+import { basename, join } from 'node:path';
+import type { Checkout } from '../../git/checkout.ts';
+import type { Snapshot } from '../../git/snapshot.ts';
+import { workspaceAt } from '../../machines/local/workspaces/git-folders.ts';
+import { submoduleFolderOf } from '../../machines/local/workspaces/submodules.ts';
 import type { Store } from '../../store/index.ts';
 import { type WorktreeRow, WorktreeTable } from '../../store/worktrees.ts';
-import { readTextIfPresent } from '../../system/files.ts';
 import { Turns } from '../../system/turns.ts';
-import type { Baseline } from './baseline.ts';
-import type { Spare } from './fill.ts';
+import type { Workspace } from '../../system/workspace.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** For this long after its last snapshot, a spare is taken to be as that found it. */
-const FRESH_MS = 1000;
-/** The rest of a worktree's git folder is the last run's: a half-done rebase, a lock, a reflog. */
-const LASTING_GIT_FILES = ['commondir', 'gitdir', 'HEAD', 'index'];
-
-/** After `git worktree prune`, the same git folder may belong to another worktree. */
-function isRegistered({ root, gitDir }: WorktreeRow): boolean {
-  const link = readTextIfPresent(join(gitDir, 'gitdir'));
-  return link !== null && resolve(gitDir, link.trim()) === join(root, '.git');
-}
-
-/** As a host leaves it that dies while removing it or rewriting the link. Git locks one that it is still making. */
-const isUnlinked = ({ gitDir }: WorktreeRow): boolean =>
-  !readTextIfPresent(join(gitDir, 'gitdir')) && !existsSync(join(gitDir, 'locked'));
-
-/** An agent can write in its git folder, and a link or a changed path there would lead the next reset elsewhere. */
-function isIntact(worktree: WorktreeRow): boolean {
-  const { gitDir, commonDir } = worktree;
-  return (
-    LASTING_GIT_FILES.every((name) => lstatSync(join(gitDir, name), { throwIfNoEntry: false })?.isFile()) &&
-    resolve(gitDir, readTextIfPresent(join(gitDir, 'commondir'))?.trim() ?? '') === commonDir &&
-    isRegistered(worktree)
-  );
-}
 
 /** Makes, reuses and removes worktrees. Reuse matters: a reset costs about a twentieth of a new checkout. */
 export class Pool {
   readonly #store: Store;
   readonly #table: WorktreeTable;
   readonly #folder: string;
+  readonly #workspaces: string;
   readonly #turns = new Turns();
-  /** By a worktree's git folder, which stays the same as it moves. */
-  readonly #known = new Map<string, { baseline?: Baseline; touched?: GitPath[] }>();
 
   constructor(store: Store) {
     this.#store = store;
     this.#table = new WorktreeTable(store.database);
     this.#folder = realpathSync.native(store.paths.worktrees);
+    this.#workspaces = realpathSync.native(store.paths.workspaces);
   }
 
   pathOf(name: string): string {
@@ -64,50 +38,46 @@ export class Pool {
     return worktree?.state === 'in-use' && existsSync(worktree.root) ? worktree : null;
   }
 
+  has(name: string): boolean {
+    return this.#table.find(this.pathOf(name)) !== null;
+  }
+
   /** The runs that have a worktree. */
   users(): string[] {
     return this.#table.inState('in-use').map(({ root }) => basename(root));
   }
 
-  /** Outside the worktree, and removed with it. */
-  submoduleFolderOf(root: string): string {
-    return `${root}.submodules`;
+  /** The common folders of the repositories that have a worktree, in any state. */
+  projects(): string[] {
+    return this.#table.all().map(({ project }) => project.commonDir);
   }
 
   /** Its files are still the last run's. */
-  takeSpare(name: string, commonDir: string): Spare | null {
+  takeSpare(name: string, project: Checkout, source: string): WorktreeRow | null {
     this.discard(name);
     for (const spare of this.#table.inState('spare')) {
-      if (spare.commonDir !== commonDir) continue;
-      if (isRegistered(spare) && existsSync(spare.root)) {
-        const leavings = { ...this.#known.get(spare.gitDir), isFresh: Date.now() - spare.since < FRESH_MS };
-        return { worktree: this.#move(spare, this.pathOf(name), 'preparing'), leavings };
-      }
+      if (spare.project.commonDir !== project.commonDir) continue;
+      if (existsSync(spare.root)) return this.#move({ ...spare, project, source }, this.pathOf(name), 'preparing');
       this.#remove(spare);
     }
     return null;
   }
 
-  /** It has no files yet. */
-  async create(name: string, repository: Repository, commit: string): Promise<WorktreeRow> {
-    const root = this.pathOf(name);
+  /** A workspace with a folder of its own, of which nothing is stored or on disk yet. */
+  draft(name: string, project: Checkout, source: string): Workspace {
+    return workspaceAt(this.pathOf(name), join(this.#workspaces, randomUUID()), project, source);
+  }
+
+  /** It is empty. */
+  create(name: string, project: Checkout, source: string): WorktreeRow {
     this.discard(name);
-    const { commonDir } = repository;
-    this.#markUnfinished({ root, gitDir: join(commonDir, 'worktrees', name), commonDir, converts: false });
-    // Git reads the other worktrees' folders as it adds one, and fails on any that is half written.
-    await this.#turns.take(commonDir, () =>
-      repository.git(['worktree', 'add', '--force', '--detach', '--no-checkout', root, commit]),
-    );
-    return this.#table.put({ ...(await locateCheckout(root, repository.env)), state: 'preparing', converts: false });
+    const worktree = this.#table.put({ ...this.draft(name, project, source), state: 'preparing', converts: false });
+    mkdirSync(worktree.root);
+    return worktree;
   }
 
-  setBaseline({ gitDir }: WorktreeRow, baseline: Baseline | undefined): void {
-    this.#known.set(gitDir, { baseline });
-  }
-
-  /** What a snapshot of it may take for granted. */
-  shortcutsFor(worktree: WorktreeRow): SnapshotOptions {
-    return this.#known.get(worktree.gitDir)?.baseline?.shortcutsFor(worktree) ?? {};
+  update(worktree: Omit<WorktreeRow, 'since'>): WorktreeRow {
+    return this.#table.put(worktree);
   }
 
   markInUse(worktree: WorktreeRow): void {
@@ -116,24 +86,27 @@ export class Pool {
 
   /** Keeps it for the next run in its repository, if its last snapshot shows nothing that a reset would miss. */
   giveBack(worktree: WorktreeRow, left: Snapshot | null): void {
-    const hasNested = left?.nested.length !== 0 || existsSync(this.submoduleFolderOf(worktree.root));
-    if (!left || left.overlooks || hasNested || !isIntact(worktree)) {
+    const hasNested = left?.nested.length !== 0 || existsSync(submoduleFolderOf(worktree));
+    if (!left || left.overlooks || hasNested) {
       this.#remove(worktree);
       return;
     }
-    const lasting = new Set([...LASTING_GIT_FILES, 'reftable']);
-    for (const name of readdirSync(worktree.gitDir)) {
-      if (!lasting.has(name)) rmSync(join(worktree.gitDir, name), { recursive: true });
-    }
     const converts = worktree.converts || left.converts;
     this.#move({ ...worktree, converts }, this.pathOf(`spare-${randomUUID()}`), 'spare');
-    this.#known.set(worktree.gitDir, { ...this.#known.get(worktree.gitDir), touched: left.touched });
     this.trim();
   }
 
   discard(name: string): void {
     const worktree = this.#table.find(this.pathOf(name));
     if (worktree) this.#remove(worktree);
+  }
+
+  /** The folder, if there is one, is gone from its place at once. */
+  throwAway(folder: string): void {
+    if (!existsSync(folder)) return;
+    const trash = this.pathOf(`trash-${randomUUID()}`);
+    renameSync(folder, trash);
+    this.#erase(trash);
   }
 
   /** Holds the spares to the number and age that the settings allow. */
@@ -154,10 +127,11 @@ export class Pool {
   /** Clears what a dead host left half made or half removed. */
   recover(): void {
     for (const name of readdirSync(this.#folder)) {
-      if (/^(spare|trash)-[\da-f-]{36}$/.test(name) && !this.#table.find(this.pathOf(name)))
-        this.#erase(this.pathOf(name));
+      if (/^trash-[\da-f-]{36}$/.test(name)) this.#erase(this.pathOf(name));
     }
     for (const worktree of this.#table.inState('preparing')) this.#remove(worktree);
+    const known = new Set(this.#table.all().map(({ folder }) => basename(folder)));
+    for (const name of readdirSync(this.#workspaces)) if (!known.has(name)) this.#erase(join(this.#workspaces, name));
   }
 
   idle(): Promise<void> {
@@ -169,32 +143,22 @@ export class Pool {
     this.#table.put({ ...worktree, state: 'preparing' });
   }
 
-  /** Does what `git worktree move` does, without a process. See "Details" in git-worktree(1). */
   #move(worktree: WorktreeRow, root: string, state: WorktreeRow['state']): WorktreeRow {
     this.#store.database.transaction(() => {
       this.#markUnfinished(worktree);
       this.#markUnfinished({ ...worktree, root });
     });
     renameSync(worktree.root, root);
-    writeFileSync(join(worktree.gitDir, 'gitdir'), `${join(root, '.git')}\n`);
-    rmSync(join(root, '.git'), { recursive: true, force: true });
-    writeFileSync(join(root, '.git'), `gitdir: ${worktree.gitDir}\n`);
     return this.#store.database.transaction(() => {
       this.#table.remove(worktree.root);
       return this.#table.put({ ...worktree, root, state });
     });
   }
 
-  /** It is gone at once as far as git and other runs can tell. The slow part happens in the background. */
+  /** It is gone at once as far as other runs can tell. The slow part happens in the background. */
   #remove(worktree: WorktreeRow): void {
     this.#markUnfinished(worktree);
-    this.#known.delete(worktree.gitDir);
-    if (isRegistered(worktree) || isUnlinked(worktree)) rmSync(worktree.gitDir, { recursive: true, force: true });
-    for (const folder of [worktree.root, this.submoduleFolderOf(worktree.root)].filter(existsSync)) {
-      const trash = this.pathOf(`trash-${randomUUID()}`);
-      renameSync(folder, trash);
-      this.#erase(trash);
-    }
+    for (const folder of [worktree.root, worktree.folder]) this.throwAway(folder);
     this.#table.remove(worktree.root);
   }
 

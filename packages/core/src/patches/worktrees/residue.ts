@@ -5,27 +5,17 @@ import { ownStatAt } from '../../git/disk.ts';
 import { paced, those } from '../../git/paced.ts';
 import { type GitPath, onDisk } from '../../git/paths.ts';
 
-/** Where a run may have left something. */
-interface Suspects {
-  /**
-   * Tracked folders, whose files are all looked at: git compares times in whole seconds, and so misses a `chmod` soon
-   * after a checkout. The top is always among them.
-   */
-  folders: GitPath[];
-  /** Files in any folder. */
-  files?: GitPath[];
-}
-
 /**
  * Removes what git's reset and clean pass over: sockets, pipes, a `.git` in a tracked folder, changed permissions and
  * hard links. True if a file went that git must now check out again.
+ * Every file in the top and the tracked `folders` is looked at: git compares times in whole seconds, and so misses a
+ * `chmod` soon after a checkout.
  */
-export async function removeResidue(root: string, { folders, files = [] }: Suspects): Promise<boolean> {
+export async function removeResidue(root: string, folders: GitPath[]): Promise<boolean> {
   // The pool has just written this file, so it shows what the umask allows.
   const plain = lstatSync(join(root, '.git')).mode & 0o777;
   const executable = plain | ((plain & 0o444) >> 2);
-  const isAltered = (stats: Stats | null): unknown =>
-    stats?.isFile() && (stats.nlink > 1 || ![plain, executable].includes(stats.mode & 0o777));
+  const isAltered = ({ nlink, mode }: Stats): boolean => nlink > 1 || ![plain, executable].includes(mode & 0o777);
   const found: GitPath[] = [];
   for await (const folder of paced(['.', ...folders])) {
     const stats = ownStatAt(root, folder);
@@ -39,10 +29,7 @@ export async function removeResidue(root: string, { folders, files = [] }: Suspe
       else if (entry.isFile()) found.push(path);
     }
   }
-  const altered = [
-    ...(await those(found, (path) => isAltered(lstatSync(onDisk(root, path))))),
-    ...(await those(files, (path) => isAltered(ownStatAt(root, path)))),
-  ];
+  const altered = await those(found, (path) => isAltered(lstatSync(onDisk(root, path))));
   for (const path of altered) await rm(onDisk(root, path), { force: true });
   return altered.length > 0;
 }

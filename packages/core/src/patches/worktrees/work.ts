@@ -1,13 +1,13 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { type Checkout, gitIn } from '../../git/checkout.ts';
-import { withFilesReread } from '../../git/conversions.ts';
+import { filteredAmong, withFilesReread } from '../../git/conversions.ts';
 import { fileAt } from '../../git/disk.ts';
 import { involvesSubmodule, isRegular, MODES, pathsOf, type TreeChange, type TreeEntry } from '../../git/entries.ts';
 import { paced } from '../../git/paced.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
-import { type Snapshot, type SnapshotOptions, snapshot } from '../../git/snapshot.ts';
-import { hasChanged, type Submodule } from './submodules.ts';
+import { type Snapshot, snapshot } from '../../git/snapshot.ts';
+import { hasChanged, type Submodule } from '../../machines/local/workspaces/submodules.ts';
 
 /** What zsw put in a worktree besides the repository's own files. */
 export interface Furnishings {
@@ -53,12 +53,14 @@ async function withStagedReread(
   taken: Snapshot,
   changes: TreeChange[],
 ): Promise<string> {
-  if (taken.converts) return taken.tree;
   const staged = new Map<GitPath, TreeEntry>();
   for await (const { path, after } of paced(changes)) {
     if (isRegular(after) && !taken.read.has(path) && fileAt(worktree.root, path)) staged.set(path, after);
   }
-  return withFilesReread(repository, worktree, taken.tree, staged);
+  const names = taken.converts ? await filteredAmong(worktree, repository.env, [...staged.keys()]) : new Set();
+  const having = (filter: boolean) => new Map([...staged].filter(([path]) => names.has(path) === filter));
+  const tree = await withFilesReread(repository, worktree, taken.tree, having(false));
+  return withFilesReread(repository, worktree, tree, having(true), []);
 }
 
 /** The files of a worktree, less what does not belong in a patch. */
@@ -67,9 +69,8 @@ export async function readWork(
   worktree: Checkout,
   base: string,
   { included, submodules }: Furnishings,
-  shortcuts: SnapshotOptions,
 ): Promise<Work> {
-  const taken = await snapshot(repository, worktree, { ...shortcuts, doubtsTimes: true });
+  const taken = await snapshot(repository, worktree, { doubtsTimes: true });
   const indexed = await repository.changes(base, taken.tree);
   const tree = await withStagedReread(repository, worktree, taken, indexed);
   const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);

@@ -75,16 +75,16 @@ test('the settings bound the spare worktrees', async () => {
 });
 
 test('a patch outlives its worktree, its branch and garbage collection, until its run is forgotten', async () => {
-  const { clean, sh, run, apply, read, worktrees, env } = workshop();
+  const { clean, sh, run, apply, read, worktrees, env, store, stored } = workshop();
   sh('echo dirty > dirty.txt');
   const id = await run('echo committed > b.txt; git add .; git commit -qm unmerged; echo loose > c.txt');
   await clean();
   sh('git reflog expire --expire=now --all; git gc -q --prune=now');
-  expect(sh(`git log --format=%s refs/zsw/${id}/result`)).toContain('unmerged');
+  expect(stored(`log --format=%s refs/zsw/${id}/result`)).toContain('unmerged');
   await apply(id);
   expect([read('b.txt'), read('c.txt')]).toEqual(['committed\n', 'loose\n']);
   await worktrees.forget(id, env);
-  expect(sh('git for-each-ref refs/zsw')).toBe('');
+  expect(readdirSync(store.paths.repositories)).toEqual([]);
 });
 
 test('a worktree that cannot be captured is kept, and one that was removed is made again', async () => {
@@ -159,7 +159,7 @@ test('a required filter that is missing is named, and no worktree remains', asyn
   );
   await expect(open(await start())).rejects.toThrow('no-such-filter');
   await clean();
-  expect([readdirSync(store.paths.worktrees), readdirSync(join(sh('pwd').trim(), '.git/worktrees'))]).toEqual([[], []]);
+  expect([readdirSync(store.paths.worktrees), readdirSync(store.paths.workspaces)]).toEqual([[], []]);
 });
 
 test('a start outside a repository, or in an ignored folder, is refused', async () => {
@@ -197,10 +197,8 @@ test('a file that is deleted under assume-unchanged is deleted in the patch', as
   expect((await files(id)).files).toMatchObject([{ path: 'a.txt', status: 'deleted' }]);
 });
 
-test("a spare worktree holds no branch, and cannot be made to write the user's index", async () => {
+test("a spare worktree cannot be made to write the user's index", async () => {
   const { sh, run, read, repo } = workshop();
-  await run('git switch -qc feature');
-  expect(sh('git branch -d feature')).toContain('Deleted');
   sh('echo staged > s.txt; git add s.txt');
   const index = read('.git/index');
   await run(`ln -sf ${repo}/.git/index "$(git rev-parse --git-dir)/index"`);

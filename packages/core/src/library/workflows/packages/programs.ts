@@ -1,5 +1,5 @@
 import type { ManifestPlugin } from '../../../contract/index.ts';
-import { quoted } from '../../../system/launcher.ts';
+import { shellWord } from '../../../system/command-line.ts';
 import { quotingAfter } from './shell-quoting.ts';
 import type { PackageSource, Place } from './source.ts';
 import { type Names, type Reference, readTemplate } from './templates.ts';
@@ -46,7 +46,7 @@ export function readShellProgram(written: string, names: Names, place: Place, so
     // Further on, it may be the project's own hooks/ that is meant.
     const path = offset === 0 ? source.find(word, place) : source.matches(word)[0];
     if (!path || ['single', 'double'].includes(quotingAfter(command.slice(0, offset)))) return word;
-    return `${offset === 0 ? runnerOf(path) : ''}"$ZSW_PACKAGE_DIR"/${quoted(path)}`;
+    return `${offset === 0 ? runnerOf(path) : ''}"$ZSW_PACKAGE_DIR"/${shellWord(path)}`;
   });
   return { written, command: located, values };
 }

@@ -1,17 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { listing } from '../test/listing.ts';
 import { workshop } from '../test/workshop.ts';
 
-/** Folders that were made just now would all be looked at anyway. */
-function letFoldersSettle() {
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
-  onTestFinished(() => void vi.useRealTimers());
-}
-
-test('what is added in settled folders is captured, and is gone for the next run', async () => {
-  letFoldersSettle();
+test('what is added in any folder is captured, and is gone for the next run', async () => {
   const { run, files, repo, sh } = workshop({
     '.gitignore': '*.log\nnode_modules/\n',
     '.zsw/config.json': { keep: ['node_modules'] },
@@ -43,7 +36,6 @@ test('what is added in settled folders is captured, and is gone for the next run
 });
 
 test('what is added in a kept folder is captured unless git ignores it, and is gone for the next run', async () => {
-  letFoldersSettle();
   const { run, files, repo } = workshop({
     '.gitignore': '*.o\n',
     '.zsw/config.json': { keep: ['build'] },
@@ -57,7 +49,6 @@ test('what is added in a kept folder is captured unless git ignores it, and is g
 });
 
 test('permissions and pipes, which git neither sees nor resets, do not reach the next run', async () => {
-  letFoldersSettle();
   const { run, sh } = workshop({ 'a/one.txt': '1\n', 'b/two.txt': '2\n', 'c/three.txt': '3\n' });
   const details = (directory) => sh('ls -lR | cut -c 1-10 | grep -v total', directory);
   // Git compares times in whole seconds, so within a test it needs an older one to see a file as touched.
