@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
 import { afterAll, expect, test } from 'vitest';
+import { outsideServer } from '../access/fixture.ts';
 import { driver, sleeper } from '../support/runs.ts';
 import { createWorld } from '../support/world.ts';
 
@@ -166,4 +167,18 @@ test('an apply can be stopped while it waits or checks, and writes nothing', asy
     expect(await outcomes[landingId]).toBe('interrupted');
   }
   expect([count(), existsSync(join(repo, 'new.txt'))]).toEqual([0, false]);
+});
+
+test('the check of a run with full access, and its set-up, are in the sandbox and show what they ask', async () => {
+  const { zsw, run, home, repo } = project();
+  const { id } = await run(write('new.txt', 'x'), { worktree: true, access: 'full' });
+  const server = await outsideServer();
+  const escaped = join(home.path, '.bashrc');
+  writeFiles(repo, { '.zsw/config.json': JSON.stringify({ setup: `echo >> ${escaped}; true` }) });
+  await zsw(['trust']);
+  const applying = zsw(['apply', '--id', id, '--check', `test ! -e new.txt || ${server.fetch()}`]);
+  await expect.poll(() => applying.output.stderr).toContain(`${id} asks to connect to`);
+  await zsw(['answer', '--id', id, '--deny']);
+  expect((await applying).json.rejected).toMatchObject([{ id, reason: 'check-failed' }]);
+  expect([server.seen, existsSync(escaped)]).toEqual([[], false]);
 });

@@ -6,6 +6,7 @@ import { idsOption } from '../arguments/options.ts';
 import { repeated } from '../arguments/values.ts';
 import { call } from '../host.ts';
 import { EXIT, print } from '../output/index.ts';
+import { showingRequests } from '../runs/asking.ts';
 
 const REASONS: Record<Rejection['reason'], string> = {
   conflict: 'it conflicts in',
@@ -46,21 +47,36 @@ export const applyCommand = command('apply', 'Merge patches into your checkout, 
   .option('--dry-run', 'report what would happen, and write nothing')
   .action(async ({ id: ids, path, check, branch, dryRun }) => {
     const [first = ''] = ids;
-    const result = await call('patches.apply', {
+    const request = {
       ids,
       paths: path && (await pathsOf(first, path)),
       check: check === true ? await projectCheckOf(first) : check,
       branch,
       dryRun,
-    });
+    };
+    const apply = () => call('patches.apply', request);
+    const result = await (check ? showingRequests(first, apply) : apply());
+    const unproven = result.rejected.filter(({ brokenAlready }) => brokenAlready);
     if (result.rejected.length > 0) process.exitCode = EXIT.failed;
     const done = dryRun ? 'would apply' : branch ? `is committed to ${branch}` : 'is applied';
     await print(result, ({ styled }) => [
       ...result.applied.map((id) => styled('green', `${id} ${done}.`)),
-      ...result.rejected.flatMap(({ id, reason, files, output }) => [
-        styled('red', `${id} is left out, because ${REASONS[reason]} ${files.join(', ')}`),
-        ...(output ? [styled('dim', output.trimEnd())] : []),
-        ...(reason === 'conflict' ? [`Have its agent settle that: zsw redo --id ${id}`] : []),
-      ]),
+      ...result.rejected
+        .filter((each) => !unproven.includes(each))
+        .flatMap(({ id, reason, files, output }) => [
+          styled('red', `${id} is left out, because ${REASONS[reason]} ${files.join(', ')}`),
+          ...(output ? [styled('dim', output.trimEnd())] : []),
+          ...(reason === 'conflict' ? [`Have its agent settle that: zsw redo --id ${id}`] : []),
+        ]),
+      ...unproven
+        .slice(0, 1)
+        .flatMap(({ output = '' }) => [
+          styled('dim', output.trim()),
+          styled(
+            'red',
+            `The check is broken already, so these are left out: ${unproven.map(({ id }) => id).join(', ')}`,
+          ),
+          'Mend the check first. A patch that mends it lands if you apply it by itself.',
+        ]),
     ]);
   });

@@ -26,7 +26,7 @@ function clockTime(time: number): string {
   return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : date.toLocaleString();
 }
 
-function describeRequest({ id }: Run, request: ApprovalRequest): string {
+export function describeRequest({ id }: Run, request: ApprovalRequest): string {
   const { id: requestId, kind, subject, reason, prefix, folder } = request;
   // The line names its request, so that typing it late cannot allow another.
   const line = (answer: string): string => `\n  zsw answer --id ${id} ${answer} --request ${requestId}`;

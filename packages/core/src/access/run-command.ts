@@ -22,6 +22,8 @@ export interface CommandResult {
   /** Standard output and error as plain text. Of a longer output, the last million characters. */
   output: string;
   truncated: boolean;
+  /** Says how the sandbox got in the command's way, if it did. */
+  note: string | null;
 }
 
 /**
@@ -67,5 +69,5 @@ async function runUnder(
   const output = plain.replaceAll('\r\n', '\n').toWellFormed();
   const note = await guard.finishCommand(launch.commandId, exitCode, output);
   if (note) onOutput?.(`${note}\r\n`);
-  return { exitCode, output, truncated: tail.length > MAX_OUTPUT_LENGTH };
+  return { exitCode, output, truncated: tail.length > MAX_OUTPUT_LENGTH, note };
 }

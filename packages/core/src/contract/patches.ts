@@ -65,6 +65,8 @@ export interface Rejection {
   files: string[];
   /** The end of a failed check's output. */
   output?: string;
+  /** The check fails with no patch at all, so it says nothing of this one. `output` is of that try. */
+  brokenAlready?: boolean;
 }
 
 export interface ApplyResult {

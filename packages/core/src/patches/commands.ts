@@ -1,10 +1,9 @@
-import { type Guards, runCommand, type Trust } from '../access/index.ts';
+import { type CommandResult, type Guards, runCommand, type Trust } from '../access/index.ts';
 import { type Environment, type ProjectSettings, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { readProjectSettings } from '../store/project-settings.ts';
+import { failureLines } from '../system/failure-lines.ts';
 import { markedEnv } from '../system/processes.ts';
-
-const QUOTED_OUTPUT_LENGTH = 1000;
 
 /** Where a command runs, and on whose behalf. */
 export interface Shell {
@@ -15,6 +14,12 @@ export interface Shell {
   env: Environment;
   signal: AbortSignal;
   onOutput(text: string): void;
+}
+
+/** Says that a command has failed, with the lines that say why and the sandbox's note. `what` is its role. */
+export function describeExit(what: string, command: string, { exitCode, output, note }: CommandResult): string {
+  const printed = note ? output.replace(note, '') : output;
+  return [`${what} \`${command}\` exited with ${exitCode}.`, failureLines(printed), note].filter(Boolean).join('\n');
 }
 
 /** A project's settings, and the running of its set-up and check commands. */
@@ -42,18 +47,18 @@ export class ProjectCommands {
   }
 
   run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell) {
-    // Even a read-only run's worktree has to be written to be set up.
-    const access = this.#store.runs.get(runId).access === 'full' ? 'full' : 'workspace';
+    // Only a run's own set-up has the run's full access. Even a read-only run's worktree has to be written to be set up.
+    const access = name === runId && this.#store.runs.find(runId)?.access === 'full' ? 'full' : 'workspace';
     onOutput(`$ ${command.replaceAll('\n', '\r\n')}\r\n`);
     return runCommand(this.#guards, { runId, cwd, access, env: markedEnv(env, name), signal, command, onOutput });
   }
 
   async setUp(command: string, cwd: string, shell: Shell): Promise<void> {
-    const { exitCode, output } = await this.run(command, cwd, shell);
-    if (exitCode === 0) return;
+    const result = await this.run(command, cwd, shell);
+    if (result.exitCode === 0) return;
     throw new ZswError(
       'setup_failed',
-      `The set-up command \`${command}\` exited with ${exitCode}. ${output.slice(-QUOTED_OUTPUT_LENGTH)}`.trim(),
+      describeExit('The set-up command', command, result),
       'Correct `setup` in .zsw/config.json, or what it reports, then try again.',
     );
   }

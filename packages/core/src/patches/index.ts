@@ -14,10 +14,12 @@ import { Migration } from './migration.ts';
 import { proposeEdit } from './propose.ts';
 import { PatchRecords } from './records.ts';
 import { Review } from './review.ts';
+import { Scratch } from './scratch.ts';
 import { Worktrees } from './worktrees/index.ts';
 import { Pool } from './worktrees/pool.ts';
 import { Preparer } from './worktrees/preparer.ts';
 
+export { describeExit, type Shell } from './commands.ts';
 export type { WorktreePlan } from './records.ts';
 export type { Worktrees } from './worktrees/index.ts';
 
@@ -27,6 +29,8 @@ export class Patches {
   readonly review: Review;
   readonly forecast: Forecast;
   readonly landing: Landing;
+  readonly commands: ProjectCommands;
+  readonly scratch: Scratch;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
   readonly #migration: Migration;
@@ -40,7 +44,9 @@ export class Patches {
     const pool = new Pool(store);
     const commands = new ProjectCommands(store, trust, guards);
     const preparer = new Preparer(records, pool, commands);
-    const checks = new Checks(store, records, pool, preparer, commands);
+    this.commands = commands;
+    this.scratch = new Scratch(records, pool, preparer);
+    const checks = new Checks(store, this.scratch, commands);
     // By checkout, so that no run starts from a patch that is half written.
     const diskTurns = new Turns();
     this.#migration = new Migration(store, records, pool);

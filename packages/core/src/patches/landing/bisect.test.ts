@@ -21,10 +21,10 @@ async function land(patches, passes) {
   return { landed: steps.map(({ candidate }) => candidate.id), rejected, checks: checked.size };
 }
 
-test('one culprit among sixteen takes six checks', async () => {
+test('one culprit among sixteen takes seven checks', async () => {
   const patches = Object.fromEntries(Array.from({ length: 16 }, (_, index) => [`p${index}`, `f${index}`]));
   const { landed, rejected, checks } = await land(patches, (words) => !words.includes('p9'));
-  expect([landed.length, rejected.map(({ id }) => id), checks]).toEqual([15, ['p9'], 6]);
+  expect([landed.length, rejected.map(({ id }) => id), checks]).toEqual([15, ['p9'], 7]);
 });
 
 test('of two that fail only together the later is left out, and one that collided only with it lands', async () => {
@@ -36,10 +36,13 @@ test('of two that fail only together the later is left out, and one that collide
   expect(rejected).toMatchObject([{ id: 'b', reason: 'check-failed' }]);
 });
 
-test('a check that fails with no patch at all says so', async () => {
-  const { landed, rejected } = await land({ a: 'a', b: 'b' }, () => false);
-  expect(landed).toEqual([]);
-  expect(rejected.map(({ output }) => output.trim())).toEqual(
-    Array(2).fill('The check also fails with none of these patches.'),
-  );
+test.each([1, 20])('a check that is broken already says so after two tries, with %i patches', async (length) => {
+  const patches = Object.fromEntries(Array.from({ length }, (_, index) => [`p${index}`, `f${index}`]));
+  const { landed, rejected, checks } = await land(patches, () => false);
+  expect([landed, checks]).toEqual([[], 2]);
+  expect(rejected).toMatchObject(Array(length).fill({ reason: 'check-failed', brokenAlready: true }));
+});
+
+test('a patch that mends a failing check lands', async () => {
+  expect((await land({ mend: 'a' }, (words) => words.includes('mend'))).landed).toEqual(['mend']);
 });

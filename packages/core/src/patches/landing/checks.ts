@@ -1,39 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckResult } from '../../contract/index.ts';
 import { ZswError } from '../../contract/index.ts';
-import { snapshot } from '../../git/snapshot.ts';
 import { CheckResults } from '../../store/check-results.ts';
 import type { Store } from '../../store/index.ts';
-import { endRunProcesses } from '../../system/processes.ts';
 import type { ProjectCommands, Shell } from '../commands.ts';
-import type { PatchRecords, State } from '../records.ts';
-import type { Pool } from '../worktrees/pool.ts';
-import type { Preparer, Source } from '../worktrees/preparer.ts';
+import type { State } from '../records.ts';
+import type { Scratch } from '../scratch.ts';
+import type { Source } from '../worktrees/preparer.ts';
 
 export const KEPT_OUTPUT_LENGTH = 8000;
 
 /** Runs a check on a tree in a scratch worktree, and remembers how it went. */
 export class Checks {
   readonly results: CheckResults;
-  readonly #records: PatchRecords;
-  readonly #pool: Pool;
-  readonly #preparer: Preparer;
+  readonly #scratch: Scratch;
   readonly #commands: ProjectCommands;
 
-  constructor(store: Store, records: PatchRecords, pool: Pool, preparer: Preparer, commands: ProjectCommands) {
+  constructor(store: Store, scratch: Scratch, commands: ProjectCommands) {
     this.results = new CheckResults(store.database);
-    this.#records = records;
-    this.#pool = pool;
-    this.#preparer = preparer;
+    this.#scratch = scratch;
     this.#commands = commands;
   }
 
   async run(command: string, source: Source, state: State, onBehalf: Omit<Shell, 'name'>): Promise<CheckResult> {
     this.#commands.trustedSettingsOf(source.project.root, command);
-    const outcome = await this.#inWorktree(command, source, state, {
-      ...onBehalf,
-      name: `check-${randomUUID()}`,
-    }).catch((error) => {
+    const shell = { ...onBehalf, name: `check-${randomUUID()}` };
+    const check = (root: string) => this.#commands.run(command, root, shell);
+    const outcome = await this.#scratch.use(source, state, shell, check).catch((error) => {
       // A patch can break the set-up as well as the check.
       if (error instanceof ZswError && error.code === 'setup_failed') return { exitCode: 1, output: error.message };
       throw error;
@@ -41,17 +34,5 @@ export class Checks {
     const result = { command, passed: outcome.exitCode === 0, output: outcome.output.slice(-KEPT_OUTPUT_LENGTH) };
     this.results.put(state.tree, result);
     return result;
-  }
-
-  async #inWorktree(command: string, source: Source, state: State, shell: Shell) {
-    const { worktree } = await this.#preparer.prepare(source, state, shell);
-    try {
-      return await this.#commands.run(command, worktree.root, shell);
-    } finally {
-      await endRunProcesses(shell.name);
-      const repository = this.#records.repository(worktree, shell.env);
-      const left = await snapshot(repository, worktree, { doubtsTimes: true }).catch(() => null);
-      this.#pool.giveBack(worktree, left);
-    }
   }
 }

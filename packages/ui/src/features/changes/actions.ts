@@ -17,7 +17,8 @@ export function nameSome(names: string[]): string {
   return names.length > MOST_NAMED ? t('andMore', { named, count: names.length - MOST_NAMED }) : named;
 }
 
-export const describeRejection = ({ reason, files }: Rejection): string => t(reason, { files: nameSome(files) });
+export const describeRejection = ({ reason, files, brokenAlready }: Rejection): string =>
+  brokenAlready ? t('brokenAlready') : t(reason, { files: nameSome(files) });
 
 export async function selectionOf(id: string, { from, to, files }: Changes, ticks: Ticks): Promise<Selection> {
   if (overallTick(ticks, unapplied(files)) === true) return { version: to };

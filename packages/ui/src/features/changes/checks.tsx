@@ -1,6 +1,7 @@
 import type { ApplyPreview, Run } from '@zsw/core/contract';
 import { useState } from 'react';
 import { ActionButton, Button } from '../../components/button.tsx';
+import { Note } from '../../components/states.tsx';
 import { useDraft } from '../../state/preferences.ts';
 import { ProjectFailure } from '../trust/trust.tsx';
 import { startLanding, stopLanding, useLandings } from './landings.ts';
@@ -87,6 +88,7 @@ export function CheckPanel({ run, check, output }: { run: Run; check: CheckComma
     <div className="flex shrink-0 flex-col gap-2 border-b bg-panel py-3 pr-3 pl-4">
       <CheckForm check={check} runs={[run]} />
       {landing?.failure && <ProjectFailure failure={landing.failure} cwd={run.cwd} />}
+      {landing?.result?.rejected[0]?.brokenAlready && <Note level="warning" title={t('brokenAlready')} />}
       <CheckOutput text={landing?.isRunning ? landing.progress?.output : output} />
     </div>
   );

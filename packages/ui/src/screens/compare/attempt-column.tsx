@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '../../components/badge.tsx';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Facts } from '../../components/layout.tsx';
+import { Note } from '../../components/states.tsx';
 import { Working } from '../../components/working.tsx';
 import { CheckFinding, PatchSize, usePreview, Verdict } from '../../features/changes/apply.tsx';
 import { WithChanges } from '../../features/changes/changes.tsx';
@@ -76,6 +77,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
         {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
         {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}
         <RunRequests run={run} />
+        {checking?.result?.rejected[0]?.brokenAlready && <Note level="warning" title={tChanges('brokenAlready')} />}
         {check?.passed === false && <CheckOutput text={check.output} />}
       </div>
       <div className="@container flex min-h-0 flex-col px-1">

@@ -80,7 +80,7 @@ export const CAUSES: Phrase[] = [
   ['The set-up command', '准备命令'],
   ['The check command', '检查命令'],
   // Patches
-  ['The set-up command `{command}` exited with {code}.{output}', '准备命令 `{command}` 以状态 {code} 退出。{output}'],
+  ['{+what} `{command}` exited with {code}.{output}', '{+what} `{command}` 以状态 {code} 退出。{output}'],
   [
     '{directory} is not in a git repository, and a worktree needs one.',
     '{directory} 不在 git 仓库中，而工作树需要仓库。',
