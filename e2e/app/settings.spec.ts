@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
+import { inspect } from '../support/inspect.ts';
 import { button, field, goTo, tab } from '../support/screens.ts';
 
 test.use({
@@ -51,4 +52,30 @@ test('the palette opens the library, whose agent files lead to New run', async (
   await expect(page.getByRole('tabpanel')).toContainText('Read, Grep');
   await button(page, 'Use in a new run').click();
   await expect(field(page, 'Agent file')).toHaveValue('tester');
+});
+
+test('the project is checked, stopped and checked again, and its settings are saved', async ({ page, world }) => {
+  const useTest = (test) => world.home.write({ 'project/package.json': { scripts: { test, dev: 'node server.js' } } });
+  useTest('echo waiting; sleep 600');
+  await goTo(page, 'Settings');
+  const project = page.getByRole('region', { name: 'This project' });
+  await button(project, 'Check this project').click();
+  await expect(project).toContainText('which you have not trusted');
+
+  await button(page, 'Trust this project').click();
+  await expect(page.getByRole('region', { name: 'Trust' })).toContainText('Trusted:');
+  await button(project, 'Check this project').click();
+  await expect(project.getByRole('log')).toContainText(/^waiting$/m);
+  await button(project, 'Stop').click();
+  await expect(project).toContainText('It was stopped.');
+
+  useTest('curl -fsS http://registry.test/');
+  await button(project, 'Check this project').click();
+  await expect(project).toContainText('The check command `npm test` exited with');
+  await button(project, 'Save them').scrollIntoViewIfNeeded();
+  await inspect(page, 'project-doctor');
+  await button(project, 'Always allow in this project').click();
+  await expect(page.getByRole('list', { name: 'Standing permissions' })).toContainText('registry.test:80');
+  await button(project, 'Save them').click();
+  await expect(page.getByRole('region', { name: 'Trust' })).toContainText(/Trusted:.*npm test.*npm run dev/);
 });

@@ -16,6 +16,7 @@ const STATES: Record<TrustReport['state'], string> = {
 const KINDS: Record<TrustReport['allows'][number]['kind'], string> = {
   setup: 'its set-up command',
   check: 'its check command',
+  dev: 'its dev command',
   artifactRoot: 'run folders outside it',
   'engine-settings': 'its engine settings and extensions, outside the sandbox',
   scripts: 'its Node workflow scripts, outside the sandbox',

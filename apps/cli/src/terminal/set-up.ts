@@ -1,4 +1,5 @@
-import type { Check, EngineStatus } from '@zsw/core/contract';
+import { shellWord } from '@zsw/core/command-line';
+import type { CallOutput, Check, EngineStatus, ProjectReport } from '@zsw/core/contract';
 import { type Block, joined, type Style, styled } from './blocks.ts';
 import { type Cell, table } from './table.ts';
 
@@ -34,8 +35,27 @@ export function engineTable(engines: EngineStatus[], defaultEngine: string): Blo
 
 export function checkList(checks: Check[]): Block[] {
   const width = Math.max(...checks.map(({ name }) => name.length)) + 1;
+  const margin = ' '.repeat(width + 3);
   return checks.flatMap(({ name, state, message, remedy }) => [
-    joined(' ', [styled(...MARKS[state]), styled('bold', name.padEnd(width)), message]),
-    ...(remedy ? [styled('dim', ' '.repeat(width + 3) + remedy)] : []),
+    joined(' ', [
+      styled(...MARKS[state]),
+      styled('bold', name.padEnd(width)),
+      message.replaceAll('\n', `\n${margin}| `),
+    ]),
+    ...(remedy ? [styled('dim', margin + remedy)] : []),
   ]);
+}
+
+export function projectReport(report: ProjectReport, saved: CallOutput<'projects.saveSettings'> | null): Block[] {
+  const denied = report.denied.map(({ kind, subject }) => `  zsw permissions --allow-${kind} ${shellWord(subject)}`);
+  const proposed = Object.entries(report.proposed).map(([key, line]) => `  ${key}: ${line}`);
+  const heading = saved ? `Saved in ${saved.file}:` : 'Settings found, which `zsw doctor --project --save` writes:';
+  return [
+    ...checkList(report.checks),
+    ...(denied.length > 0
+      ? ['', 'A run would ask you for these. Here they were denied. To allow them:', ...denied]
+      : []),
+    ...(proposed.length > 0 ? ['', heading, ...proposed] : []),
+    ...(saved?.isTrusted === false ? ['They run once you have trusted the project: zsw trust'] : []),
+  ];
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Answer, type ApprovalRequest, type WaitingFor, ZswError } from '../contract/index.ts';
+import { type Answer, type ApprovalRequest, type Reach, type WaitingFor, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { covers, grantFor, proposalsFor, type Question, StandingPermissions } from './standing-permissions.ts';
 
@@ -15,6 +15,11 @@ interface Pending {
   askers: Set<(answer: Answer) => void>;
   /** What the run waited for before it had any request. */
   waitedFor: WaitingFor | null;
+}
+
+interface StandIn {
+  project: string;
+  denied: Reach[];
 }
 
 const SCOPE_WORDS = { once: 'once', run: 'for this run', project: 'always for this project' };
@@ -45,6 +50,7 @@ export class Approvals {
   readonly #store: Store;
   /** Oldest first. */
   readonly #pending = new Set<Pending>();
+  readonly #standIns = new Map<string, StandIn>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -54,6 +60,8 @@ export class Approvals {
   /** Answers at once if an earlier yes covers it. On abort it is withdrawn, and rejects with the signal's reason. */
   async ask(runId: string, question: Question, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
+    const standIn = this.#standIns.get(runId);
+    if (standIn) return this.#answerFor(standIn, question);
     const { kind, subject, reason } = question;
     const { parentId, project, waitingFor } = this.#store.runs.get(runId);
     const familyId = parentId ?? runId;
@@ -101,8 +109,28 @@ export class Approvals {
 
   /** The real paths, of files too, that the user lets this run write for as long as it, its workflow or its project lasts. */
   writableFolders(runId: string): string[] {
+    const standIn = this.#standIns.get(runId);
+    if (standIn) return this.standing.writablePaths(standIn.project);
     const { parentId, project } = this.#store.runs.get(runId);
     return [...new Set([project, parentId ?? runId].flatMap((holder) => this.standing.writablePaths(holder)))];
+  }
+
+  /**
+   * Answers, until it is ended, for commands that have no run to wait on and use `id` in its place. They have the
+   * project's standing permissions. The rest is denied, and listed if the user could allow it ahead of time.
+   */
+  standIn(id: string, project: string): { denied: Reach[]; end(): void } {
+    const denied: Reach[] = [];
+    this.#standIns.set(id, { project, denied });
+    return { denied, end: () => this.#standIns.delete(id) };
+  }
+
+  #answerFor({ project, denied }: StandIn, question: Question): Answer {
+    if (this.standing.allows(project, question)) return { decision: 'allow', scope: 'project' };
+    const { kind, subject } = question;
+    const isNew = denied.every((each) => each.kind !== kind || each.subject !== subject);
+    if (isNew && (kind === 'network' || kind === 'write')) denied.push({ kind, subject });
+    return { decision: 'deny' };
   }
 
   #find(id: string, requestId: string | undefined): Pending {

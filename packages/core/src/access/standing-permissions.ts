@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { type Answer, type ApprovalRequest, type StandingPermission, ZswError } from '../contract/index.ts';
+import { type Answer, type ApprovalRequest, type Reach, type StandingPermission, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { Permissions } from '../store/permissions.ts';
 import { allStartWith, plainCommands, proposePrefix } from './command-prefix.ts';
@@ -25,6 +25,8 @@ function readGrant(grant: string): Pick<StandingPermission, 'kind' | 'subject'> 
   const colon = grant.indexOf(': ');
   return { kind: grant.slice(0, colon) as StandingPermission['kind'], subject: grant.slice(colon + 2) };
 }
+
+const idOf = (holder: string, grant: string): string => hash('sha256', `${holder}\0${grant}`).slice(0, 8);
 
 /** Null for what has to be asked every time. */
 function exactGrant({ kind, subject, permission }: Question): string | null {
@@ -83,6 +85,12 @@ export class StandingPermissions {
     this.#permissions.grant(holder, grant);
   }
 
+  grantAhead(project: string, { kind, subject }: Reach): StandingPermission {
+    const grant = `${kind}: ${kind === 'write' ? realPath(subject) : subject}`;
+    this.grant(project, grant);
+    return { id: idOf(project, grant), ...readGrant(grant), run: null };
+  }
+
   allows(holder: string, question: Question): boolean {
     return this.#permissions.grants(holder).some((grant) => covers(grant, question));
   }
@@ -110,10 +118,9 @@ export class StandingPermissions {
   #held(project: string): { holder: string; grant: string; permission: StandingPermission }[] {
     return [project, ...this.#permissions.runsWithGrants(project)].flatMap((holder) => {
       const run = holder === project ? null : { id: holder, slug: this.#store.runs.get(holder).slug };
-      return this.#permissions.grants(holder).map((grant) => {
-        const id = hash('sha256', `${holder}\0${grant}`).slice(0, 8);
-        return { holder, grant, permission: { id, ...readGrant(grant), run } };
-      });
+      return this.#permissions
+        .grants(holder)
+        .map((grant) => ({ holder, grant, permission: { id: idOf(holder, grant), ...readGrant(grant), run } }));
     });
   }
 }

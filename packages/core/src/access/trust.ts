@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Run, type TrustReport, ZswError } from '../contract/index.ts';
+import { type ProjectCommandLines, type Run, type TrustReport, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { Permissions } from '../store/permissions.ts';
 import { readProjectSettings } from '../store/project-settings.ts';
@@ -69,6 +69,12 @@ export class Trust {
     return this.inspect(cwd);
   }
 
+  /** Agrees to these commands too, if the project has been trusted. */
+  extend(project: string, lines: ProjectCommandLines): void {
+    const agreed = this.#permissions.trustedCode(project);
+    if (agreed) this.#permissions.trust(project, { ...agreed, ...lines });
+  }
+
   revoke(cwd: string): TrustReport {
     this.#permissions.revoke(projectOf(cwd));
     return this.inspect(cwd);
@@ -85,7 +91,7 @@ export class Trust {
     const settings = readProjectSettings(project, this.#store.paths.settings);
     const root = realPath(resolve(project, settings.artifactRoot ?? ''));
     const subjects = { ...settings, artifactRoot: isWithin(root, realPath(project)) ? null : root };
-    const named = (['setup', 'check', 'artifactRoot'] as const).flatMap((kind) => {
+    const named = (['setup', 'check', 'dev', 'artifactRoot'] as const).flatMap((kind) => {
       const subject = subjects[kind];
       return subject ? [{ path: kind, digest: subject, allowance: { kind, subject } }] : [];
     });

@@ -38,13 +38,26 @@ export interface StandingPermission {
   run: { id: string; slug: string } | null;
 }
 
+/** What a command can need beyond the sandbox, and be allowed ahead of time. */
+export const Reach = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('network'),
+    subject: z
+      .string()
+      .toLowerCase()
+      .regex(/^[^\s/]+:\d+$/, 'is not a host and a port, such as localhost:5432'),
+  }),
+  z.object({ kind: z.literal('write'), subject: AbsolutePath }),
+]);
+export type Reach = z.output<typeof Reach>;
+
 export interface TrustReport {
   project: string;
   /** `changed`: it was trusted, but its commands or code are no longer the ones that the user saw. */
   state: 'trusted' | 'changed' | 'untrusted';
   /** What trusting allows. `subject` is a command, or a path within the project. */
-  allows: { kind: 'setup' | 'check' | 'artifactRoot' | 'engine-settings' | 'scripts'; subject: string }[];
-  /** What is new or changed since it was trusted: `setup`, `check`, or a path within the project. */
+  allows: { kind: 'setup' | 'check' | 'dev' | 'artifactRoot' | 'engine-settings' | 'scripts'; subject: string }[];
+  /** What is new or changed since it was trusted: `setup`, `check`, `dev`, or a path within the project. */
   changed: string[];
   /** What the user has answered "always for this project" to. */
   grants: string[];
@@ -62,6 +75,8 @@ export const accessCalls = {
   'access.revoke': command(InDirectory).returns<TrustReport>(),
   /** Those of the project that holds `cwd`, then those of its runs, newest first. */
   'access.permissions': query(InDirectory).returns<StandingPermission[]>(),
+  /** As a yes for the project would. */
+  'access.grant': command(InDirectory.and(Reach)).returns<StandingPermission>(),
   'access.revokePermission': command(
     InDirectory.extend({ permissionId: z.string().trim().toLowerCase() }),
   ).returns<StandingPermission>(),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Reach } from './access.ts';
 import { AbsolutePath, command, InDirectory, Nothing, query } from './common.ts';
+import { ProjectCommandLines } from './settings.ts';
 
 export interface HostStatus {
   pid: number;
@@ -26,6 +28,28 @@ export interface Check {
   remedy: string | null;
 }
 
+/** What `zsw doctor --project` finds. Here a `failed` check means that agents cannot validly check their work. */
+export interface ProjectReport {
+  project: string;
+  checks: Check[];
+  /** Commands that were found in the project's files, and that its settings lack. */
+  proposed: ProjectCommandLines;
+  /** What the commands would have asked a run's user for. */
+  denied: Reach[];
+  /** The end of what the set-up and the check printed. */
+  output: string;
+}
+
+/** How far a command of the project's has come. While `preparing`, its worktree is being made and set up. */
+export interface CommandProgress {
+  stage: 'preparing' | 'running';
+  /** The end of it, as plain text. */
+  output: string;
+}
+
+/** Chosen by the client. */
+const ByCheckId = z.object({ checkId: z.string().max(100) });
+
 export const hostCalls = {
   /**
    * The first call on a connection; `env` becomes the environment of the runs that it starts.
@@ -40,6 +64,17 @@ export const hostCalls = {
   /** The command that opens a path in the user's editor. The client runs it, since it has the display. */
   'host.editor': query(z.object({ path: AbsolutePath })).returns<{ file: string; args: string[]; PATH: string }>(),
   'projects.inspect': query(InDirectory).returns<ProjectInfo>(),
+  /** Makes a worktree of the project that holds `cwd`, and runs its check there: the one that is set, or one found. */
+  'projects.check': command(InDirectory.extend(ByCheckId.shape)).returns<ProjectReport>(),
+  /** Null unless that check is under way. */
+  'projects.checkProgress': query(ByCheckId).returns<CommandProgress | null>(),
+  /** Makes that check reject with `interrupted`. */
+  'projects.stopCheck': command(ByCheckId).returns<void>(),
+  /** Writes these keys to the project's settings, and keeps the others. */
+  'projects.saveSettings': command(InDirectory.extend({ settings: ProjectCommandLines })).returns<{
+    file: string;
+    isTrusted: boolean;
+  }>(),
   /** Where runs were last started, newest first. */
   'projects.recent': query(Nothing).returns<string[]>(),
   /** Makes a throwaway repository and starts runs in it on a scripted model. */

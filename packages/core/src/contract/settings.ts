@@ -64,6 +64,7 @@ export const ProjectSettings = z.strictObject({
   $schema: z.string().optional(),
   setup: z.string().optional().describe('A shell command that makes a new worktree ready.'),
   check: z.string().optional().describe('A shell command that passes when a change is sound.'),
+  dev: z.string().optional().describe("A shell command that starts the project's server, for a preview."),
   artifactRoot: z
     .string()
     .min(1)
@@ -72,6 +73,9 @@ export const ProjectSettings = z.strictObject({
   keep: z.array(z.string()).default([]).describe('Ignored folders that survive the reuse of a worktree.'),
 });
 export type ProjectSettings = z.output<typeof ProjectSettings>;
+
+export const ProjectCommandLines = ProjectSettings.pick({ setup: true, check: true, dev: true });
+export type ProjectCommandLines = z.output<typeof ProjectCommandLines>;
 
 export interface SettingsFile {
   file: string;

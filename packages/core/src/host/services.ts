@@ -7,6 +7,7 @@ import { openStore, type Store } from '../store/index.ts';
 import type { DataPaths } from '../system/paths.ts';
 import { startReaper } from '../system/processes.ts';
 import { Workflows } from '../workflows/index.ts';
+import { ProjectDoctor } from './doctor/project.ts';
 import type { Viewer } from './feed/viewer.ts';
 import { Sample } from './sample/index.ts';
 
@@ -44,6 +45,7 @@ export interface Services {
   agents: Agents;
   consoles: Consoles;
   workflows: Workflows;
+  doctor: ProjectDoctor;
 }
 
 /** The composition root. */
@@ -80,6 +82,7 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
     agents,
     consoles,
     workflows,
+    doctor: new ProjectDoctor({ store, approvals, trust, guards, patches }),
   };
 }
 

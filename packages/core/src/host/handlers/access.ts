@@ -9,6 +9,8 @@ export const accessHandlers = (services: { approvals: Approvals; trust: Trust })
   'access.trust': ({ cwd }) => services.trust.trust(resolveDirectory(cwd)),
   'access.revoke': ({ cwd }) => services.trust.revoke(resolveDirectory(cwd)),
   'access.permissions': ({ cwd }) => services.approvals.standing.list(projectOf(resolveDirectory(cwd))),
+  'access.grant': ({ cwd, ...reach }) =>
+    services.approvals.standing.grantAhead(projectOf(resolveDirectory(cwd)), reach),
   'access.revokePermission': ({ cwd, permissionId }) =>
     services.approvals.standing.revoke(projectOf(resolveDirectory(cwd)), permissionId),
 });

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import type { hostCalls } from '../../contract/index.ts';
 import { git } from '../../system/git.ts';
 import { findRepository, resolveDirectory } from '../../system/project.ts';
-import { checkSetUp } from '../doctor.ts';
+import { checkSetUp } from '../doctor/set-up.ts';
 import { editorCommand } from '../editor.ts';
 import { startSampleRuns } from '../sample/runs.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
-  const { host, store, sample } = services;
+  const { host, store, sample, doctor } = services;
   return {
     'host.hello': host.status,
     'host.status': host.status,
@@ -29,6 +29,10 @@ export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
       return { root, isRepository: true, branch: branch.text || null };
     },
 
+    'projects.check': ({ cwd, checkId }, caller) => doctor.check(resolveDirectory(cwd), checkId, caller),
+    'projects.checkProgress': ({ checkId }) => doctor.progress(checkId),
+    'projects.stopCheck': ({ checkId }) => doctor.stop(checkId),
+    'projects.saveSettings': ({ cwd, settings }) => doctor.saveSettings(resolveDirectory(cwd), settings),
     'projects.recent': () => store.runs.recentProjects().filter((project) => existsSync(project)),
     'sample.locate': () => ({ project: sample.project }),
     'sample.open': async (_, { env }) => ({ project: sample.project, runIds: await startSampleRuns(services, env) }),

@@ -1,9 +1,9 @@
-import { stripVTControlCharacters } from 'node:util';
 import { type ApplyRequest, type CheckResult, type LandingProgress, ZswError } from '../../contract/index.ts';
+import { OutputTail } from '../../system/output-tail.ts';
 import type { Start } from '../worktrees/plan.ts';
 import type { Batch } from './batch.ts';
 import { combinePassing } from './bisect.ts';
-import { type Checks, KEPT_OUTPUT_LENGTH } from './checks.ts';
+import type { Checks } from './checks.ts';
 import { type Candidate, type Combination, combine, type Ground } from './combine.ts';
 
 /** One request to apply: it chooses what lands, and keeps account of its progress. */
@@ -14,7 +14,8 @@ export class Attempt {
   readonly #checks: Checks;
   readonly #stopping = new AbortController();
   readonly #checked = new Map<string, CheckResult>();
-  #progress: LandingProgress = { stage: 'merging', checking: [], checksRun: 0, rejected: [], output: '' };
+  #progress: Omit<LandingProgress, 'output'> = { stage: 'merging', checking: [], checksRun: 0, rejected: [] };
+  #output = new OutputTail();
 
   constructor(batch: Batch, request: ApplyRequest, signal: AbortSignal, checks: Checks) {
     this.batch = batch;
@@ -24,7 +25,7 @@ export class Attempt {
   }
 
   get progress(): LandingProgress {
-    return { ...this.#progress, output: stripVTControlCharacters(this.#progress.output).replaceAll('\r\n', '\n') };
+    return { ...this.#progress, output: this.#output.text };
   }
 
   stop(): void {
@@ -33,7 +34,7 @@ export class Attempt {
     );
   }
 
-  report(changes: Partial<LandingProgress>): void {
+  report(changes: Partial<Omit<LandingProgress, 'output'>>): void {
     this.#progress = { ...this.#progress, ...changes };
   }
 
@@ -46,12 +47,13 @@ export class Attempt {
       runId: batch.ids[0],
       env: batch.repository.env,
       signal,
-      onOutput: (text: string) => this.report({ output: (this.#progress.output + text).slice(-KEPT_OUTPUT_LENGTH) }),
+      onOutput: (text: string) => this.#output.add(text),
     };
     return combinePassing(ground, candidates, async (tree, steps, rejected) => {
       const known = this.#checked.get(tree);
       if (known) return known;
-      this.report({ stage: 'checking', checking: steps.map(({ candidate }) => candidate.id), rejected, output: '' });
+      this.report({ stage: 'checking', checking: steps.map(({ candidate }) => candidate.id), rejected });
+      this.#output = new OutputTail();
       const source = { ...start, project: batch.project };
       const result = await this.#checks.run(check, source, { head: start.base.head, tree }, onBehalf);
       this.#checked.set(tree, result);

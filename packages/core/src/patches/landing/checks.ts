@@ -3,12 +3,11 @@ import type { CheckResult } from '../../contract/index.ts';
 import { ZswError } from '../../contract/index.ts';
 import { CheckResults } from '../../store/check-results.ts';
 import type { Store } from '../../store/index.ts';
+import { KEPT_OUTPUT_LENGTH } from '../../system/output-tail.ts';
 import type { ProjectCommands, Shell } from '../commands.ts';
 import type { State } from '../records.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Source } from '../worktrees/preparer.ts';
-
-export const KEPT_OUTPUT_LENGTH = 8000;
 
 /** Runs a check on a tree in a scratch worktree, and remembers how it went. */
 export class Checks {

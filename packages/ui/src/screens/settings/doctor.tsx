@@ -22,14 +22,18 @@ export function Doctor() {
         <p className="flex-1 text-dim">{t('doctorHint')}</p>
         <ActionButton action={async () => setChecks(await call('host.check', {}))}>{t('runChecks')}</ActionButton>
       </div>
-      {checks && (
-        <ul className="flex flex-col gap-1.5">
-          {checks.map((check) => (
-            <CheckRow key={check.name} {...check} />
-          ))}
-        </ul>
-      )}
+      {checks && <CheckList checks={checks} />}
     </>
+  );
+}
+
+export function CheckList({ checks }: { checks: Check[] }) {
+  return (
+    <ul className="flex flex-col gap-1.5">
+      {checks.map((check) => (
+        <CheckRow key={check.name} {...check} />
+      ))}
+    </ul>
   );
 }
 
@@ -40,7 +44,7 @@ function CheckRow({ name, state, message, remedy }: Check) {
       <Icon role="img" aria-label={t(`check-${state}`)} className={`mt-[3px] shrink-0 ${color}`} />
       <span className="w-28 shrink-0 truncate font-medium">{hostWords(name)}</span>
       <div className="wrap-anywhere min-w-0">
-        <p>{hostWords(message)}</p>
+        <p className="verbatim">{hostWords(message)}</p>
         {remedy && <p className="text-dim text-xs/5">{hostWords(remedy)}</p>}
       </div>
     </li>

@@ -13,6 +13,7 @@ import { Engines } from './engines.tsx';
 import { RunSettings } from './limits.tsx';
 import { t } from './messages.ts';
 import { ModelSettings } from './models.tsx';
+import { ProjectDoctor } from './project-doctor.tsx';
 import { Skill } from './skill.tsx';
 
 export default function Settings() {
@@ -39,6 +40,11 @@ export default function Settings() {
         {cwd && (
           <Group title={t('trust')}>
             <Trust cwd={cwd} />
+          </Group>
+        )}
+        {cwd && (
+          <Group title={t('project')}>
+            <ProjectDoctor cwd={cwd} />
           </Group>
         )}
         <Group title={t('appearance')}>

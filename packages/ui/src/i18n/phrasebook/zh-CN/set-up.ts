@@ -32,4 +32,22 @@ export const SET_UP: Phrase[] = [
   ['No engine is logged in, so no agent can work.', '没有任何引擎已登录，智能体无法工作。'],
   ['Runs go to {engine}, which is not logged in.', '运行会交给 {engine}，但它尚未登录。'],
   ['Mend it, or set defaultEngine to {engines}.', '请修复它，或把默认引擎设为 {engines}。'],
+  // A project
+  ['worktree', '工作树'],
+  ['check', '检查'],
+  ['trust', '信任'],
+  ['It was stopped.', '已停止。'],
+  ['Found in your checkout.', '已在你的检出目录中找到。'],
+  ['Not installed in your checkout, so it is left to `setup`.', '你的检出目录中尚未安装，将由 `setup` 安装。'],
+  ['Its dependencies are not installed in your checkout.', '你的检出目录中尚未安装它的依赖。'],
+  ['Run `{line}` there, or save the `setup` below.', '请在那里运行 `{line}`，或保存下方的 `setup`。'],
+  ['It was made and set up.', '已创建并准备就绪。'],
+  ['None is set, and none was found.', '没有设置检查命令，也没有找到。'],
+  ['Set `check` in .zsw/config.json.', '请在 .zsw/config.json 中设置 `check`。'],
+  ['`{command}` passes in a worktree, in the sandbox.', '`{command}` 在工作树和沙箱中通过。'],
+  ['Run it in your checkout.', '请在你的检出目录中运行它。'],
+  [
+    'If it passes there, it needs something that a worktree or the sandbox lacks.',
+    '如果在那里能通过，说明它需要工作树或沙箱中没有的东西。',
+  ],
 ];

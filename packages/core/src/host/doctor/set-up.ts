@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { route } from '../agents/index.ts';
-import { type Check, type EngineStatus, type Environment, toFailure } from '../contract/index.ts';
-import { git, INSTALL_GIT, OLDEST_GIT } from '../system/git.ts';
-import type { Services } from './services.ts';
+import { route } from '../../agents/index.ts';
+import { type Check, type EngineStatus, type Environment, toFailure } from '../../contract/index.ts';
+import { git, INSTALL_GIT, OLDEST_GIT } from '../../system/git.ts';
+import type { Services } from '../services.ts';
+import { checkSandbox, type Finding, fine, warning } from './findings.ts';
 
 const LOW_DISK_BYTES = 1024 ** 3;
-
-type Finding = Omit<Check, 'name'>;
-
-const fine = (message: string): Finding => ({ state: 'ok', message, remedy: null });
-const warning = (message: string, remedy: string | null): Finding => ({ state: 'warning', message, remedy });
 
 /** `whenThrown` is how much it matters if looking fails. */
 function check(name: string, whenThrown: Check['state'], look: () => Finding | Promise<Finding>): Promise<Check> {
@@ -54,12 +50,6 @@ async function checkGit(env: Environment): Promise<Finding> {
   return warning(`git ${version} is too old to apply patches.`, INSTALL_GIT);
 }
 
-async function checkSandbox({ guards }: Services, env: Environment): Promise<Finding> {
-  const problem = await guards.sandboxProblem(env);
-  if (!problem) return fine('Commands run inside it.');
-  return warning('There is none, so zsw asks before each command.', problem);
-}
-
 function engineFinding({ version, program, problem, login }: EngineStatus, isDefault: boolean): Finding {
   if (problem)
     return { ...warning(problem.message, problem.remedy), ...(!isDefault && !program && { state: 'absent' }) };
@@ -95,7 +85,7 @@ export async function checkSetUp(services: Services, env: Environment): Promise<
   const others = await Promise.all([
     check('data folder', 'failed', () => checkDataFolder(services)),
     check('git', 'warning', () => checkGit(env)),
-    check('sandbox', 'warning', () => checkSandbox(services, env)),
+    check('sandbox', 'warning', () => checkSandbox(services.guards, env)),
     // The settings say which engines there are.
     settings.state === 'failed' ? [] : checkEngines(services, env),
   ]);
