@@ -54,11 +54,17 @@ export async function waitFor(
   const progress =
     options.progress ?? (canRedraw() ? (await loadTerminal()).liveProgress(distinctIds, scene) : plainProgress);
 
+  // A workflow's agents all have the same ones.
+  const warned = new Set<string>();
   const absorb = ({ runs, activity }: RunChanges): void => {
     for (const run of runs) {
       const before = scene.runs.get(run.id);
       const told = new Set(before && needsOf(before).map(({ key }) => key));
       scene.runs.set(run.id, run);
+      for (const warning of run.warnings ?? []) {
+        if (!warned.has(warning)) progress.say(warning);
+        warned.add(warning);
+      }
       // Their workflow says it once for all of them.
       if (run.waitingFor === 'rate-limit' && distinctIds.includes(run.parentId ?? '')) continue;
       for (const { key, text } of needsOf(run)) if (!told.has(key)) progress.say(text);

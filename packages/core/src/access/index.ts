@@ -1,4 +1,5 @@
 export { Approvals } from './approvals.ts';
+export { credentialStores } from './credentials.ts';
 export { Guards } from './guards.ts';
 export { keysOf } from './keys.ts';
 export type { PackageCode } from './package-trust.ts';

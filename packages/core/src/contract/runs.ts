@@ -59,6 +59,8 @@ interface RunBase {
   failure: Failure | null;
   /** The user has seen its failure, so it no longer needs them. */
   dismissed: boolean;
+  /** What its worktree lacks. The transcript has the same, as notices. */
+  warnings?: string[];
   /** Set while the user has a console open on it. */
   console?: ConsoleKind;
 }

@@ -6,6 +6,8 @@ export type GitPath = string;
 
 export const toGitPath = (text: string): GitPath => Buffer.from(text).toString('latin1');
 export const displayPath = (path: GitPath): string => Buffer.from(path, 'latin1').toString();
+/** Only such a path can be a program's argument. */
+export const isUnicode = (path: GitPath): boolean => toGitPath(displayPath(path)) === path;
 export const onDisk = (root: string, path: GitPath): Buffer => Buffer.from(`${toGitPath(root)}/${path}`, 'latin1');
 
 /** Reads and writes the NUL-terminated lists of git's `-z`. */

@@ -1,4 +1,5 @@
-import { type CommandResult, type Guards, runCommand, type Trust } from '../access/index.ts';
+import { realpathSync } from 'node:fs';
+import { type CommandResult, credentialStores, type Guards, runCommand, type Trust } from '../access/index.ts';
 import { type Environment, type ProjectSettings, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { readProjectSettings } from '../store/project-settings.ts';
@@ -44,6 +45,16 @@ export class ProjectCommands {
     if (settings.setup) this.#trust.require(project, 'The set-up command');
     if (check && check === settings.check) this.#trust.require(project, 'The check command');
     return settings;
+  }
+
+  /** What no worktree gets a copy of, even where it lies in the project. */
+  offLimits(env: Environment): string[] {
+    return [realpathSync.native(this.#store.paths.root), ...credentialStores(env)];
+  }
+
+  /** Whether one sandbox will run all the commands in this worktree, and can mount an overlay there. */
+  async mayOverlay(_shell: Shell): Promise<boolean> {
+    return false;
   }
 
   run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell) {

@@ -116,7 +116,7 @@ export class PatchRecords {
     this.repositories.started(project.commonDir);
     const record: PatchRecord = {
       ...plan,
-      furnishings: { included: [], submodules: [] },
+      furnishings: { submodules: [] },
       result: null,
       stats: null,
       applied: plan.base.tree,

@@ -12,6 +12,7 @@ import {
   toFailure,
   ZswError,
 } from '../../contract/index.ts';
+import { relocateEnv } from '../../machines/local/workspaces/dependencies/environment.ts';
 import { loginLaunch } from '../../system/login.ts';
 import { endRunProcesses } from '../../system/processes.ts';
 import { resolveDirectory } from '../../system/project.ts';
@@ -133,7 +134,10 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
 
   #serve(run: Run, kind: ConsoleKind, screen: Screen, env: Environment): Promise<void> {
     if (run.kind === 'workflow' || kind === 'shell') {
-      return this.#inDirectory(run, screen, env, (cwd) => runShell(run.id, screen, cwd, env));
+      return this.#inDirectory(run, screen, env, (cwd) => {
+        const worktree = this.#dependencies.worktrees.find(this.#worktreeOwner(run) ?? run.id);
+        return runShell(run.id, screen, cwd, worktree ? relocateEnv(env, worktree) : env);
+      });
     }
     return this.#agents.takeOver(run.id, () =>
       this.#inDirectory(run, screen, env, (cwd) => runInterface(this.#dependencies, run, screen, cwd, env)),

@@ -6,6 +6,7 @@ import { type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import { snapshot } from '../../git/snapshot.ts';
 import { writeContents } from '../../git/writing.ts';
+import { hideFromGit } from '../../machines/local/workspaces/dependencies/index.ts';
 import { linkToGitFolder, writeGitFolders } from '../../machines/local/workspaces/git-folders.ts';
 import { NO_OWN_REFS } from '../../machines/local/workspaces/refs.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
@@ -14,6 +15,8 @@ import { removeResidue } from './residue.ts';
 
 interface Filling {
   keep: string[];
+  /** What comes along from the source. It is left for `bringAlong` to bring up to date. Both are lines of a .gitignore. */
+  brought: string[];
   signal: AbortSignal;
 }
 
@@ -26,14 +29,15 @@ async function foldersOf(repository: Repository, commit: string): Promise<GitPat
   return listed.folders;
 }
 
-/** Removes what the last run left besides the tracked files, but for the ignored folders in `keep`. */
-async function clean(repository: Repository, worktree: WorktreeRow, { keep, signal }: Filling): Promise<void> {
+/** Removes what the last run left besides the tracked files, but for what is kept or brought along. */
+async function clean(repository: Repository, worktree: WorktreeRow, filling: Filling): Promise<void> {
+  const { keep, brought, signal } = filling;
   const run = (args: string[]) => repository.gitIn(worktree, args, { signal });
-  await run(['clean', '-ffdxq', ...keep.map((folder) => `--exclude=${folder.replace(/^\.\//, '/')}`)]);
+  await run(['clean', '-ffdxq', ...[...keep, ...brought].map((pattern) => `--exclude=${pattern}`)]);
   if (keep.length > 0) await run(['clean', '-ffdq']);
 }
 
-/** Gives a worktree exactly this state. Of what it held before, only the ignored folders in `keep` remain. */
+/** Gives a worktree exactly this state. Of what it held before, only ignored files that are kept or brought remain. */
 export async function fill(
   repository: Repository,
   taken: WorktreeRow,
@@ -45,6 +49,7 @@ export async function fill(
   const isUsed = readdirSync(taken.root).length > 0;
   const worktree = await writeGitFolders(taken, repository, head, refs);
   linkToGitFolder(worktree);
+  hideFromGit(worktree, filling.brought);
   const checkOut = () => repository.gitIn(worktree, ['read-tree', '--reset', '-u', head], { signal });
   await checkOut();
   if (isUsed) {

@@ -7,6 +7,7 @@ import { removePins } from '../../git/pins.ts';
 import { writeContents } from '../../git/writing.ts';
 import { keepLargeFiles } from '../../machines/local/workspaces/large-files.ts';
 import { readOwnRefs, tipsOf, withoutBroken } from '../../machines/local/workspaces/refs.ts';
+import { warnOfMissingInstall } from '../../machines/local/workspaces/toolchains.ts';
 import type { Store } from '../../store/index.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { namePaths } from '../../system/name-paths.ts';
@@ -240,7 +241,9 @@ export class Worktrees {
       record.result ?? record.base,
       shell,
     );
+    if (!wasSetUp) warnings.push(...warnOfMissingInstall(worktree.source, env));
     for (const text of warnings) log.add({ type: 'notice', level: 'warning', text });
+    if (warnings.length > 0) this.#store.runs.update(runId, { warnings });
     this.#records.update(runId, { furnishings });
     if (record.result) await this.#restoreUnfiltered(runId, worktree, env);
     else if (wasSetUp) {

@@ -1,11 +1,13 @@
+import { basename } from 'node:path';
+import type { Checkout } from '../../git/checkout.ts';
 import { assertPresent } from '../../git/repositories.ts';
+import { bringAlong, takeInventory } from '../../machines/local/workspaces/dependencies/index.ts';
 import { populateSubmodules } from '../../machines/local/workspaces/submodules.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { endRunProcesses } from '../../system/processes.ts';
 import type { ProjectCommands, Shell } from '../commands.ts';
 import type { PatchRecords, State, WorktreePlan } from '../records.ts';
 import { fill } from './fill.ts';
-import { copyIncluded } from './includes.ts';
 import type { Pool } from './pool.ts';
 import type { Furnishings } from './work.ts';
 
@@ -47,30 +49,39 @@ export class Preparer {
   }
 
   async #prepare(source: Source, state: State, shell: Shell): Promise<Prepared> {
-    const { project, checkout, converts, nested, baseRef } = source;
+    const { project, converts, nested, baseRef } = source;
     assertPresent(project.commonDir);
     const { name, env, signal } = shell;
-    const { keep, setup } = this.#commands.trustedSettingsOf(project.root);
+    const { setup, ...settings } = this.#commands.trustedSettingsOf(project.root);
+    const keep = settings.keep.map((folder) => folder.replace(/^\.\//, '/'));
     const repository = this.#records.repository(project, env);
-    const setFiles = async (taken: WorktreeRow): Promise<WorktreeRow> => {
-      const filled = await fill(repository, { ...taken, converts: converts || taken.converts }, state, {
-        keep,
-        signal,
-      });
-      return this.#pool.update({ ...filled, converts });
-    };
-    const create = async (): Promise<WorktreeRow> => {
-      signal.throwIfAborted();
-      return setFiles(this.#pool.create(name, project, checkout.root));
-    };
-    const spare = this.#pool.takeSpare(name, project, checkout.root);
-    // An earlier run may have left a spare in a state that git cannot reset.
-    const worktree = await (spare ? setFiles(spare).catch(create) : create());
+    const origin = this.#originOf(source);
+    const inventory = await takeInventory({ source: origin, project, offLimits: this.#commands.offLimits(env) }, env);
+    // A set-up command mostly replaces the packages, and that is slow in an overlay.
+    const mayOverlay = async (): Promise<boolean> => !setup && this.#commands.mayOverlay(shell);
 
-    const { files: included, unmatched } = await copyIncluded(project, worktree.root, env);
-    const submodules = nested.length > 0 ? await populateSubmodules(worktree, baseRef !== undefined, env) : [];
-    if (setup) await this.#commands.setUp(setup, worktree.root, shell);
-    const warnings = unmatched.map((pattern) => `"${pattern}" in .worktreeinclude matches no ignored file.`);
-    return { worktree, furnishings: { included, submodules }, wasSetUp: Boolean(setup), warnings };
+    const furnish = async (taken: WorktreeRow): Promise<Pick<Prepared, 'worktree' | 'furnishings'>> => {
+      const spare = { ...taken, converts: converts || taken.converts };
+      const filled = await fill(repository, spare, state, { keep, brought: inventory.patterns, signal });
+      const submodules = nested.length > 0 ? await populateSubmodules(filled, baseRef !== undefined, env) : [];
+      const overlays = await bringAlong(filled, inventory, { keep, mayOverlay, env, signal });
+      return { worktree: this.#pool.update({ ...filled, converts, overlays }), furnishings: { submodules } };
+    };
+    const create = async (): ReturnType<typeof furnish> => {
+      signal.throwIfAborted();
+      return furnish(this.#pool.create(name, project, origin.root));
+    };
+    const spare = this.#pool.takeSpare(name, project, origin.root);
+    // An earlier run may have left a spare in a state that cannot be reset.
+    const furnished = await (spare ? furnish(spare).catch(create) : create());
+
+    if (setup) await this.#commands.setUp(setup, furnished.worktree.root, shell);
+    return { ...furnished, wasSetUp: Boolean(setup), warnings: [...inventory.warnings] };
+  }
+
+  /** Where the ignored files come from. Another run's worktree may be gone by now, or have some only in its sandbox. */
+  #originOf({ project, checkout }: Source): Checkout {
+    const outer = this.#pool.inUse(basename(checkout.root));
+    return outer?.root === checkout.root && outer.overlays.length === 0 ? outer : project;
   }
 }

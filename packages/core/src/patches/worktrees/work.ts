@@ -7,11 +7,14 @@ import { paced } from '../../git/paced.ts';
 import { displayPath, type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Snapshot, snapshot } from '../../git/snapshot.ts';
+import { broughtAlong } from '../../machines/local/workspaces/dependencies/index.ts';
 import { hasChanged, type Submodule } from '../../machines/local/workspaces/submodules.ts';
+import type { Workspace } from '../../system/workspace.ts';
 
 /** What zsw put in a worktree besides the repository's own files. */
 export interface Furnishings {
-  included: GitPath[];
+  /** What 2.3 copied in, where it made the worktree. */
+  included?: GitPath[];
   submodules: Submodule[];
 }
 
@@ -66,16 +69,18 @@ async function withStagedReread(
 /** The files of a worktree, less what does not belong in a patch. */
 export async function readWork(
   repository: Repository,
-  worktree: Checkout,
+  worktree: Workspace,
   base: string,
-  { included, submodules }: Furnishings,
+  { included = [], submodules }: Furnishings,
 ): Promise<Work> {
   const taken = await snapshot(repository, worktree, { doubtsTimes: true });
   const indexed = await repository.changes(base, taken.tree);
   const tree = await withStagedReread(repository, worktree, taken, indexed);
   const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);
   const gitlinks = pathsOf(changes.filter(involvesSubmodule));
-  const left = new Set([...included, ...gitlinks, ...(await linksToIgnoredFolders(repository, worktree, changes))]);
+  const brought = broughtAlong(worktree, pathsOf(changes.filter(({ before }) => before.mode === MODES.absent)));
+  const links = await linksToIgnoredFolders(repository, worktree, changes);
+  const left = new Set([...included, ...brought, ...gitlinks, ...links]);
 
   const uncaptured = new Set([...taken.nested, ...taken.unreadable, ...gitlinks]);
   for (const submodule of submodules) {

@@ -113,7 +113,7 @@ test('a link that stands in for an ignored folder stays out of the patch, and it
 });
 
 test('included files are there from the start and never in the patch, and an unmatched pattern warns', async () => {
-  const include = '\ufeff.env\r\n\r\n# Keys\r\n鍵/\r\nmissing.pem\r\n';
+  const include = '\ufeff.env\r\n\r\n# Keys\r\n鍵/\r\nmissing.pem\r\n!other\r\n';
   const { repo, run, files, store } = workshop({ '.gitignore': '.env\n鍵/\nother\n', '.worktreeinclude': include });
   writeFiles(repo, { '.env': '1', 'api/.env': '2', '鍵/é': '3', other: '4' });
   const id = await run('test "$(cat .env api/.env 鍵/é)" = 123; test ! -e other; : > .gitignore');

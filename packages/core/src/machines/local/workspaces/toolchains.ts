@@ -170,3 +170,14 @@ export function inspectProject(root: string, env: Environment = {}): ProjectInsp
     dev: linesOf(toolchains, 'dev')[0],
   };
 }
+
+/** For a worktree of a project that has no `setup`. Empty if the checkout is installed. */
+export function warnOfMissingInstall(root: string, env: Environment): string[] {
+  const { toolchains, setup } = inspectProject(root, env);
+  if (!setup) return [];
+  const names = new Set(toolchains.filter(({ isInstalled }) => !isInstalled).map(({ name }) => name));
+  return [
+    `The checkout's ${[...names].join(' and ')} dependencies are not installed, so the worktree has none either. ` +
+      `Run \`${setup}\` in the checkout, or put "setup": ${JSON.stringify(setup)} in .zsw/config.json.`,
+  ];
+}

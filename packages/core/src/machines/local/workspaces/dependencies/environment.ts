@@ -11,9 +11,9 @@ const STAYS = /^(ZSW_\w+|HOME|SHELL|TMPDIR|XDG_\w+|\w+_SOCK)$/;
 export function relocateEnv(env: Environment, workspace: Places): Environment {
   const relocation = new Relocation(workspace);
   const moved = (text: string): string => relocation.inText(text);
-  const isOutside = (path: string): boolean => moved(path) === path && !path.startsWith(workspace.root);
+  const namesCheckout = (path: string): boolean => moved(path) !== path;
   // A repository of dotfiles holds all that the user has installed, and none of that comes along.
-  if (!isOutside(homeOf(env))) return env.PWD ? { ...env, PWD: moved(env.PWD) } : env;
+  if (namesCheckout(homeOf(env))) return env.PWD ? { ...env, PWD: moved(env.PWD) } : env;
 
   const relocated = Object.fromEntries(
     Object.entries(env).map(([name, value]) => [name, STAYS.test(name) ? value : moved(value)]),
@@ -22,7 +22,7 @@ export function relocateEnv(env: Environment, workspace: Places): Environment {
   if (kept) relocated.VIRTUAL_ENV = kept;
 
   // Python looks here before it reads an environment's .pth files or asks its finders.
-  const editable = editableFolders(relocated, isOutside).filter((folder) => !isOutside(folder));
+  const editable = editableFolders(relocated, workspace.root).filter(namesCheckout);
   const path = [...(relocated.PYTHONPATH?.split(delimiter) ?? []), ...editable.map(moved)];
   if (editable.length > 0) relocated.PYTHONPATH = [...new Set(path)].join(delimiter);
   return relocated;

@@ -44,13 +44,15 @@ function importFoldersIn(file: string): string[] {
 }
 
 /** The folders that editable installs import from, in each Python that a command could find. */
-export function editableFolders(env: Environment, isOutside: (prefix: string) => boolean): string[] {
+export function editableFolders(env: Environment, root: string): string[] {
   // pyenv's shims stand for any of its versions.
   const prefixes = (env.PATH ?? '')
     .split(delimiter)
     .flatMap((folder) => (basename(folder) === 'shims' ? matching(join(folder, '../versions'), /./) : dirname(folder)));
-  return [...new Set([env.VIRTUAL_ENV, env.CONDA_PREFIX, ...prefixes, join(homeOf(env), '.local')])]
-    .filter((prefix): prefix is string => Boolean(prefix && isAbsolute(prefix) && isOutside(prefix)))
+  return [
+    ...new Set([env.VIRTUAL_ENV, env.CONDA_PREFIX, join(root, '.venv'), ...prefixes, join(homeOf(env), '.local')]),
+  ]
+    .filter((prefix): prefix is string => Boolean(prefix && isAbsolute(prefix)))
     .flatMap((prefix) => matching(join(prefix, 'lib'), /^python3/))
     .flatMap((library) => ['site-packages', 'dist-packages'].flatMap((name) => matching(join(library, name), EDITABLE)))
     .flatMap(importFoldersIn);

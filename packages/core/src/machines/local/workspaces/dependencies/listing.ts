@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../../../contract/index.ts';
+import { type Checkout, gitIn, locateCheckout } from '../../../../git/checkout.ts';
+import { ownStatAt } from '../../../../git/disk.ts';
+import { displayPath, type GitPath, splitFields } from '../../../../git/paths.ts';
+
+/** `git ls-files` in a checkout and in each of its submodules. Git's own option for that lists only tracked files. */
+async function listFiles(checkout: Checkout, env: Environment, options: string[]): Promise<GitPath[]> {
+  const list = async (flags: string[]): Promise<string[]> =>
+    splitFields((await gitIn(checkout, env, ['ls-files', '-z', ...flags])).stdout);
+  const hasSubmodules = existsSync(join(checkout.root, '.gitmodules'));
+  const [own, staged] = await Promise.all([list(options), hasSubmodules ? list(['--stage']) : []]);
+  const submodules = staged
+    .filter((entry) => entry.startsWith('160000'))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    .filter((path) => ownStatAt(checkout.root, `${path}/.git`));
+  const inner = submodules.map(async (path) => {
+    const submodule = await locateCheckout(join(checkout.root, displayPath(path)), env);
+    return (await listFiles(submodule, env, options)).map((file) => `${path}/${file}`);
+  });
+  return own.concat(...(await Promise.all(inner)));
+}
+
+export const listTracked = (checkout: Checkout, env: Environment): Promise<GitPath[]> => listFiles(checkout, env, []);
+
+/** The outermost files and folders that git ignores. */
+export async function listIgnored(checkout: Checkout, env: Environment): Promise<GitPath[]> {
+  const listed = await listFiles(checkout, env, ['--others', '--ignored', '--exclude-standard', '--directory']);
+  // A folder that is not ignored itself, but holds only what is, is listed too, just before its contents.
+  return listed
+    .filter((path, index) => !(path.endsWith('/') && listed[index + 1]?.startsWith(path)))
+    .map((path) => path.replace(/\/$/, ''));
+}
