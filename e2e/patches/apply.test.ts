@@ -182,3 +182,23 @@ test('the check of a run with full access, and its set-up, are in the sandbox an
   expect((await applying).json.rejected).toMatchObject([{ id, reason: 'check-failed' }]);
   expect([server.seen, existsSync(escaped)]).toEqual([[], false]);
 });
+
+test('--base starts an agent, its attempts, its fork and a workflow from a commit', async () => {
+  const { zsw, repo, home } = project({ 'a.txt': 'first\n' });
+  const commit = home.git(repo, 'rev-parse', 'HEAD').trim();
+  home.git(repo, 'tag', 'v1');
+  const flow = (inputs) => `export const meta = { name: 'flow', description: 'Reads', inputs: ${inputs} }
+    return [args?.base ?? null, await agent('«run cat a.txt»')]`;
+  writeFiles(repo, { 'a.txt': 'second\n', 'flow.js': flow('{}'), 'own.js': flow("{ base: { type: 'string' } }") });
+  const json = async (...args) => JSON.parse((await zsw(args)).stdout);
+  const task = ['--wait', '--task', '«run cat a.txt; echo new > b.txt»'];
+
+  const { subagentId: id, result } = await json('start', '--base', 'v1', ...task);
+  expect(result).toContain('first');
+  expect(await json('status', '--id', id)).toMatchObject({ base: { ref: 'v1', commit }, patch: { files: 1 } });
+  expect((await json('start', '--fork', id, ...task)).result).toContain('first');
+  expect((await zsw(['start', '--attempts', '2', '--base', 'v1', ...task])).stdout.match(/first/g)).toHaveLength(2);
+  expect((await json('run', './flow.js', '--base', 'v1')).structured).toEqual([null, expect.stringContaining('first')]);
+  expect((await json('run', './own.js', '--base', 'v1')).structured).toEqual(['v1', expect.stringContaining('second')]);
+  expect((await zsw(['start', '--base', 'v2', ...task])).stderr).toContain('names no commit');
+});

@@ -42,3 +42,6 @@ function statuses(value: string, earlier: Status[] | undefined): Status[] {
 
 export const statusOption = () =>
   new Option('--status <list>', `only runs with one of these: ${STATUSES.join(', ')}`).argParser(statuses);
+
+export const baseOption = () =>
+  new Option('--base <ref>', 'work in a worktree that starts from this branch, tag or commit');

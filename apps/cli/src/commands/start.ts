@@ -3,7 +3,7 @@ import type { AgentRun, RunDetail } from '@zsw/core/contract';
 import { THINKING_LEVELS } from '@zsw/core/contract/choices';
 import { command } from '../arguments/command.ts';
 import { nameOrPath, projectDirectory, readSchema, textOrStdin } from '../arguments/input.ts';
-import { accessOption, cwdOption, engineOption, modelOption, runnerOption } from '../arguments/options.ts';
+import { accessOption, baseOption, cwdOption, engineOption, modelOption, runnerOption } from '../arguments/options.ts';
 import { commaList, wholeNumber } from '../arguments/values.ts';
 import { call } from '../host.ts';
 import { notifyMode, waitResult, wholeRecord } from '../output/records.ts';
@@ -36,6 +36,7 @@ export const startCommand = command('start', 'Start an agent on a task', [
   .option('--agent <name|file>', 'the agent file to follow; see `zsw agents`')
   .option('--wait', 'wait for the result, as `zsw wait` does')
   .option('--worktree', 'work in a copy of the repository and leave a patch')
+  .addOption(baseOption())
   .option('--conversation', 'stay idle after each answer, until closed')
   .option('--attempts <n>', 'try it several times, each in a worktree; --engine and --model may be lists', wholeNumber)
   .option('--fork <id>', "start from a copy of another agent's conversation")

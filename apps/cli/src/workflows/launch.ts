@@ -62,15 +62,20 @@ export async function launch(name: string | undefined, inputFlags: string[], opt
   const base = await baseRequest(name, from);
   const cwd = resolve(options.workdir ?? base.cwd);
   const { workflow, listing } = await locate(base.workflow, cwd);
-  refuseAmbiguousFlags(listing, options);
+  const { base: ref, ...others } = options;
+  refuseAmbiguousFlags(listing, others);
+  // Many a review has an input of this name, and its flag stays the workflow's.
+  const isInput = ref !== undefined && 'base' in listing.inputs && !('base' in Object(options.args?.value));
+  const flags = isInput ? [...inputFlags, '--base', ref] : inputFlags;
   const run = await call('workflows.start', {
     ...base,
     ...given({ engine, model, access, runner, worktree, timeoutMs, agentTimeoutMs: options.timeoutPerPhase }),
+    ...given({ base: isInput ? undefined : ref }),
     workflow,
     cwd,
     from,
     dryRun: options.dryRun,
-    args: withInputs(options.args ? options.args.value : base.args, parseInputs(listing, inputFlags)),
+    args: withInputs(options.args ? options.args.value : base.args, parseInputs(listing, flags)),
     task: options.task === undefined ? base.task : await textOrStdin(options.task),
     limits: { ...base.limits, ...given(limitsOf(options)) },
   });

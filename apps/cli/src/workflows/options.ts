@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
 import type { WorkflowLimits } from '@zsw/core/contract';
 import { command } from '../arguments/command.ts';
-import { accessOption, engineOption, modelOption, runnerOption } from '../arguments/options.ts';
+import { accessOption, baseOption, engineOption, modelOption, runnerOption } from '../arguments/options.ts';
 import { decimal, directory, wholeNumber } from '../arguments/values.ts';
 
 const orNone =
@@ -55,6 +55,7 @@ export const launchingCommand = (...parts: Parameters<typeof command>) =>
     .option('--args <json>', "the script's `args`", anyJson)
     .option('--workdir <dir>', 'where the agents work (default: the current directory)', directory)
     .option('--worktree', 'work in a copy of the repository and leave one patch')
+    .addOption(baseOption())
     .option('--from <id>', "reuse that run's results wherever prompt, options and files are unchanged")
     .option('--dry-run', 'call no model: answers are made up from each schema')
     .addOption(engineOption())

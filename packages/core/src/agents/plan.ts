@@ -143,8 +143,9 @@ export async function planAgent(
   const wanted = request.model ?? filesModel ?? inherited ?? 'inherit';
   const model = await resolveModel(dependencies, engine, wanted, project, env);
 
-  const isolated = Boolean(request.worktree || file?.worktree || source?.run.isolated);
-  const worktree = isolated ? await worktrees.plan(cwd, env) : null;
+  const base = request.base ?? (source && worktrees.baseOf(source.run.id))?.commit;
+  const isolated = Boolean(request.worktree || base || file?.worktree || source?.run.isolated);
+  const worktree = isolated ? await worktrees.plan(cwd, env, base) : null;
   const uncommittedIn = parent?.uncommittedIn ?? worktree?.uncommittedIn;
   return {
     task: request.task,

@@ -25,6 +25,8 @@ export const AgentStart = InDirectory.extend({
   runner: RunnerKind.optional(),
   access: Access.optional(),
   worktree: z.boolean().default(false),
+  /** A commit to start from, in the place of the checkout's files. It implies a worktree. */
+  base: Text.optional(),
   conversation: z.boolean().default(false),
   /** Starts from a copy of this agent's conversation. */
   fork: RunId.optional(),

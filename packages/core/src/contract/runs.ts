@@ -105,6 +105,8 @@ export type RunDetail = Run & {
   runDir: string;
   /** Its worktree, while it has one. */
   worktree: string | null;
+  /** What it was told to start from, and the commit that this named. Null if it started from the checkout's files. */
+  base: { ref: string; commit: string } | null;
   /** What the engine calls an agent's conversation. */
   sessionId: string | null;
   schema: JsonSchema | null;

@@ -77,6 +77,8 @@ export const WorkflowStart = InDirectory.extend({
   runner: RunnerKind.optional(),
   /** The whole run works in one worktree and leaves one patch. */
   worktree: z.boolean().default(false),
+  /** A commit to start from, in the place of the checkout's files. It implies a worktree. */
+  base: Text.optional(),
   limits: WorkflowLimits.partial().default({}),
   /** For the whole run, not counting time spent paused. */
   timeoutMs: Milliseconds.optional(),

@@ -20,6 +20,8 @@ export interface State {
   tree: string;
   /** The tree is known to be the commit's own, which saves asking git. */
   isCommitted?: boolean;
+  /** The files are whatever git makes of the commit, which `tree` may hold unconverted. */
+  isAsCheckedOut?: boolean;
   /** The run's own branches, tags and stash. */
   refs?: OwnRefs;
 }

@@ -95,8 +95,8 @@ export async function planWorkflow(
   const files = own && { contents: own.contents, runsFolder: await requireUsableRoot(dependencies, project, env) };
   // This may fetch skills, so it comes after every question of trust.
   frozen.package = own && (await freezePackage(own, scope, request.dryRun));
-  const isolated = request.worktree && !request.dryRun;
-  const worktree = isolated ? await patches.worktrees.plan(cwd, env) : null;
+  const isolated = Boolean(request.worktree || request.base) && !request.dryRun;
+  const worktree = isolated ? await patches.worktrees.plan(cwd, env, request.base) : null;
   return {
     task,
     frozen: { ...frozen, uncommittedIn: worktree?.uncommittedIn },

@@ -10,10 +10,13 @@ import { dataPaths } from '../../system/paths.ts';
 import { Patches } from '../index.ts';
 
 /** The patch service on a real store and repository, with shell commands in the place of an agent's tools. */
-export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
+export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }, beforeOpening?) {
   const home = createHome();
   const { env } = home;
   const repo = home.createRepo(files);
+  const sh = (command, cwd = repo) =>
+    execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  beforeOpening?.({ home, repo, sh });
   const store = openStore(dataPaths(env), env);
   const trust = new Trust(store);
   const guards = new Guards(store, new Approvals(store));
@@ -25,11 +28,9 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }) {
     store.database.close();
     home.remove();
   });
-  const sh = (command, cwd = repo) =>
-    execFileSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
-  async function start(cwd = repo) {
-    const plan = await worktrees.plan(cwd, env);
+  async function start(cwd = repo, base?) {
+    const plan = await worktrees.plan(cwd, env, base);
     const id = store.runs.newId('agent');
     const run = { ...newRunFields('task'), id, kind: 'agent', status: 'closed', slug: 'edit', cwd, project: repo };
     store.runs.create({ ...run, parentId: null, isolated: true, access: 'workspace' }, 'task');

@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { GitCall } from '../../git/checkout.ts';
 import { contentsOf } from '../../git/contents.ts';
 import { involvesSubmodule } from '../../git/entries.ts';
@@ -51,11 +52,14 @@ export async function fill(
   linkToGitFolder(worktree);
   hideFromGit(worktree, filling.brought);
   const checkOut = () => repository.gitIn(worktree, ['read-tree', '--reset', '-u', head], { signal });
+  // Git converts a file only as it writes it, and writes only those that differ from its index.
+  if (state.isAsCheckedOut && worktree.converts) rmSync(join(worktree.gitDir, 'index'), { force: true });
   await checkOut();
   if (isUsed) {
     await clean(repository, worktree, filling);
     if (await removeResidue(worktree.root, await foldersOf(repository, head))) await checkOut();
   }
+  if (state.isAsCheckedOut) return worktree;
   if (!state.isCommitted || worktree.converts) await writeUncommitted(repository, worktree, state, signal);
   return worktree;
 }

@@ -1,6 +1,13 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Environment, endedEarly, type TranscriptEntry, toFailure, ZswError } from '../../contract/index.ts';
+import {
+  type Environment,
+  endedEarly,
+  type RunDetail,
+  type TranscriptEntry,
+  toFailure,
+  ZswError,
+} from '../../contract/index.ts';
 import { type Checkout, locateCheckout } from '../../git/checkout.ts';
 import { displayPath } from '../../git/paths.ts';
 import { removePins } from '../../git/pins.ts';
@@ -15,7 +22,7 @@ import { projectOf } from '../../system/project.ts';
 import { SharedReads, Turns } from '../../system/turns.ts';
 import type { Migration } from '../migration.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
-import { readStart, type Start, subfolderOf } from './plan.ts';
+import { readStart, readStartAt, type Start, subfolderOf } from './plan.ts';
 import type { Pool } from './pool.ts';
 import type { Preparer } from './preparer.ts';
 import { readWork, type Work } from './work.ts';
@@ -58,8 +65,8 @@ export class Worktrees {
     this.#diskTurns = diskTurns;
   }
 
-  /** Snapshots the checkout that holds `cwd`, which may be another run's worktree. */
-  async plan(cwd: string, env: Environment): Promise<WorktreePlan> {
+  /** Snapshots the checkout that holds `cwd`, which may be another run's worktree, or else takes `baseRef`. */
+  async plan(cwd: string, env: Environment, baseRef?: string): Promise<WorktreePlan> {
     await this.#migration.advance(env);
     const root = projectOf(cwd);
     const owner = this.#pool.inUse(basename(root));
@@ -67,15 +74,23 @@ export class Worktrees {
     this.#preparer.assertAllowed(outer?.project.root ?? root);
     const checkout = outer && owner ? owner : await this.#locations.read(root, () => locateCheckout(root, env));
     const project = outer?.project ?? checkout;
-    this.#records.repositories.starting(project.commonDir);
-    const start = await this.#starts.read(root, async () => {
-      const repository = this.#records.repository(project, env);
-      const read = await this.#diskTurns.take(root, () => readStart(repository, checkout));
-      await repository.keepBorrowed();
-      return read;
-    });
-    const subfolder = await subfolderOf(start.checkout, cwd, env);
-    return { ...start, project, subfolder };
+    const subfolder = await subfolderOf(checkout, cwd, env);
+    const { repositories } = this.#records;
+    repositories.starting(project.commonDir);
+    try {
+      const start = await this.#starts.read(JSON.stringify([root, baseRef]), async () => {
+        const repository = this.#records.repository(project, env);
+        const read = await (baseRef
+          ? readStartAt(repository, checkout, baseRef)
+          : this.#diskTurns.take(root, () => readStart(repository, checkout)));
+        await repository.keepBorrowed();
+        return read;
+      });
+      return { ...start, project, subfolder, baseRef };
+    } catch (error) {
+      repositories.started(project.commonDir);
+      throw error;
+    }
   }
 
   /** Call inside the transaction that creates the run. */
@@ -86,6 +101,11 @@ export class Worktrees {
   /** The run's worktree, if it has one now. */
   find(runId: string): WorktreeRow | null {
     return this.#pool.inUse(runId);
+  }
+
+  baseOf(runId: string): RunDetail['base'] {
+    const record = this.#records.find(runId);
+    return record?.baseRef ? { ref: record.baseRef, commit: record.base.head } : null;
   }
 
   /** The directory for a turn. Its path is the same for every turn of a run. */
@@ -246,8 +266,8 @@ export class Worktrees {
     if (warnings.length > 0) this.#store.runs.update(runId, { warnings });
     this.#records.update(runId, { furnishings });
     if (record.result) await this.#restoreUnfiltered(runId, worktree, env);
-    else if (wasSetUp) {
-      // What set-up changes is not the agent's work.
+    else if (wasSetUp || (record.base.isAsCheckedOut && record.converts)) {
+      // What set-up changes, or git converts, is not the agent's work.
       const { tree } = await this.#read(runId, worktree, env);
       await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
       this.#records.update(runId, { base: { head: record.base.head, tree }, applied: tree });

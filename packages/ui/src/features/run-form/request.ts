@@ -26,6 +26,7 @@ export type FieldName =
   | 'runner'
   | 'access'
   | 'worktree'
+  | 'base'
   | 'minutes'
   | 'attempts'
   | Across
@@ -88,6 +89,7 @@ const lines = (text: string | undefined) =>
 function common(draft: Draft, place: Place) {
   return {
     ...place,
+    base: place.worktree ? given(draft('base')) : undefined,
     engine: given(draft('engine')),
     model: given(draft('model')),
     runner: given(draft('runner')) as RunnerKind | undefined,

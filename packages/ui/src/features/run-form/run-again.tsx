@@ -12,13 +12,23 @@ const minutesOf = (milliseconds?: number | null) => milliseconds && Math.ceil(mi
 
 async function agentFields(run: AgentRun): Promise<Fields> {
   const { id, slug, agent, thinking, runnerKind, timeoutMs, conversation } = run;
-  const { task, schema, tools } = await call('runs.get', { id });
+  const { task, schema, tools, base } = await call('runs.get', { id });
   const limits = { allowTools: tools?.allow, noTools: tools?.allow?.length === 0, denyTools: tools?.deny, schema };
-  return { task, slug, agent, thinking, runner: runnerKind, minutes: minutesOf(timeoutMs), conversation, ...limits };
+  return {
+    task,
+    slug,
+    agent,
+    thinking,
+    runner: runnerKind,
+    minutes: minutesOf(timeoutMs),
+    conversation,
+    base: base?.ref,
+    ...limits,
+  };
 }
 
 async function workflowFields(request: CallInput<'workflows.start'>): Promise<Fields> {
-  const { cwd, workflow, task, args, runner, worktree, limits, timeoutMs, agentTimeoutMs } = request;
+  const { cwd, workflow, task, args, runner, worktree, base, limits, timeoutMs, agentTimeoutMs } = request;
   const listed = (await call('library.workflows', { cwd })).find(({ name, file }) => [name, file].includes(workflow));
   // One that is gone or broken still fills the form, which then says so.
   const listing = listed ?? (await call('library.workflow', { cwd, workflow }).catch(() => undefined));
@@ -33,7 +43,8 @@ async function workflowFields(request: CallInput<'workflows.start'>): Promise<Fi
     ...Object.fromEntries(inputs),
     runner,
     // As it was asked for, since a dry run never has one.
-    worktree,
+    worktree: worktree || Boolean(base),
+    base,
     minutes: minutesOf(timeoutMs),
     agentMinutes: minutesOf(agentTimeoutMs),
     ...limits,

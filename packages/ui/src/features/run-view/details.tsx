@@ -21,13 +21,14 @@ export function Details({ run }: { run: Run }) {
   const inForce = permissions.filter((each) => !each.run || each.run.id === (run.parentId ?? run.id));
   return (
     <Loaded from={useDetail(run)}>
-      {({ task, output, outputFile, runDir, worktree, tools }) => (
+      {({ task, output, outputFile, runDir, worktree, base, tools }) => (
         <Page narrow>
           <Facts
             facts={[
               [t('id'), code(run.id)],
               [t('directory'), place(run.cwd)],
               [t('worktree'), run.isolated && (place(worktree) || t('isolated'))],
+              [t('base'), base && code(joinFacts(...new Set([base.ref, base.commit])))],
               [t('agentFile'), agent?.agent],
               [t('engine'), run.engine],
               [t('fallback'), agent?.engineFallback && hostWords(agent.engineFallback)],

@@ -16,6 +16,7 @@ interface PlaceFieldsProps {
 export function PlaceFields({ form: { draft, field, toggle }, directory, project, worktree }: PlaceFieldsProps) {
   const setDirectory = field('cwd').onChange;
   const hintWhenOff = project?.isRepository === false ? 'notRepository' : 'worktreeOff';
+  const hintWhenOn = draft('base')?.trim() ? 'worktreeFromBase' : 'worktreeOn';
   return (
     <div className="flex flex-col gap-3">
       <TextField label={t('directory')} value={directory} onChange={setDirectory}>
@@ -25,11 +26,12 @@ export function PlaceFields({ form: { draft, field, toggle }, directory, project
       </TextField>
       <Switch
         label={t('worktree')}
-        hint={t(worktree ? 'worktreeOn' : hintWhenOff)}
+        hint={t(worktree ? hintWhenOn : hintWhenOff)}
         checked={worktree}
         disabled={attemptCount(draft) > 1}
         onChange={toggle('worktree').onChange}
       />
+      {worktree && <TextField label={t('base')} placeholder={t('basePlaceholder')} {...field('base')} />}
     </div>
   );
 }

@@ -85,6 +85,11 @@ export const CAUSES: Phrase[] = [
     '{directory} is not in a git repository, and a worktree needs one.',
     '{directory} 不在 git 仓库中，而工作树需要仓库。',
   ],
+  ['"{ref}" names no commit in {directory}.', '“{ref}”不是 {directory} 中的提交。'],
+  [
+    'The work of {id} is in {directory}, which needs the repository at {path}.',
+    '{id} 的工作在 {directory} 中，它需要位于 {path} 的仓库。',
+  ],
   ['{id} changed no files.', '{id} 没有改动任何文件。'],
   [
     '{id} cannot be taken out without losing later changes to {paths}, so nothing was written.',

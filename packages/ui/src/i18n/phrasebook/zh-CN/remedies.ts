@@ -118,6 +118,14 @@ export const REMEDIES: Phrase[] = [
     '请更正 .zsw/config.json 中的 `setup`，或解决它报告的问题，然后重试。',
   ],
   ['Correct what git reports, then try again.', '请解决 git 报告的问题后重试。'],
+  [
+    "Give a branch, a tag or a commit. Fetch a remote's branch first, and name it as in origin/main.",
+    '请填写分支、标签或提交。远程分支需先获取，并写成 origin/main 这样的形式。',
+  ],
+  [
+    'Put that back, or see in {log} why it cannot be read. `zsw delete --force --id {id}` removes the work.',
+    '请把它放回原处，或在 {log} 中查看无法读取的原因。`zsw delete --force --id {id}` 会删除这些工作。',
+  ],
   ['Run `git init` there, or start without a worktree.', '请在该目录运行 `git init`，或不使用工作树启动。'],
   ['Undo or move those later changes first.', '请先撤销或移走之后的那些改动。'],
   ['Start it again when ready.', '准备好后请重新开始。'],
