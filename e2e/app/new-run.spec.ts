@@ -98,12 +98,10 @@ test('a run starts from the base that is typed, shows it, and offers it again', 
   await field(page, 'Base').fill('v2');
   await page.getByRole('button', { name: /^Start/ }).click();
   await expect(page.getByRole('alert')).toContainText('"v2" names no commit');
-  await page.screenshot({ path: '/tmp/repos-1.png' });
   await field(page, 'Base').fill('v1');
   await page.getByRole('button', { name: /^Start/ }).click();
   await page.getByRole('tab', { name: 'Details' }).click();
   await expect(page.getByText(world.home.git(world.repo, 'rev-parse', 'v1').trim())).toContainText('v1');
-  await page.screenshot({ path: '/tmp/repos-2.png' });
   await button(page, 'Run again').click();
   await expect(field(page, 'Base')).toHaveValue('v1');
 });

@@ -190,15 +190,15 @@ test('--base starts an agent, its attempts, its fork and a workflow from a commi
   const flow = (inputs) => `export const meta = { name: 'flow', description: 'Reads', inputs: ${inputs} }
     return [args?.base ?? null, await agent('«run cat a.txt»')]`;
   writeFiles(repo, { 'a.txt': 'second\n', 'flow.js': flow('{}'), 'own.js': flow("{ base: { type: 'string' } }") });
-  const json = async (...args) => JSON.parse((await zsw(args)).stdout);
+  const json = async (...args) => (await zsw(args)).json;
   const task = ['--wait', '--task', '«run cat a.txt; echo new > b.txt»'];
 
-  const { subagentId: id, result } = await json('start', '--base', 'v1', ...task);
+  const [{ subagentId: id, result }] = (await json('start', '--base', 'v1', ...task)).results;
   expect(result).toContain('first');
   expect(await json('status', '--id', id)).toMatchObject({ base: { ref: 'v1', commit }, patch: { files: 1 } });
-  expect((await json('start', '--fork', id, ...task)).result).toContain('first');
+  expect((await json('start', '--fork', id, ...task)).results[0].result).toContain('first');
   expect((await zsw(['start', '--attempts', '2', '--base', 'v1', ...task])).stdout.match(/first/g)).toHaveLength(2);
-  expect((await json('run', './flow.js', '--base', 'v1')).structured).toEqual([null, expect.stringContaining('first')]);
-  expect((await json('run', './own.js', '--base', 'v1')).structured).toEqual(['v1', expect.stringContaining('second')]);
+  expect((await json('run', './flow.js', '--base', 'v1')).result).toEqual([null, expect.stringContaining('first')]);
+  expect((await json('run', './own.js', '--base', 'v1')).result).toEqual(['v1', expect.stringContaining('second')]);
   expect((await zsw(['start', '--base', 'v2', ...task])).stderr).toContain('names no commit');
 });

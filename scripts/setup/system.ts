@@ -33,6 +33,7 @@ export const TEST_NEEDS: Needs = {
   ...ISOLATION_NEEDS,
   chromium: program('chromium'),
   fish: program('fish'),
+  'git-crypt': program('git-crypt'),
   'git-lfs': program('git-lfs'),
   // The projects that agents work on.
   'python3-venv': () => outputOf(['python3', '-c', 'import venv']) !== null,

@@ -48,7 +48,7 @@ interface Exceptions {
 const NO_CHECKSUM = 'index.skipHash=true';
 
 /** Git reads again any file that is as new as the index, so the copy must be no newer than the original. */
-async function copyIndex(from: string, to: string): Promise<void> {
+export async function copyIndex(from: string, to: string): Promise<void> {
   if (!existsSync(from)) return;
   const seconds = Math.floor((await stat(from)).mtimeMs / 1000);
   await copyFile(from, to);

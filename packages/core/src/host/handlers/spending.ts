@@ -12,7 +12,7 @@ export const spendingHandlers = ({ store: { spending, paths }, sample }: Service
   async 'usage.disk'(_, { env, signal }) {
     const measure = (...places: string[]) => diskUsage(places, env, signal);
     return {
-      worktrees: await measure(paths.worktrees),
+      worktrees: await measure(paths.worktrees, paths.workspaces),
       transcripts: await measure(paths.runs),
       outputs: await measure(paths.outputs),
       database: await measure(paths.database, `${paths.database}-wal`),

@@ -1,11 +1,11 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitCall } from '../../git/checkout.ts';
 import { contentsOf } from '../../git/contents.ts';
 import { involvesSubmodule } from '../../git/entries.ts';
 import { type GitPath, joinFields, splitFields } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
-import { snapshot } from '../../git/snapshot.ts';
+import { copyIndex, snapshot } from '../../git/snapshot.ts';
 import { writeContents } from '../../git/writing.ts';
 import { hideFromGit } from '../../machines/local/workspaces/dependencies/index.ts';
 import { linkToGitFolder, writeGitFolders } from '../../machines/local/workspaces/git-folders.ts';
@@ -52,15 +52,19 @@ export async function fill(
   linkToGitFolder(worktree);
   hideFromGit(worktree, filling.brought);
   const checkOut = () => repository.gitIn(worktree, ['read-tree', '--reset', '-u', head], { signal });
-  // Git converts a file only as it writes it, and writes only those that differ from its index.
-  if (state.isAsCheckedOut && worktree.converts) rmSync(join(worktree.gitDir, 'index'), { force: true });
+  // The last run's index could hide a change. This one is from before that run, and spares writing every file.
+  const [index, saved] = [join(worktree.gitDir, 'index'), join(worktree.folder, 'index')];
+  // Git converts a file only as it writes it. With no index, cleaning takes every file, and the last run's attributes.
+  if (state.isAsCheckedOut && worktree.converts) await clean(repository, worktree, filling);
+  else await copyIndex(saved, index);
   await checkOut();
   if (isUsed) {
     await clean(repository, worktree, filling);
     if (await removeResidue(worktree.root, await foldersOf(repository, head))) await checkOut();
   }
-  if (state.isAsCheckedOut) return worktree;
-  if (!state.isCommitted || worktree.converts) await writeUncommitted(repository, worktree, state, signal);
+  const differsFromHead = !state.isAsCheckedOut && (!state.isCommitted || worktree.converts);
+  if (differsFromHead) await writeUncommitted(repository, worktree, state, signal);
+  await copyIndex(index, saved);
   return worktree;
 }
 

@@ -66,15 +66,15 @@ describe.for([
     const shop = workshop({ 'hooks/commit-msg': '#!/bin/sh\necho linked >> "$1"\n' });
     const { sh, home, repo, env } = shop;
     for (const name of Object.keys(env)) if (/^GIT_(AUTHOR|COMMITTER)/.test(name)) delete env[name];
-    home.write({ work: '[user]\nname = "At \\"work\\""\nemail = at@work\n[my "Sub.x"]\nflag\n' });
+    home.write({ work: '[user]\nname = "At \\"the\\" work"\nemail = at@work\n[my "Sub.x"]\nflag\n' });
     sh(`git config --global 'includeIf.gitdir:${repo}/.path' ${home.path}/work
       chmod +x hooks/*; ln -s ../../hooks/commit-msg .git/hooks/`);
     const commit =
       'git commit -q --allow-empty -m m; echo $(git log -1 --format="%an %B"; git config --bool my.Sub.x.flag)';
-    expect((await agent(shop, commit)).output).toBe('At "work" m linked true\n');
+    expect((await agent(shop, commit)).output).toBe('At "the" work m linked true\n');
     for (const path of ['hooks', `${repo}/hooks`]) {
       sh(`rm -f .git/hooks/commit-msg; git config core.hooksPath ${path}`);
-      expect((await agent(shop, commit)).output).toBe('At "work" m linked true\n');
+      expect((await agent(shop, commit)).output).toBe('At "the" work m linked true\n');
     }
   });
 
@@ -203,4 +203,12 @@ test('a worktree is found by any directory in it', async () => {
   const table = new WorktreeTable(store.database);
   const found = [root, `${root}/a/b`, `${root}x`, store.paths.worktrees].map((path) => table.containing(path)?.root);
   expect(found).toEqual([root, root, undefined, undefined]);
+});
+
+test("files that an agent's own settings converted do not reach the next run", async () => {
+  const shop = workshop({ 'a.txt': 'a\n' });
+  const convert =
+    'git config core.autocrlf true; rm a.txt; git checkout -q a.txt; touch -t 202001010000 a.txt; git status';
+  await shop.run((directory) => masked(shop, convert, directory));
+  await shop.run((directory) => expect(listing(directory)).toEqual({ 'a.txt': 'file a\n' }));
 });

@@ -1,18 +1,7 @@
 // A workspace has two git folders. The agent may write all of `gitDir`, which is a whole repository by itself.
 // Its `commondir` file sends git to the trusted folder for config, hooks and info, and that links back for the rest,
 // as git's own contrib/workdir/git-new-workdir does. A sandbox that masks the file gives the agent its own config.
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../../../contract/index.ts';
@@ -60,16 +49,11 @@ export function linkToGitFolder({ root, gitDir }: Checkout): void {
   writeFileSync(join(root, '.git'), `gitdir: ${gitDir}\n`);
 }
 
-/** Of what the last run could write, only the index stays, which spares git from reading every file again. */
-async function clear({ gitDir, commonDir, folder }: Workspace): Promise<void> {
-  const [index, kept] = [join(gitDir, 'index'), join(folder, 'index')];
-  const stats = lstatSync(index, { throwIfNoEntry: false });
-  const isPlain = stats?.isFile() && stats.nlink === 1;
-  if (isPlain) renameSync(index, kept);
+/** Nothing stays of what the last run could write. */
+async function clear({ gitDir, commonDir }: Workspace): Promise<void> {
   await rm(commonDir, { recursive: true, force: true });
   for (const name of FOLDERS) mkdirSync(join(gitDir, name), { recursive: true });
-  mkdirSync(join(commonDir, 'info'), { recursive: true });
-  if (isPlain) renameSync(kept, index);
+  mkdirSync(join(commonDir, 'info'));
 }
 
 const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, dereference: true });
@@ -96,7 +80,7 @@ function copyFilterFiles({ gitDir, commonDir, project }: Workspace, settings: Se
   return [...found.keys()].map((name) => join(gitDir, name));
 }
 
-/** Writes both git folders anew, with HEAD at `head`. The files in `root` are left as they are. */
+/** Writes both git folders anew, with HEAD at `head` and no index. The files in `root` are left as they are. */
 export async function writeGitFolders<Made extends Workspace>(
   workspace: Made,
   repository: Repository,
