@@ -11,8 +11,8 @@ const BACKDATED =
 const SECOND_NS = 1_000_000_000n;
 
 /** The entries of files that have been changed so, in the form that `update-index --index-info` takes. */
-export async function editsHiddenIn(root: string, listing: Buffer): Promise<string[]> {
-  const records = listing.toString('latin1').matchAll(BACKDATED);
+export async function editsHiddenIn(root: string, listing: string): Promise<string[]> {
+  const records = listing.matchAll(BACKDATED);
   const hidden = await those(records, ({ groups: { path = '', ctime, fraction, mtime, size } = {} }) => {
     if (!fileAt(root, path)) return false;
     const now = lstatSync(onDisk(root, path), { bigint: true });

@@ -55,13 +55,14 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, seconds, seconds);
 }
 
-/** With `--debug`, a record follows the flags of the one before it. */
-function exceptionsIn(output: Buffer): Exceptions {
-  const listing = `\0${output.toString('latin1')}`;
-  const listed = (pattern: RegExp): GitPath[] => [...listing.matchAll(pattern)].map(([, path = '']) => path);
+/** With `--debug`, a record follows the flags of the one before it, and not a NUL. */
+function exceptionsIn(listing: string, isDebug: boolean): Exceptions {
+  const before = isDebug ? '\\tflags: \\w+\\n' : '\\0';
+  const listed = (record: string): GitPath[] =>
+    [...listing.matchAll(new RegExp(`(?:^|${before})${record}[^\\t]+\\t([^\\0]+)`, 'g'))].map(([, path = '']) => path);
   return {
-    overlooked: listed(/(?:\0|\tflags: \w+\n)[a-zS] [^\t]+\t([^\0]+)/g),
-    submodules: listed(/(?:\0|\tflags: \w+\n). 160000 [^\t]+\t([^\0]+)/g),
+    overlooked: listed('[a-zS] '),
+    submodules: listing.includes(' 160000 ') ? listed('. 160000 ') : [],
     hasAttributes: listing.includes('.gitattributes'),
   };
 }
@@ -76,7 +77,7 @@ const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
 export function snapshot(repository: Repository, checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { root } = checkout;
   const { env } = repository;
-  const { doubtsTimes, evenIfIgnored = [] } = options;
+  const { doubtsTimes = false, evenIfIgnored = [] } = options;
   return repository.withIndex(async (variables) => {
     const settings = [NO_CHECKSUM];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
@@ -86,11 +87,12 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
     await copyIndex(join(checkout.gitDir, 'index'), variables.GIT_INDEX_FILE);
     // After the copy, since git writes an object before it puts that in the index.
     if (isWorkspace(checkout)) await takeObjects(repository, checkout);
-    const [{ stdout: listing }, { isSetToConvert, ignoresCase }] = await Promise.all([
+    const [{ stdout }, { isSetToConvert, ignoresCase }] = await Promise.all([
       run(['ls-files', '-z', '-v', '--stage', ...(doubtsTimes ? ['--debug'] : [])]),
       readSettings(checkout, env),
     ]);
-    const { overlooked, submodules, hasAttributes } = exceptionsIn(listing);
+    const listing = stdout.toString('latin1');
+    const { overlooked, submodules, hasAttributes } = exceptionsIn(listing, doubtsTimes);
     const hidden = doubtsTimes ? await editsHiddenIn(root, listing) : [];
 
     // An entry that is put in again has no times, so git reads its file.

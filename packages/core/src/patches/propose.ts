@@ -24,7 +24,10 @@ export async function proposeEdit(
   const path = relative(root, file).replaceAll(sep, '/');
   const { text } = await repository.git(['ls-tree', '--full-tree', base.tree, '--', path]);
   const [mode, , id] = text.split(/\s/);
-  if (!mode || !id) return false;
+  if (!mode || !id) {
+    records.repositories.started(checkout.commonDir);
+    return false;
+  }
   const [bytes] = await repository.readBlobs([id]);
   const entry = { mode, id: await repository.writeBlob(edit(bytes as Buffer)) };
   const tree = await repository.edit(base.tree, [[toGitPath(path), entry]]);

@@ -1,0 +1,79 @@
+// The last run's index could hide a change, so a workspace is reset from the one that zsw saved before that run.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { GitCall } from '../../../git/checkout.ts';
+import { type GitPath, joinFields, splitFields } from '../../../git/paths.ts';
+import type { Repository } from '../../../git/repository.ts';
+import { copyIndex } from '../../../git/snapshot.ts';
+import type { Workspace } from '../../../system/workspace.ts';
+import { removeResidue } from './residue.ts';
+
+/** Git compares times in whole seconds, and some file systems keep them in twos. */
+const SAME_TIME_MS = 2000;
+
+/** What the saved index is of. */
+interface Saved {
+  head: string;
+  /** The files that were written lately, so that git may miss a `chmod` of them. Null stands for all. */
+  writes: { at: number; paths: GitPath[] | null }[];
+}
+
+interface Reset {
+  head: string;
+  /** Every file is written again, since git converts one only as it writes it. */
+  isFromScratch: boolean;
+  /** Removes the files that the index lacks. */
+  clean(): Promise<void>;
+  signal: AbortSignal;
+}
+
+/** Runs that start together have the same commit. */
+let listed: { commit: string; folders: GitPath[] } | undefined;
+
+async function foldersOf(repository: Repository, commit: string): Promise<GitPath[]> {
+  if (listed?.commit === commit) return listed.folders;
+  const folders = splitFields((await repository.git(['ls-tree', '-r', '-d', '-z', '--name-only', commit])).stdout);
+  listed = { commit, folders };
+  return folders;
+}
+
+function nextSaved(saved: Saved | null, head: string, paths: GitPath[] | null): Saved {
+  const now = Date.now();
+  const earlier = saved?.writes.filter(({ at }) => now - at < SAME_TIME_MS) ?? [];
+  return { head, writes: [...earlier, { at: now, paths }] };
+}
+
+const suspectsOf = (saved: Saved | null): GitPath[] | null =>
+  saved?.writes.every(({ paths }) => paths) ? saved.writes.flatMap(({ paths }) => paths ?? []) : null;
+
+/** Gives a workspace, new or used, the files and the index of a commit. It must have no index yet. */
+export async function resetFiles(repository: Repository, workspace: Workspace, reset: Reset): Promise<void> {
+  const { root, gitDir, folder } = workspace;
+  const { head, isFromScratch, clean, signal } = reset;
+  const run = (args: string[], call?: GitCall) => repository.gitIn(workspace, args, { signal, ...call });
+  const checkOutAll = async (): Promise<null> => {
+    await run(['read-tree', '--reset', '-u', head]);
+    return null;
+  };
+  const checkOutTouched = async (): Promise<GitPath[]> => {
+    const touched = splitFields((await run(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'])).stdout);
+    await run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input: joinFields(touched) });
+    return touched;
+  };
+
+  const [index, savedIndex, record] = [join(gitDir, 'index'), join(folder, 'index'), join(folder, 'index.json')];
+  const saved: Saved | null = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : null;
+  const isUsed = readdirSync(root).some((name) => name !== '.git');
+  const isKnown = saved !== null && !isFromScratch;
+  if (isKnown) await copyIndex(savedIndex, index);
+  // With no index this takes every file, and so also attributes that the commit does not have.
+  else if (isUsed) await clean();
+  let written = await (isKnown && saved.head === head ? checkOutTouched() : checkOutAll());
+  if (isUsed) {
+    await clean();
+    if (await removeResidue(root, await foldersOf(repository, head), suspectsOf(saved))) written = await checkOutAll();
+  }
+
+  await copyIndex(index, savedIndex);
+  writeFileSync(record, JSON.stringify(nextSaved(saved, head, written)));
+}
