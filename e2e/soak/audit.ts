@@ -48,7 +48,8 @@ function* strayFiles({ home, repo, temp }, outcomes) {
   const wanted = new Set(['.git', 'README.md', ...outcomes.flatMap(({ applied }) => (applied ? fileOf(applied) : []))]);
   for (const name of readdirSync(repo)) if (!wanted.has(name)) yield `${name} is left in the checkout.`;
   for (const name of readdirSync(paths.worktrees)) yield `The worktree ${name} is left.`;
-  for (const name of globSync(['worktrees/*', 'commondir', '**/*.lock'], { cwd: join(repo, '.git') }))
+  for (const name of readdirSync(paths.workspaces)) yield `The git folders ${name} are left.`;
+  for (const name of globSync(['refs/zsw', 'worktrees/*', 'commondir', '**/*.lock'], { cwd: join(repo, '.git') }))
     yield `.git/${name} is left.`;
   for (const name of globSync('zsw*', { cwd: temp })) yield `${name} is left in the temporary folder.`;
   const log = textOf(paths.hostLog).trim();

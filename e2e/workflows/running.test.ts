@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sleeper } from '../support/runs.ts';
@@ -186,7 +186,8 @@ test('agents in a worktree are told where the uncommitted work is, and a rerun r
   await run('Review', { worktree: true });
 
   const named = model.requests.map(({ messages }) => messages[0].text.match(/in the commit (\w+)/)[1]);
-  const held = named.map((commit) => home.git(repo, 'show', '--format=', '--name-only', commit));
+  const [pins] = globSync(join(home.path, `.zsw/state/repositories/*/refs/zsw/${first.id}`));
+  const held = named.map((commit) => home.git(pins, 'show', '--format=', '--name-only', commit));
   expect(held).toEqual(['draft.txt\n', 'draft.txt\n']);
 });
 
