@@ -170,6 +170,15 @@ test('every source is newer than the build output, even output from the future, 
   await run((directory) => expect(sh('git diff-files --name-only; make -s; cat out', directory)).toBe('ours'));
 });
 
+test('a lock file asks for an install only where it differs from the checkout', async () => {
+  const Makefile = 'node_modules/stamp: package-lock.json\n\t@echo install\n';
+  const { run, sh, start, turn } = workshop({ '.gitignore': 'node_modules\n', 'package-lock.json': '{}', Makefile });
+  sh('mkdir node_modules; touch -t 202001010000 package-lock.json; touch -t 202101010000 node_modules/stamp');
+  await run('test -z "$(make -s)"');
+  const id = await turn(await start(), 'echo >> package-lock.json');
+  await turn(id, (directory) => expect(sh('make -s', directory)).toBe('install\n'));
+});
+
 test("a submodule's ignored files come along", async () => {
   const { files, home, repo, run, sh } = workshop();
   const library = home.createRepo({ '.gitignore': 'build\n' }, 'library');

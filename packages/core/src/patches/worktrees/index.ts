@@ -261,7 +261,7 @@ export class Worktrees {
       record.result ?? record.base,
       shell,
     );
-    if (!wasSetUp) warnings.push(...warnOfMissingInstall(worktree.source, env));
+    if (!wasSetUp) warnings.push(...warnOfMissingInstall(worktree, env));
     for (const text of warnings) log.add({ type: 'notice', level: 'warning', text });
     if (warnings.length > 0) this.#store.runs.update(runId, { warnings });
     this.#records.update(runId, { furnishings });

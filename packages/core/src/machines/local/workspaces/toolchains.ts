@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { Environment } from '../../../contract/index.ts';
 import { namesIn } from '../../../system/folders.ts';
 import { readSmallFile } from '../../../system/small-file.ts';
+import type { Workspace } from '../../../system/workspace.ts';
+import { environmentKeptFor } from './dependencies/python.ts';
 
 /** Shell lines for a project's settings. */
 interface Commands {
@@ -26,6 +28,7 @@ export interface ProjectInspection extends Commands {
 }
 
 interface Folder {
+  path: string;
   names: string[];
   has(...paths: string[]): boolean;
   /** Empty if there is no such file. */
@@ -104,14 +107,14 @@ const python: Detector = (folder, env) => {
   };
 
   if (folder.has('uv.lock')) return described('uv run python', 'uv sync', Boolean(venv));
-  // These two keep their environments outside the project, unless told otherwise.
-  if (folder.has('poetry.lock')) return described('poetry run python', 'poetry install', Boolean(venv) || isActive);
-  if (folder.has('Pipfile')) return described('pipenv run python', 'pipenv install --dev', Boolean(venv) || isActive);
+  const hasEnvironment = Boolean(venv || isActive || environmentKeptFor(folder.path, env));
+  if (folder.has('poetry.lock')) return described('poetry run python', 'poetry install', hasEnvironment);
+  if (folder.has('Pipfile')) return described('pipenv run python', 'pipenv install --dev', hasEnvironment);
   const requirements = folder.has('requirements.txt') ? '-r requirements.txt' : '-e .';
   return described(
     isActive && !venv ? 'python' : `${venv ?? '.venv'}/bin/python`,
     `python3 -m venv .venv && .venv/bin/pip install ${requirements}`,
-    Boolean(venv) || isActive,
+    hasEnvironment,
   );
 };
 
@@ -133,6 +136,7 @@ const gradle: Detector = (folder) =>
 
 function openFolder(path: string): Folder {
   return {
+    path,
     names: namesIn(path),
     has: (...paths) => paths.some((inner) => existsSync(join(path, inner))),
     read: (name) => readSmallFile(join(path, name)),
@@ -171,13 +175,13 @@ export function inspectProject(root: string, env: Environment = {}): ProjectInsp
   };
 }
 
-/** For a worktree of a project that has no `setup`. Empty if the checkout is installed. */
-export function warnOfMissingInstall(root: string, env: Environment): string[] {
-  const { toolchains, setup } = inspectProject(root, env);
-  if (!setup) return [];
+/** For a workspace of a project that has no `setup`. Empty if the checkout is installed, or its source by now. */
+export function warnOfMissingInstall({ project, source }: Workspace, env: Environment): string[] {
+  const { toolchains, setup } = inspectProject(project.root, env);
+  if (!setup || !inspectProject(source, env).setup) return [];
   const names = new Set(toolchains.filter(({ isInstalled }) => !isInstalled).map(({ name }) => name));
   return [
-    `The checkout's ${[...names].join(' and ')} dependencies are not installed, so the worktree has none either. ` +
+    `The checkout's ${[...names].join(', ')} dependencies are not installed, so the worktree has none either. ` +
       `Run \`${setup}\` in the checkout, or put "setup": ${JSON.stringify(setup)} in .zsw/config.json.`,
   ];
 }

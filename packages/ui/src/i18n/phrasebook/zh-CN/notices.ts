@@ -97,4 +97,24 @@ export const NOTICES: Phrase[] = [
     'A prompt seems to lack a value: "{excerpt}". Check the arguments.',
     '有一条提示词似乎缺少某个值：“{excerpt}”。请检查参数。',
   ],
+  [
+    '"{pattern}" in .worktreeinclude matches no ignored file.',
+    '.worktreeinclude 中的“{pattern}”没有匹配任何被忽略的文件。',
+  ],
+  [
+    'The worktree lacks {paths}: besides dependencies and build output, only {size} GB or {count} files of what git ignores come along.',
+    '工作树中缺少 {paths}：除依赖和构建产物外，被 git 忽略的内容最多带入 {size} GB 或 {count} 个文件。',
+  ],
+  [
+    'Name a path in .worktreeinclude to bring it, or put "!" before it there to end this warning.',
+    '在 .worktreeinclude 中写上路径即可带入；在路径前加“!”则不再显示此警告。',
+  ],
+  [
+    "The checkout's {names} dependencies are not installed, so the worktree has none either.",
+    '检出目录中尚未安装 {names} 的依赖，因此工作树中也没有。',
+  ],
+  [
+    'Run `{command}` in the checkout, or put "setup": {quoted} in .zsw/config.json.',
+    '请在检出目录中运行 `{command}`，或在 .zsw/config.json 中写入 "setup": {quoted}。',
+  ],
 ];

@@ -4,8 +4,8 @@ import { blockerAbove, statAt } from '../../../../git/disk.ts';
 import { paced } from '../../../../git/paced.ts';
 import { folderOf, type GitPath, onDisk } from '../../../../git/paths.ts';
 import type { Matcher } from './includes.ts';
+import { type Item, stampOf } from './item.ts';
 import { isBuildOutput } from './kinds.ts';
-import { type Item, stampOf } from './survey.ts';
 import { cloneInto, isWorthCloning, type Writing, writeItem } from './write.ts';
 
 /** For each copied file, the stamps that its original and it had. One that no longer fits is only copied again. */
@@ -74,7 +74,7 @@ export class Copy {
     const isFresh = clones ? await cloneInto(root, item, this.#terms) : isCloned;
     if (isNew) mkdirSync(place, { recursive: true });
     // A read-only folder, as in Go's module cache, could be neither brought up to date nor removed.
-    const mode = item.mode | 0o700;
+    const mode = (item.stats?.mode ?? 0) | 0o700;
     if (isNew || present?.mode !== mode) chmodSync(place, mode);
 
     const wanted = new Set(children.map(({ path }) => path));
@@ -88,7 +88,8 @@ export class Copy {
     const { root, misplaced } = this.#terms;
     const { path } = item;
     // What is rewritten depends on the workspace's path, which is another for each run.
-    const recordOf = (stats: Stats): string => `${item.stamp} ${stampOf(stats)}${misplaced.has(item) ? root : ''}`;
+    const original = stampOf(item.stats) + (misplaced.has(item) ? root : '');
+    const recordOf = (stats: Stats): string => `${original} ${stampOf(stats)}`;
     const isCurrent = present && (isCloned ? !misplaced.has(item) : this.#before.get(path) === recordOf(present));
     let stats = present;
     if (!isCurrent) {

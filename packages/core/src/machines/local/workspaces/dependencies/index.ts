@@ -4,17 +4,17 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../../../../contract/index.ts';
 import { statAt } from '../../../../git/disk.ts';
-import { displayPath, foldersAbove, type GitPath } from '../../../../git/paths.ts';
+import { displayPath, folderOf, foldersAbove, type GitPath } from '../../../../git/paths.ts';
 import { readTextIfPresent, replaceFile } from '../../../../system/files.ts';
 import type { Overlay, Workspace } from '../../../../system/workspace.ts';
 import { Copy, type Ledger } from './copy.ts';
 import { matcherOf } from './includes.ts';
 import type { Inventory } from './inventory.ts';
+import type { Item } from './item.ts';
 import { listTracked } from './listing.ts';
 import { makeOverlay, worthAnOverlay } from './overlays.ts';
 import { Relocation } from './relocation.ts';
-import type { Item } from './survey.ts';
-import { outdateOutput } from './times.ts';
+import { dateTrackedFiles } from './times.ts';
 
 export { takeInventory } from './inventory.ts';
 
@@ -58,7 +58,8 @@ export async function bringAlong(workspace: Workspace, inventory: Inventory, bri
   if (items.length === 0) return [];
 
   const files = await listTracked(workspace, env);
-  const tracked = { files: new Set(files), folders: new Set(files.flatMap(foldersAbove)) };
+  const folders = new Set([...new Set(files.map(folderOf))].flatMap(foldersAbove));
+  const tracked = { files: new Set(files), folders };
   const before = readLedger(workspace);
   const isKept = keep.length > 0 ? matcherOf(keep) : null;
   const isFree = ({ path }: Item): boolean =>
@@ -75,13 +76,12 @@ export async function bringAlong(workspace: Workspace, inventory: Inventory, bri
   mkdirSync(folderFor(workspace), { recursive: true });
   if (copy.hasChanged) replaceFile(ledgerFile(workspace), JSON.stringify([...copy.ledger]));
 
-  // Dated as long ago as can be, a record makes its build look at the sources.
-  const own = [...misplaced, ...buildRecords.map((record) => ({ ...record, mtimeMs: 0 }))];
+  const own = [...misplaced, ...buildRecords];
   const overlays: Overlay[] = [];
   for (const item of mountPoints) {
     overlays.push(await makeOverlay(root, join(overlayFolder, String(overlays.length)), item, own, writing));
   }
-  if (copy.newestOutputMs > 0) await outdateOutput(workspace, files, copy.newestOutputMs, env);
+  await dateTrackedFiles(workspace, files, { newestOutputMs: copy.newestOutputMs, isAsInstalled: !isKept }, env);
   return overlays;
 }
 

@@ -8,11 +8,12 @@ import { homeOf } from '../../../../system/home.ts';
 import { namePaths } from '../../../../system/name-paths.ts';
 import { SharedReads } from '../../../../system/turns.ts';
 import { Includes } from './includes.ts';
-import { BUILD_RECORD } from './kinds.ts';
+import { everythingIn, type Item, stampOf } from './item.ts';
+import { isBuildRecord } from './kinds.ts';
 import { listIgnored } from './listing.ts';
 import { Relocation } from './relocation.ts';
 import { mayNeedRewriting, rewritten } from './rewrite.ts';
-import { everythingIn, type Item, MAX_UNKNOWN, survey } from './survey.ts';
+import { MAX_UNKNOWN, survey } from './survey.ts';
 
 /** What comes along from a checkout. */
 export interface Inventory {
@@ -49,7 +50,8 @@ async function findMisplaced(items: Item[], { source, project }: Origin): Promis
   const earlier = scans.get(source.root);
   const scan: NonNullable<typeof earlier> = new Map();
   const misplaced = await those(items.filter(mayNeedRewriting), (item) => {
-    const { path, stamp } = item;
+    const { path } = item;
+    const stamp = stampOf(item.stats);
     const known = earlier?.get(path);
     const isMisplaced = known?.stamp === stamp ? known.isMisplaced : rewritten(source.root, item, relocation) !== null;
     scan.set(path, { stamp, isMisplaced });
@@ -71,20 +73,20 @@ async function read(origin: Origin, env: Environment): Promise<Inventory> {
   const isOptIn = !relative(source.root, homeOf(env)).startsWith('..');
   const scope = { root: source.root, includes, offLimits, isOptIn };
   const { items, tooLarge } = await survey(scope, await listIgnored(source, env));
-  const everything = [...everythingIn(items)];
+  const everything = everythingIn(items);
 
   const warnings = includes.unmatched.map((pattern) => `"${pattern}" in .worktreeinclude matches no ignored file.`);
   if (tooLarge.length > 0) {
-    const limit = `${MAX_UNKNOWN.bytes / 1024 ** 3} GB or ${MAX_UNKNOWN.files.toLocaleString('en')} files`;
+    const [gigabytes, files] = [MAX_UNKNOWN.bytes / 1024 ** 3, MAX_UNKNOWN.files.toLocaleString('en')];
     warnings.push(
-      `The worktree lacks ${namePaths(tooLarge.map(displayPath))}: besides dependencies and build output, only ${limit} of what git ignores come along. ` +
+      `The worktree lacks ${namePaths(tooLarge.map(displayPath))}: besides dependencies and build output, only ${gigabytes} GB or ${files} files of what git ignores come along. ` +
         'Name a path in .worktreeinclude to bring it, or put "!" before it there to end this warning.',
     );
   }
   return {
     items,
     misplaced: new Set(await findMisplaced(everything, origin)),
-    buildRecords: everything.filter(({ path }) => BUILD_RECORD.test(path)),
+    buildRecords: everything.filter(({ path }) => isBuildRecord(path)),
     patterns: items.slice(0, MAX_PATTERNS).flatMap(patternOf),
     warnings,
   };

@@ -43,9 +43,14 @@ export const INSTALLERS_FILES = new RegExp(
   ].join('|'),
 );
 
+/** The tracked files that decide what is installed. */
+export const INSTALL_INPUTS =
+  /(^|\/)(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|\.pnpmfile\.[cm]js|patches\/[^/]+\.patch|(yarn|bun|uv|poetry|Pipfile)\.lock|pyproject\.toml|requirements[^/]*\.txt)$/;
+
 /** `tsc --build` compares its time with the sources', and Vite's templates put it in node_modules/.tmp. */
-export const BUILD_RECORD = /node_modules\/\.(tmp|cache)\/.*\.tsbuildinfo$/;
+export const isBuildRecord = (path: string): boolean =>
+  path.endsWith('.tsbuildinfo') && /node_modules\/\.(tmp|cache)\//.test(path);
 
 /** Whether a build may go by its time. */
 export const isBuildOutput = ({ path, isInPackages }: { path: string; isInPackages: boolean }): boolean =>
-  !isInPackages || BUILD_RECORD.test(path);
+  !isInPackages || isBuildRecord(path);

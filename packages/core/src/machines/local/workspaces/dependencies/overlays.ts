@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs';
+import { lutimesSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { paced } from '../../../../git/paced.ts';
 import { displayPath, folderOf, isUnicode, onDisk } from '../../../../git/paths.ts';
 import type { Overlay } from '../../../../system/workspace.ts';
-import type { Item } from './survey.ts';
+import type { Item } from './item.ts';
+import { isBuildRecord } from './kinds.ts';
 import { type Writing, writeItem } from './write.ts';
 
 /** A smaller folder is copied in about the time that a command takes to start. */
@@ -15,7 +16,7 @@ const LARGE = { files: 2000, bytes: 100 * 1024 ** 2 };
  */
 export function worthAnOverlay(items: Item[]): Item[] {
   return items
-    .filter(({ kind, files, bytes }) => kind === 'folder' && (files >= LARGE.files || bytes >= LARGE.bytes))
+    .filter((item) => item.kind === 'folder' && item.isAtLeast(LARGE))
     .flatMap((item) => (item.isInPackages ? item : worthAnOverlay(item.children)))
     .filter(({ isWhole, path }) => isWhole && isUnicode(path));
 }
@@ -34,7 +35,9 @@ export async function makeOverlay(
   for (const each of [upper, work]) mkdirSync(each, { recursive: true });
   for await (const file of paced(own.filter(({ path }) => path.startsWith(`${item.path}/`)))) {
     mkdirSync(onDisk(uppers, folderOf(file.path)), { recursive: true });
-    await writeItem(uppers, file, writing);
+    const isWritten = await writeItem(uppers, file, writing);
+    // Older than any source, it makes its build look at them.
+    if (isWritten && isBuildRecord(file.path)) lutimesSync(onDisk(uppers, file.path), 1, 1);
   }
   return { path: join(root, name), lower: join(writing.source, name), upper, work };
 }

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { posix } from 'node:path';
 import { onDisk } from '../../../../git/paths.ts';
+import { type Item, ifReadable } from './item.ts';
 import { INSTALLERS_FILES } from './kinds.ts';
 import type { Bytes, Relocation } from './relocation.ts';
-import { type Item, ifReadable } from './survey.ts';
 
 /** Above the build.ninja of a large C++ project. */
 const MAX_TEXT_BYTES = 32 * 1024 ** 2;
@@ -53,11 +53,12 @@ function relocatePlugAndPlay({ path }: Item, text: Bytes, { source, root }: Relo
 }
 
 /** Reading every file of every package would take seconds. */
-export const mayNeedRewriting = ({ kind, path, bytes, isInPackages }: Item): boolean =>
-  kind === 'link' || (kind === 'file' && bytes <= MAX_TEXT_BYTES && (!isInPackages || INSTALLERS_FILES.test(path)));
+export const mayNeedRewriting = ({ kind, path, isInPackages }: Item): boolean =>
+  kind === 'link' || (kind === 'file' && (!isInPackages || INSTALLERS_FILES.test(path)));
 
 /** A file's text or a link's target as the workspace needs it. Null if the source's will do. */
 export function rewritten(source: string, item: Item, relocation: Relocation): Bytes | null {
+  if (!item.stats || item.stats.size > MAX_TEXT_BYTES) return null;
   const place = onDisk(source, item.path);
   const before = ifReadable(() => (item.kind === 'link' ? readlinkSync(place, 'latin1') : readText(place)));
   if (before === null) return null;

@@ -1,27 +1,47 @@
-import { lstatSync, lutimesSync } from 'node:fs';
+import { lutimesSync, readFileSync } from 'node:fs';
 import type { Environment } from '../../../../contract/index.ts';
-import { type Checkout, gitIn } from '../../../../git/checkout.ts';
+import { gitIn } from '../../../../git/checkout.ts';
+import { fileAt } from '../../../../git/disk.ts';
 import { those } from '../../../../git/paced.ts';
 import { type GitPath, onDisk } from '../../../../git/paths.ts';
+import type { Workspace } from '../../../../system/workspace.ts';
+import { ifReadable, readStats } from './item.ts';
+import { INSTALL_INPUTS } from './kinds.ts';
+
+/** The time of the source's file, if that has the same bytes as the workspace's. */
+function timeOfTwin({ root, source }: Workspace, path: GitPath): number | undefined {
+  const read = (top: string): Buffer | null =>
+    fileAt(top, path)?.isFile() ? ifReadable(() => readFileSync(onDisk(top, path))) : null;
+  const [ours, theirs] = [read(root), read(source)];
+  return ours && theirs?.equals(ours) ? fileAt(source, path)?.mtimeMs : undefined;
+}
 
 /**
- * Makes every tracked file newer than the build output. Cargo, Maven, make and tsc skip a source that is older, and
- * the output was made from the user's files, which may not be these. Some of them compare whole seconds.
+ * Dates the tracked files, for the tools that go by times.
+ *
+ * Sources become newer than the build output, by a whole second. Cargo, Maven, make and tsc skip one that is older,
+ * and the output was made from the user's files, which may not be these.
+ *
+ * If `isAsInstalled`, a manifest or lock file that equals the user's gets the time of theirs. pnpm, and many a Makefile,
+ * would take a newer one as a reason to install again.
  */
-export async function outdateOutput(
-  checkout: Checkout,
-  tracked: Iterable<GitPath>,
-  outputMs: number,
+export async function dateTrackedFiles(
+  workspace: Workspace,
+  tracked: GitPath[],
+  { newestOutputMs, isAsInstalled }: { newestOutputMs: number; isAsInstalled: boolean },
   env: Environment,
 ): Promise<void> {
-  const second = Math.floor(outputMs / 1000) + 1;
-  const touched = await those(tracked, (path) => {
-    const place = onDisk(checkout.root, path);
-    const stats = lstatSync(place, { throwIfNoEntry: false });
-    if (!stats || stats.mtimeMs >= second * 1000) return false;
-    lutimesSync(place, second, second);
+  const afterOutputMs = (Math.floor(newestOutputMs / 1000) + 1) * 1000;
+  const isInput = (path: GitPath): boolean => isAsInstalled && INSTALL_INPUTS.test(path);
+  const dated = await those(newestOutputMs > 0 ? tracked : tracked.filter(isInput), (path) => {
+    const place = onDisk(workspace.root, path);
+    const mtimeMs = readStats(workspace.root, path)?.mtimeMs;
+    if (mtimeMs === undefined) return false;
+    const wantedMs = (isInput(path) && timeOfTwin(workspace, path)) || Math.max(mtimeMs, afterOutputMs);
+    if (Math.abs(wantedMs - mtimeMs) < 1) return false;
+    lutimesSync(place, wantedMs / 1000, wantedMs / 1000);
     return true;
   });
   // Or git would read them all again at each capture. It exits with 1 if a file differs from the index.
-  if (touched.length > 0) await gitIn(checkout, env, ['update-index', '-q', '--refresh'], { exitCodes: [0, 1] });
+  if (dated.length > 0) await gitIn(workspace, env, ['update-index', '-q', '--refresh'], { exitCodes: [0, 1] });
 }

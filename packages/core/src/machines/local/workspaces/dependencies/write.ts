@@ -4,13 +4,14 @@ import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../../../contract/index.ts';
 import { MAX_SYNC_BYTES } from '../../../../git/disk.ts';
+import { those } from '../../../../git/paced.ts';
 import { displayPath, isUnicode, onDisk } from '../../../../git/paths.ts';
 import { markedEnv } from '../../../../system/processes.ts';
 import { findOnPath } from '../../../../system/search-path.ts';
 import { spawn } from '../../../../system/spawn.ts';
+import { everythingIn, type Item, isOutOfReach } from './item.ts';
 import type { Relocation } from './relocation.ts';
 import { rewritten } from './rewrite.ts';
-import { type Item, isOutOfReach } from './survey.ts';
 
 /** Both clone the blocks where the file system can, which Node's own copy does not on macOS. */
 const CLONING = process.platform === 'darwin' ? ['-cRPp'] : ['-a', '--reflink=auto'];
@@ -29,13 +30,15 @@ export interface Writing {
 }
 
 /** Below this, starting `cp` costs more than it saves. */
-export const isWorthCloning = ({ path, files, bytes, isWhole }: Item): boolean =>
-  isWhole && (files >= 50 || bytes >= 4 * 1024 ** 2) && isUnicode(path);
+export const isWorthCloning = (item: Item): boolean =>
+  item.isWhole && item.isAtLeast({ files: 50, bytes: 4 * 1024 ** 2 }) && isUnicode(item.path);
 
 /** Copies it off the host's thread, as it is. False if that went wrong in any part. */
-export async function cloneInto(root: string, { path }: Item, { source, env, signal }: Writing): Promise<boolean> {
+export async function cloneInto(root: string, item: Item, { source, env, signal }: Writing): Promise<boolean> {
+  // Stamped first, so that a file which changes meanwhile is copied again next time.
+  await those(everythingIn([item]), ({ stats }) => stats);
   const cp = findOnPath('cp', { PATH: `/bin:/usr/bin:${env.PATH}` }, source) ?? 'cp';
-  const [from, to] = [source, root].map((top) => join(top, displayPath(path))) as [string, string];
+  const [from, to] = [source, root].map((top) => join(top, displayPath(item.path))) as [string, string];
   const child = spawn(cp, [...CLONING, from, dirname(to)], { env: markedEnv(env), stdio: 'ignore' });
   const stop = (): unknown => child.kill();
   signal.addEventListener('abort', stop);
@@ -47,6 +50,8 @@ export async function cloneInto(root: string, { path }: Item, { source, env, sig
 /** Writes a file or a link where there is none. False if the source's has gone, or may not be read. */
 export async function writeItem(root: string, item: Item, writing: Writing): Promise<boolean> {
   const { source, relocation, misplaced } = writing;
+  const { stats } = item;
+  if (!stats) return false;
   const [from, to] = [onDisk(source, item.path), onDisk(root, item.path)];
   const text = misplaced.has(item) ? rewritten(source, item, relocation) : null;
   const bytes = text === null ? null : Buffer.from(text, 'latin1');
@@ -57,14 +62,14 @@ export async function writeItem(root: string, item: Item, writing: Writing): Pro
     }
     if (bytes) {
       writeFileSync(to, bytes, { flag: 'wx', mode: 0o600 });
-      chmodSync(to, item.mode);
-    } else if (item.bytes <= MAX_SYNC_BYTES) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      chmodSync(to, stats.mode);
+    } else if (stats.size <= MAX_SYNC_BYTES) copyFileSync(from, to, constants.COPYFILE_FICLONE);
     else if (!(isWorthCloning(item) && (await cloneInto(root, item, writing)))) await copyFile(from, to);
   } catch (error) {
     if (isOutOfReach(error)) return false;
     throw error;
   }
-  const seconds = (item.mtimeMs - (bytes && item.path.endsWith('.py') ? PYTHON_SHIFT_MS : 0)) / 1000;
+  const seconds = (stats.mtimeMs - (bytes && item.path.endsWith('.py') ? PYTHON_SHIFT_MS : 0)) / 1000;
   utimesSync(to, seconds, seconds);
   return true;
 }
