@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { patchView, transcriptView, workflowView } from './cases/big-views.ts';
 import { cancel } from './cases/cancel.ts';
 import { commands } from './cases/commands.ts';
+import { dependencies } from './cases/dependencies.ts';
 import { engineCases } from './cases/engines.ts';
 import { fanOut } from './cases/fan-out.ts';
 import { firstRequest } from './cases/first-request.ts';
@@ -28,6 +29,7 @@ const CASES: Record<string, Case> = {
   'many-agents': manyAgents,
   commands,
   worktrees,
+  dependencies,
   'idle-worktrees': idleWorktrees,
   snapshot,
   'big-patch': bigPatch,

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { runOnClaudeCode } from '@zsw/e2e/support/claude-code.ts';
-import { type Case, figure } from '../support/case.ts';
+import { type Case, figure, settleDisk } from '../support/case.ts';
 import { commitSources } from '../support/sources.ts';
 import { warmHost } from '../support/warm-host.ts';
 
@@ -33,9 +33,6 @@ function checkAnswers(result: unknown): void {
     each((index) => `edit-${index}`),
   );
 }
-
-/** So that nobody is timed while the disk takes in the last contender's files. */
-const settleDisk = (): void => void execFileSync('sync');
 
 export const worktrees: Case = async ({ scaled, compare, target }) => {
   const fileCount = scaled(20_000);

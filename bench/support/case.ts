@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+
 export interface Settings {
   rounds: number;
   /** A size, shrunk by `--scale`. */
@@ -34,6 +36,9 @@ export const percentile = (samples: number[], rank: number): number =>
 export const now = (): number => performance.timeOrigin + performance.now();
 
 export const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 });
+
+/** So that nobody is timed while the disk takes in the last contender's files. */
+export const settleDisk = (): void => void execFileSync('sync');
 
 export async function timed<Value>(work: () => Value | Promise<Value>): Promise<{ ms: number; value: Value }> {
   const startedAt = performance.now();
