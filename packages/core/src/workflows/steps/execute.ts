@@ -14,13 +14,13 @@ interface Order {
 }
 
 /** Runs a shell command in the run's directory, under the run's access. */
-export async function execute(order: Order, place: Workplace): Promise<CommandResult> {
+export async function execute(order: Order, place: Workplace): Promise<Omit<CommandResult, 'note'>> {
   const { command, timeoutMs, shown = command, hidden = '', variables } = order;
   const { guards, run, cwd, env, log } = place;
   const deadline = timeoutMs ? [AbortSignal.timeout(timeoutMs)] : [];
   const item = log.begin({ type: 'tool', name: 'exec', subject: shown, input: '', text: '', state: 'running' });
   try {
-    const result = await runCommand(guards, {
+    const { note: _, ...result } = await runCommand(guards, {
       runId: run.id,
       cwd,
       command,
