@@ -108,7 +108,7 @@ test('zsw inside the sandbox lists runs but commands nothing, with or without ZS
   const trusted = await run(`«run env -u ZSW_NESTED node ${CLI} trust»`);
   expect(trusted.output).toContain('nested_call');
   const direct = await run(`«run env -u ZSW_NESTED -u ZSW_HOST_RELAY node ${CLI} trust»`);
-  expect(direct.output).toContain('EPERM');
+  expect(direct.output).toContain('Command exited with code 1');
   expect((await zsw(['trust', '--show'])).json.state).toBe('untrusted');
 });
 

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { createHome } from '@zsw/test-kit';
 import { onTestFinished } from 'vitest';
 import { Approvals, Guards, runCommand, Trust } from '../../packages/core/src/access/index.ts';
+import { runAndReport } from '../../packages/core/src/engines/shared/tools/shell.ts';
 import { openStore } from '../../packages/core/src/store/index.ts';
 import { newRunFields } from '../../packages/core/src/store/new-run.ts';
 import { dataPaths } from '../../packages/core/src/system/paths.ts';
@@ -34,7 +35,13 @@ export function accessWorld(files?) {
       guard,
       requests,
       stop: () => stop.abort(),
-      sh: (command, onOutput?) => runCommand(guards, { ...guarded, command, onOutput }),
+      sh: (command, onOutput?, more?) => runCommand(guards, { ...guarded, command, onOutput, ...more }),
+      /** As an agent's shell tool runs it, and with what the model is told. */
+      async tool(command, outsideSandbox?) {
+        const request = { command, cwd, outsideSandbox, signal: stop.signal, onOutput() {} };
+        return (await runAndReport(guard, request)).text;
+      },
+      notices: () => store.logs.page(id).items.map(({ text }) => text),
       ask: (question) => approvals.ask(id, { reason: null, ...question }, stop.signal),
       answer: (decision, scope = 'once') => approvals.answer(id, undefined, { decision, scope }),
       async asked() {
@@ -56,10 +63,12 @@ export async function outsideServer() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
-  const address = `127.0.0.1:${server.address().port}`;
+  const { port } = server.address();
+  const address = `127.0.0.1:${port}`;
   // Loopback normally means the sandbox's own, so the proxy has to be asked for.
   return {
     address,
+    port,
     seen,
     fetch: (path = '', flags = '') => `curl -fsS --noproxy '' ${flags} http://${address}/${path}`,
   };

@@ -16,12 +16,13 @@ async function written(run, paths) {
 
 /** Starts a command that waits until `finish` is called, and then runs `rest`. */
 async function heldCommand(run, home, rest) {
-  const gate = `${run.id}.gate`;
+  // Outside its directory, a command goes on seeing what it has seen once.
+  const gate = `.git/${run.id}.gate`;
   const started = Promise.withResolvers();
-  const result = run.sh(`echo; until [ -e ~/${gate} ]; do sleep 0.02; done; ${rest}`, started.resolve);
+  const result = run.sh(`echo; until [ -e ${gate} ]; do sleep 0.02; done; ${rest}`, started.resolve);
   await started.promise;
   return () => {
-    home.write({ [gate]: '' });
+    home.write({ [`project/${gate}`]: '' });
     return result;
   };
 }
@@ -201,7 +202,7 @@ test('a command can serve itself on loopback, but cannot open a Unix socket outs
   const run = newRun();
 
   expect((await run.sh('node serve.mjs')).output).toBe('own server\n');
-  expect((await run.sh(`node -e 'net.connect("${socket}")'`)).output).toContain('EPERM');
+  expect((await run.sh(`node -e 'net.connect("${socket}")'`)).output).toContain('ECONNREFUSED');
   expect(run.requests()).toEqual([]);
 });
 
@@ -247,9 +248,9 @@ test('a command that gives up waiting takes its request with it', async () => {
   const { home, newRun } = accessWorld();
   const server = await outsideServer();
   const run = newRun();
-  const result = run.sh(`${server.fetch()} & until [ -e ~/gate ]; do sleep 0.02; done`);
+  const result = run.sh(`${server.fetch()} & until [ -e gate ]; do sleep 0.02; done`);
   await run.asked();
-  home.write({ gate: '' });
+  home.write({ 'project/gate': '' });
   await result;
   expect(run.requests()).toEqual([]);
 });
@@ -286,9 +287,9 @@ test("a sandbox that once failed to start is tried again for the run's next comm
 
   const { guard } = newRun({ env });
   chmodSync(shell, 0o644);
-  await expect(guard.prepareCommand('true')).rejects.toThrow('not found');
+  await expect(guard.prepareCommand('true')).rejects.toThrow('Permission denied');
   chmodSync(shell, 0o755);
-  expect(await guard.prepareCommand('true')).toMatchObject({ file: '/bin/sh' });
+  expect(await guard.prepareCommand('true')).toHaveProperty('commandId');
 });
 
 test("a bwrap in the run's own directory is not taken for the sandbox", async () => {

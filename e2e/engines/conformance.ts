@@ -93,6 +93,18 @@ function basics({ setup, can, runner, world, start, run, heard, inHome }) {
     expect(sleep.count()).toBe(0);
   });
 
+  test.runIf(can.access.includes('workspace'))(
+    'calls a server in the command after the one that started it',
+    async () => {
+      const serve = 'socat -d -d TCP4-LISTEN:0,bind=127.0.0.1,fork SYSTEM:"echo served"';
+      const started = `${serve} >server.log 2>&1 & until grep -q listening server.log; do sleep 0.02; done`;
+      const call = 'socat -u TCP4:$(grep -om1 "127.0.0.1:[0-9]*" server.log) - >answer.txt; rm server.log';
+      await run(`${setup.shell(started)}${setup.shell(call)}«say Done»`);
+      expect(readFileSync(join(world().cwd, 'answer.txt'), 'utf8')).toBe('served\n');
+      rmSync(join(world().cwd, 'answer.txt'));
+    },
+  );
+
   test.runIf(can.access.includes('workspace'))('writes nothing outside its directory unasked', async () => {
     const [byTool, byShell] = ['by-tool', 'by-shell'].map(inHome);
     await run(`${setup.shell(`touch ${byShell}; touch inside-${runner}`)}${setup.write(byTool, 'x')}«say Done»`);

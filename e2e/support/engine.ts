@@ -71,7 +71,8 @@ export async function startEngineWorld(setup: EngineSetup, { script, ...defaults
   const cwd = home.createRepo();
   const store = openStore(dataPaths(home.env), home.env);
   const users = new Map();
-  const guards = new Guards(store, { ask: async (runId, question) => users.get(runId)(question) });
+  const approvals = { ask: async (runId, question) => users.get(runId)(question), writableFolders: () => [] };
+  const guards = new Guards(store, approvals);
   let engine = createEngine(setup);
   let defaultModel;
 

@@ -12,6 +12,7 @@ export const HOST_NEEDS: Needs = {
   bubblewrap: program('bwrap'),
   socat: program('socat'),
   procps: program('ps'),
+  nftables: () => isOnPath('nft') || isOnPath('/usr/sbin/nft'),
 };
 
 export const WINDOW_NEEDS: Needs = {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { readCommands, shellWord, splitFolder } from '../system/command-line.ts';
-import { isWithin, realPath } from './real-path.ts';
+import { isWithin, realPath } from '../system/real-path.ts';
 
 /** Programs that run whatever their arguments say, in ways too many to tell a safe prefix. */
 const WRAPPER =

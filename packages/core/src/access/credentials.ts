@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { configHomeOf, expand, homeOf } from '../system/home.ts';
+import { entryAt, realPath } from '../system/real-path.ts';
 import { readSmallFile } from '../system/small-file.ts';
-import { entryAt, realPath } from './real-path.ts';
 
 // Each engine's files, below a folder that a variable can move.
 const OF_PI = ['auth.json', 'models.json', 'mcp-auth.json', 'mcp.json', 'oauth.json.migrated'];

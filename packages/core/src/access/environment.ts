@@ -38,6 +38,29 @@ export function withoutSecrets(env: Environment, passed: string[]): Environment 
   return withGitConfig(Object.fromEntries(kept), []);
 }
 
+/** Nobody is there to close an editor, page through a text or type a password. */
+const UNATTENDED = {
+  ...{
+    EDITOR: 'true',
+    VISUAL: 'true',
+    PAGER: 'cat',
+    GIT_PAGER: 'cat',
+    MANPAGER: 'cat',
+    GH_PAGER: 'cat',
+    AWS_PAGER: '',
+  },
+  ...{ GIT_TERMINAL_PROMPT: '0', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never', GH_PROMPT_DISABLED: '1' },
+  ...{ PIP_NO_INPUT: '1', COREPACK_ENABLE_DOWNLOAD_PROMPT: '0' },
+};
+
+/** Git's editors are settings and not variables, so that a command can still name its own with `git -c`. */
+export function unattended({ GIT_EDITOR: _editor, GIT_SEQUENCE_EDITOR: _sequence, ...env }: Environment): Environment {
+  return withGitConfig({ ...env, ...UNATTENDED }, [
+    ['core.editor', 'true'],
+    ['sequence.editor', 'true'],
+  ]);
+}
+
 /** Adds to the settings that git reads from the environment. Git refuses a list with gaps, so it closes them. */
 export function withGitConfig(env: Environment, added: [key: string, value: string][]): Environment {
   const count = Math.min(Number(env.GIT_CONFIG_COUNT) || 0, Object.keys(env).length);

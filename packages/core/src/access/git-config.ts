@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { git } from '../system/git.ts';
 import { expand } from '../system/home.ts';
-import { realPath } from './real-path.ts';
+import { realPath } from '../system/real-path.ts';
 
 const TIMEOUT_MS = 30_000;
 const SETTING_IN_FILE = /(?<=^|\0)file:([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g;

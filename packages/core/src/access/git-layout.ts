@@ -3,23 +3,21 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { configHomeOf } from '../system/home.ts';
 import { findRepository } from '../system/project.ts';
+import { entryAt, isWithin, realPath } from '../system/real-path.ts';
 import { readSmallFile } from '../system/small-file.ts';
+import type { Workspace } from '../system/workspace.ts';
 import { readGitConfig } from './git-config.ts';
 import { file, folder, type Protection, watchedFile } from './protection.ts';
-import { entryAt, isWithin, realPath } from './real-path.ts';
 
 export interface GitLayout {
   /** The top of the checkout. */
   top: string;
   gitDir: string;
+  commonDir: string;
   /** What a commit needs. */
   writable: string[];
-  /** A worktree's own git folder, whose neighbours belong to other worktrees. */
-  enclave: string | undefined;
   /** What decides which programs git runs. */
   protections: Protection[];
-  /** The user's own list of files to ignore. */
-  excludes: string;
 }
 
 const SHARED_FOLDERS = ['objects', 'refs', 'logs', 'reftable', 'rr-cache', 'lfs'];
@@ -70,48 +68,50 @@ function sharedByWorktree(common: string): string[] {
   return [...folders, ...['', '.lock', '.new'].map((suffix) => join(common, `packed-refs${suffix}`))];
 }
 
-export async function readGitLayout(
-  cwd: string,
-  env: Environment,
-  mayRead: (path: string) => boolean,
-): Promise<GitLayout | null> {
+/** The git folder is the run's own. Outside the sandbox, git takes its config and hooks from the one around it. */
+export function layoutOfWorkspace({ root, gitDir, commonDir, protectedInGitDir }: Workspace): GitLayout {
+  const protections = [join(root, '.git'), join(gitDir, 'commondir'), ...protectedInGitDir].map((path) => file(path));
+  return { top: root, gitDir, commonDir, writable: [gitDir], protections };
+}
+
+/** The user's own list of files for git to ignore. */
+export async function excludesFileOf(top: string, env: Environment): Promise<string> {
+  const config = await readGitConfig(top, env);
+  return config.path('core.excludesfile', top) ?? realPath(join(configHomeOf(env), 'git', 'ignore'));
+}
+
+export async function readGitLayout(cwd: string, env: Environment): Promise<GitLayout | null> {
   const top = findRepository(cwd);
   if (!top) return null;
   const dotGit = join(top, '.git');
   const gitDir = pointedToBy(dotGit) ?? realPath(dotGit);
-  // A workspace's git folder is the agent's own, and git outside the sandbox obeys the one around it.
-  if (gitDir.endsWith('/trusted/worktrees/git') && pointedToBy(join(gitDir, 'gitdir')) === dotGit) {
-    const protections = [file(dotGit), file(join(gitDir, 'commondir')), file(join(gitDir, 'gitdir'))];
-    return { top, gitDir, writable: [gitDir], enclave: undefined, protections, excludes: '' };
-  }
   const config = await readGitConfig(top, env);
   const isWorktree = isWorktreeOf(gitDir, top);
   const isMain = !isWorktree && (isFolder(dotGit) || config.path('core.worktree', gitDir) === top);
   const common = isWorktree ? dirname(dirname(gitDir)) : gitDir;
   const hooks = config.path('core.hookspath', top);
-  const excludes = config.path('core.excludesfile', top) ?? realPath(join(configHomeOf(env), 'git', 'ignore'));
   const worktreeConfig = config.has('extensions.worktreeconfig') ? '' : undefined;
   const inWorktree = [join(gitDir, 'gitdir'), join(gitDir, 'commondir'), join(common, 'HEAD'), join(common, 'index')];
 
   return {
     top,
     gitDir,
+    commonDir: common,
     writable: [...(isMain || isWorktree ? [gitDir] : []), ...(isWorktree ? sharedByWorktree(common) : [])],
-    enclave: isWorktree ? gitDir : undefined,
     protections: [
       ...configAndHooks(common),
       commondirOf(common),
       folder(join(common, 'info')),
-      file(join(common, 'refs', 'zsw')),
       ...[...new Set([gitDir, common])].flatMap((each) => [
         file(join(each, 'modules')),
         file(join(each, 'config.worktree'), worktreeConfig),
       ]),
-      ...(isWorktree ? inWorktree.map((path) => file(path)) : [folder(join(gitDir, 'worktrees'))]),
+      ...(isWorktree ? inWorktree.map((path) => file(path)) : []),
+      // On macOS a denial would take in this worktree's own folder, and its neighbours are not writable anyway.
+      ...(isWorktree && process.platform !== 'linux' ? [] : [folder(join(common, 'worktrees'))]),
       ...(isFolder(dotGit) ? [] : [file(dotGit)]),
       ...(hooks ? [folder(hooks)] : []),
       ...config.files.map(watchedFile),
     ],
-    excludes: mayRead(excludes) ? readSmallFile(excludes) : '',
   };
 }

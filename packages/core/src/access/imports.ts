@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { realPath } from './real-path.ts';
+import { realPath } from '../system/real-path.ts';
 
 const MODULE = /\.[cm]?[jt]sx?$/;
 /** It also matches in comments and strings, which only makes more files count. */

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { type TrustReport, ZswError } from '../contract/index.ts';
 import { foldersDownTo, projectOf } from '../system/project.ts';
+import { isWithin } from '../system/real-path.ts';
 import { possibleImports } from './imports.ts';
-import { isWithin } from './real-path.ts';
 
 export type Allowance = TrustReport['allows'][number];
 

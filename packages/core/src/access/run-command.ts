@@ -2,16 +2,22 @@ import { stripVTControlCharacters } from 'node:util';
 import { ZswError } from '../contract/index.ts';
 import { unlessAborted } from '../system/abort.ts';
 import { endProcessGroup } from '../system/processes.ts';
-import { NO_PAGER, runInPty } from '../system/pty.ts';
+import { runInPty } from '../system/pty.ts';
 import { Redactor } from '../system/redactor.ts';
 import type { Guards } from './guards.ts';
 import { keysOf } from './keys.ts';
 import type { GuardedRun, RunGuard } from './run-guard.ts';
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
+/** Each follows a yes from the user. */
+const MAX_TRIES = 10;
+/** How much of the output may say how the sandbox got in the way. */
+const EXPLAINED_LENGTH = 8000;
 
-interface GuardedCommand extends GuardedRun {
+interface GuardedCommand extends Omit<GuardedRun, 'single'> {
   command: string;
+  /** It may run again, once the user has allowed a write that it failed on. */
+  isRepeatable?: boolean;
   /** The terminal's own text, colours included. */
   onOutput?(text: string): void;
 }
@@ -32,9 +38,12 @@ export interface CommandResult {
  * On abort it rejects with the signal's reason, once the command's processes are gone.
  */
 export async function runCommand(guards: Guards, guarded: GuardedCommand): Promise<CommandResult> {
-  const guard = guards.open(guarded);
+  const guard = guards.open({ ...guarded, single: guarded.isRepeatable ? 'repeatable' : 'once' });
   try {
-    return await runUnder(guard, guarded);
+    for (let tries = 1; ; tries++) {
+      const { isMended, ...result } = await runUnder(guard, guarded);
+      if (!isMended || !guarded.isRepeatable || tries === MAX_TRIES) return result;
+    }
   } finally {
     await guard.close();
   }
@@ -43,7 +52,7 @@ export async function runCommand(guards: Guards, guarded: GuardedCommand): Promi
 async function runUnder(
   guard: RunGuard,
   { command, cwd, env, signal, onOutput }: GuardedCommand,
-): Promise<CommandResult> {
+): Promise<CommandResult & { isMended: boolean }> {
   const launch = await guard.prepareCommand(command);
   signal.throwIfAborted();
   if ('refused' in launch) {
@@ -58,16 +67,14 @@ async function runUnder(
     if (text) onOutput?.(text);
   };
   const redactor = new Redactor(keysOf(env));
-  const pty = await runInPty(
-    { ...launch, env: { ...launch.env, ...NO_PAGER } },
-    { cwd, onOutput: (text) => collect(redactor.piece(text)) },
-  );
+  const pty = await runInPty(launch, { cwd, onOutput: (text) => collect(redactor.piece(text)) });
   const exitCode = await unlessAborted(pty.exitCode, signal).finally(() => endProcessGroup(pty.pid));
   collect(redactor.rest());
   // Once more, since colours may have split a key, as grep's do.
   const plain = redactor.text(stripVTControlCharacters(tail.slice(-MAX_OUTPUT_LENGTH)));
   const output = plain.replaceAll('\r\n', '\n').toWellFormed();
-  const note = await guard.finishCommand(launch.commandId, exitCode, output);
+  const explanation = await guard.explainCommand(launch.commandId, exitCode, output.slice(-EXPLAINED_LENGTH));
+  const note = explanation?.note ?? null;
   if (note) onOutput?.(`${note}\r\n`);
-  return { exitCode, output, truncated: tail.length > MAX_OUTPUT_LENGTH, note };
+  return { exitCode, output, truncated: tail.length > MAX_OUTPUT_LENGTH, note, isMended: !!explanation?.isMended };
 }

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import { type Answer, type ApprovalRequest, type Reach, type StandingPermission, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { Permissions } from '../store/permissions.ts';
+import { isWithin, realPath } from '../system/real-path.ts';
 import { allStartWith, plainCommands, proposePrefix } from './command-prefix.ts';
-import { isWithin, realPath } from './real-path.ts';
 
 export interface Question extends Pick<ApprovalRequest, 'kind' | 'subject' | 'reason'> {
   /** The one grant that covers it, in place of its kind and subject. */

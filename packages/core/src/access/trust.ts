@@ -5,9 +5,9 @@ import { Permissions } from '../store/permissions.ts';
 import { readProjectSettings } from '../store/project-settings.ts';
 import { namePaths } from '../system/name-paths.ts';
 import { projectOf } from '../system/project.ts';
+import { isWithin, realPath } from '../system/real-path.ts';
 import { PackageTrust } from './package-trust.ts';
 import { type CodeFile, codeFiles } from './project-code.ts';
-import { isWithin, realPath } from './real-path.ts';
 
 /** Whether a project's own commands, engine settings and Node scripts may run. It has no bearing on access levels. */
 export class Trust {
@@ -31,6 +31,10 @@ export class Trust {
       this.#store.logs.note(id, 'warning', `${why} ${effect}`);
     }
     return changed?.length === 0;
+  }
+
+  hasEngineCode(cwd: string): boolean {
+    return codeFiles(cwd).some(({ allowance }) => allowance.kind === 'engine-settings');
   }
 
   /** Throws `not_trusted`. `what` names the thing that would run, such as "The set-up command". */

@@ -34,19 +34,23 @@ export async function askEngine(
   const guard = guards.open({ runId, cwd, access, env: markedEnv(clientEnv, runId), signal });
   const redactor = new Redactor(keysOf(clientEnv));
   const recorder = new Recorder(store, runId, log, redactor);
+  let keepsRunning = false;
   try {
     const stray = engines.straySettings;
     if (stray) recorder.notice('warning', `${stray.message} ${stray.remedy}`);
     const place = { runId, cwd, env, stateDir: store.paths.runDir(runId), projectTrusted: trust.covers(run, cwd) };
+    // A project's hooks and a package's plugins run outside the sandbox, and may need what is installed.
+    if (spec.plugins.length > 0 || (place.projectTrusted && trust.hasEngineCode(cwd))) await guard.copyDependencies();
     const setting = { ...spec, ...place, runner: runnerKind, model: model ?? '', thinking, access, guard, signal };
     const conversation = new Conversation({ store, recorder, engine: engines.get(run.engine), setting, ...listener });
     onConversation(conversation);
     const outcome = await conversation.next();
     const answer = spec.schema ? await structuredAnswer(conversation, spec.schema, outcome, signal) : outcome;
     onAnswer(redactor.json(answer));
+    keepsRunning = run.conversation && !answer.failure;
   } finally {
     onConversation(null);
     recorder.close();
-    await guard.close();
+    await guard.close(keepsRunning);
   }
 }

@@ -91,6 +91,7 @@ export class LiveAgent {
         this.#fail(error);
       }
     } while (this.#hasMoreToDo);
+    if (this.#early) await this.#dependencies.guards.release(id).catch(console.error);
     beforeEnd();
     this.#end();
     release?.();

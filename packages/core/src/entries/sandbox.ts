@@ -1,4 +1,4 @@
 import { parentPort } from 'node:worker_threads';
-import { serveSandboxRuntime } from '../access/sandbox/runtime.ts';
+import { serveSandboxRuntime } from '../machines/local/sandbox/runtime.ts';
 
 if (parentPort) serveSandboxRuntime(parentPort);

@@ -1,9 +1,8 @@
 import { delimiter, isAbsolute } from 'node:path';
-import { findProgram } from '../access/programs.ts';
 import { type Environment, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { expand } from '../system/home.ts';
-import { pathOutsideProject } from '../system/search-path.ts';
+import { findProgram, pathOutsideProject } from '../system/search-path.ts';
 
 /** Those with a window of their own. $EDITOR is of no use here: it mostly names one that needs a terminal. */
 const EDITORS = ['code', 'cursor', 'codium', 'zed', 'subl', 'idea', 'kate', 'gnome-text-editor', 'gedit'];

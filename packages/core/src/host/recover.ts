@@ -1,5 +1,5 @@
 import { type Environment, INTERRUPTED, isLive, toFailure } from '../contract/index.ts';
-import { endRunProcesses } from '../system/processes.ts';
+import { commandMark, endRunProcesses } from '../system/processes.ts';
 import type { Services } from './services.ts';
 
 /** Settles what a dead host left behind. Nothing is resumed: starting a host never spends money. */
@@ -8,7 +8,7 @@ export async function recover({ store, patches, consoles }: Services, env: Envir
   const unfinished = store.runs.unfinished();
   const abandoned = unfinished.filter(({ status }) => isLive(status));
   const launched = abandoned.filter(({ launchedAt }) => launchedAt !== null);
-  await Promise.all(launched.map(({ id }) => endRunProcesses(id)));
+  await Promise.all(launched.flatMap(({ id }) => [id, commandMark(id)]).map(endRunProcesses));
   await Promise.all(unfinished.filter((run) => run.console).map((run) => consoles.recover(run, env)));
   const problems = new Map<string, string>();
   for (const { id } of launched.filter(({ isolated }) => isolated)) {

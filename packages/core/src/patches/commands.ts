@@ -61,7 +61,8 @@ export class ProjectCommands {
     // Only a run's own set-up has the run's full access. Even a read-only run's worktree has to be written to be set up.
     const access = name === runId && this.#store.runs.find(runId)?.access === 'full' ? 'full' : 'workspace';
     onOutput(`$ ${command.replaceAll('\n', '\r\n')}\r\n`);
-    return runCommand(this.#guards, { runId, cwd, access, env: markedEnv(env, name), signal, command, onOutput });
+    const guarded = { runId, cwd, access, env: markedEnv(env, name), signal } as const;
+    return runCommand(this.#guards, { ...guarded, command, onOutput, isRepeatable: true });
   }
 
   async setUp(command: string, cwd: string, shell: Shell): Promise<void> {

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Guards, Trust } from '../access/index.ts';
 import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
+import { SettingsCopies } from '../machines/local/sandbox/settings-copies.ts';
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
 import { Turns } from '../system/turns.ts';
@@ -50,7 +51,7 @@ export class Patches {
     // By checkout, so that no run starts from a patch that is half written.
     const diskTurns = new Turns();
     this.#migration = new Migration(store, records, pool);
-    this.worktrees = new Worktrees(store, records, pool, preparer, diskTurns, this.#migration);
+    this.worktrees = new Worktrees(store, records, pool, preparer, diskTurns, this.#migration, guards);
     this.review = new Review(records, this.worktrees);
     this.forecast = new Forecast(records, this.worktrees, checks, commands);
     this.landing = new Landing(store, records, this.worktrees, checks, diskTurns);
@@ -62,6 +63,8 @@ export class Patches {
   async recover(env: Environment): Promise<void> {
     await this.landing.recover();
     this.#pool.recover();
+    for (const workspace of this.#pool.users().flatMap((runId) => this.#pool.inUse(runId) ?? []))
+      await Promise.try(() => new SettingsCopies(workspace).putBack()).catch(console.error);
     await this.#migration.advance(env);
     try {
       this.#pool.trim();

@@ -1,6 +1,10 @@
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { ZswError } from '../contract/errors.ts';
+import { SYSTEM_PATH } from './search-path.ts';
 
 function makeLevels(path: string, mode: number | undefined): void {
   if (!existsSync(dirname(path))) makeLevels(dirname(path), mode);
@@ -33,4 +37,13 @@ export function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** Also one that holds read-only folders, as Go's module cache and an overlay's own files do. Links are never followed. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  await remove().catch(async () => {
+    await promisify(execFile)('chmod', ['-R', 'u+rwx', folder], { env: { PATH: SYSTEM_PATH } }).catch(() => {});
+    await remove();
+  });
 }

@@ -18,6 +18,8 @@ export interface CommandLaunch {
   file: string;
   args: string[];
   env: Environment;
+  /** For what its background processes print once it has ended. Commands can read this file, but not change it. */
+  backgroundLog: string;
 }
 
 /** The two gates of one run's access level. Any method may wait for the user. */
@@ -26,7 +28,7 @@ export interface Guard {
   checkTool(use: ToolUse): Promise<Refusal | null>;
   /** How to spawn a shell command in the run's directory. `outsideSandbox` is the agent's reason to want that. */
   prepareCommand(command: string, outsideSandbox?: string): Promise<CommandLaunch | Refusal>;
-  /** Called once the command has exited. Gives a note for the model if the sandbox got in the command's way. */
+  /** Called once the command has exited, or with null if that is unknown. Gives a note for the model if the sandbox got in the command's way. */
   finishCommand(commandId: string, exitCode: number | null, outputTail: string): Promise<string | null>;
 }
 

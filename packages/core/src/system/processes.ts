@@ -65,6 +65,12 @@ const endMarked = (mark: string): Promise<void> => endTrees(({ environment }) =>
 /** Ends the processes marked with a run, by this host or an earlier one, and their descendants. */
 export const endRunProcesses = (runId: string): Promise<void> => endMarked(`ZSW_RUN_MARK=${runId}`);
 
+/** An agent's commands have a mark of their own, since what they leave running may outlast the engine's turn. */
+export const commandMark = (runId: string): string => `commands-${runId}`;
+
+export const hasRunProcesses = async (runId: string): Promise<boolean> =>
+  (await listProcesses()).some(({ environment }) => environment.includes(`ZSW_RUN_MARK=${runId}`));
+
 export const endHostProcesses = (hostId: string): Promise<void> => endMarked(`ZSW_HOST_MARK=${hostId}`);
 
 /** Ends a child that was spawned `detached`, the rest of its process group, and their descendants. */

@@ -18,9 +18,6 @@ export interface PtyProcess {
   write(keys: string): void;
 }
 
-/** A pager would wait for keys that never come. */
-export const NO_PAGER = { PAGER: 'cat', GIT_PAGER: 'cat' };
-
 const CODE_DIGITS = 3;
 
 /**

@@ -2,6 +2,10 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:
 import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
 import type { Environment } from '../contract/index.ts';
 import { projectOf } from './project.ts';
+import { entryAt, isWithin, realPath } from './real-path.ts';
+
+/** Where the system's own tools are. The last is NixOS's. */
+export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
 
 const isBelow = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== '..';
 
@@ -35,3 +39,12 @@ export const findOnPath = (name: string, env: Environment, cwd?: string): string
     .split(delimiter)
     .flatMap((folder) => (folder ? join(folder, name) : []))
     .find(isProgram) ?? null;
+
+/** Looks along PATH, but never in `writable`: `npm run` puts a project's own folder first, where an agent can write. */
+export function findProgram(name: string, env: Environment, writable: string[]): string | undefined {
+  return (env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && entryAt(join(folder, name)))
+    .map((folder) => join(realPath(folder), name))
+    .find((program) => !writable.some((folder) => isWithin(program, folder) || isWithin(realPath(program), folder)));
+}

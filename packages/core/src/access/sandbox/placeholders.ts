@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { linkSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Leftover, SandboxLeftovers } from '../../store/sandbox-leftovers.ts';
+import { entryAt } from '../../system/real-path.ts';
 import { readSmallFile } from '../../system/small-file.ts';
-import { entryAt } from '../real-path.ts';
 
 /** The folder above takes no new entry, or somebody else has just made this one. */
 const NO_ROOM = new Set(['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']);

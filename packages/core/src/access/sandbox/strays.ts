@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, type FSWatcher, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { entryAt } from '../real-path.ts';
+import { entryAt } from '../../system/real-path.ts';
 
 /** A command that keeps making a file must not keep the host busy, or fill the transcript. */
 const MAX_LOOKS = 100;
@@ -28,6 +28,10 @@ export class Strays {
   constructor(keepIn: string, onMoved: (note: string) => void) {
     this.#keepIn = keepIn;
     this.#onMoved = onMoved;
+  }
+
+  get isGuarding(): boolean {
+    return this.#expected.size > 0;
   }
 
   /** Each path must be directly in a mount point, which a command cannot swap for a link to somewhere else. */

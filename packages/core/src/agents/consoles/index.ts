@@ -152,7 +152,7 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
 
   /** Brings back the worktree of a run that has given it up, and captures it afterwards. */
   async #inDirectory(run: Run, screen: Screen, env: Environment, work: (cwd: string) => Promise<void>): Promise<void> {
-    const { store, worktrees } = this.#dependencies;
+    const { store, worktrees, guards } = this.#dependencies;
     const owner = this.#worktreeOwner(run);
     if (!owner) return work(resolveDirectory(run.cwd));
     const log = {
@@ -162,6 +162,7 @@ export class Consoles extends EventEmitter<{ output: [runId: string, text: strin
     const letGo = worktrees.hold(owner);
     try {
       const directory = await worktrees.open(owner, { env, signal: screen.signal, log });
+      await guards.copyDependencies(directory, env);
       await work(run.isolated ? directory : resolveDirectory(run.cwd));
     } finally {
       await worktrees.capture(owner, env).finally(letGo);

@@ -1,7 +1,13 @@
 // The tools that zsw itself gives Claude Code, as MCP servers on the control protocol.
 
 import type { ToolSpec } from '../shared/tools/plugins.ts';
-import { DEFAULT_TIMEOUT_SECONDS, MAX_REPORT_LENGTH, OUTSIDE_SANDBOX, runAndReport } from '../shared/tools/shell.ts';
+import {
+  BACKGROUND,
+  DEFAULT_TIMEOUT_SECONDS,
+  MAX_REPORT_LENGTH,
+  OUTSIDE_SANDBOX,
+  runAndReport,
+} from '../shared/tools/shell.ts';
 import { textResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
 import type { Input, McpRequest } from './control.ts';
@@ -14,7 +20,7 @@ const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
 
 const SHELL = {
   name: 'bash',
-  description: `The Bash tool. Runs a command in a new bash shell, in the working directory, and gives the last ${MAX_REPORT_LENGTH} characters of its output. Directory changes and variables do not carry over to the next command.`,
+  description: `The Bash tool. Runs a command in a new bash shell, in the working directory, and gives the last ${MAX_REPORT_LENGTH} characters of its output. Directory changes and variables do not carry over to the next command. ${BACKGROUND}`,
   inputSchema: {
     type: 'object',
     properties: {

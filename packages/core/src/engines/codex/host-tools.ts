@@ -1,5 +1,12 @@
 import type { PluginTools } from '../shared/tools/plugins.ts';
-import { DEFAULT_TIMEOUT_SECONDS, inWorkdir, OUTSIDE_SANDBOX, runAndReport, WORKDIR } from '../shared/tools/shell.ts';
+import {
+  BACKGROUND,
+  DEFAULT_TIMEOUT_SECONDS,
+  inWorkdir,
+  OUTSIDE_SANDBOX,
+  runAndReport,
+  WORKDIR,
+} from '../shared/tools/shell.ts';
 import { subjectOf } from '../shared/tools/subject.ts';
 import { type ToolResult, textOfResult, textResult } from '../shared/tools/tool-result.ts';
 import type { Supervised } from '../shared/turns/supervise.ts';
@@ -13,7 +20,7 @@ import type { Toolset } from './tools.ts';
 const HOST_SHELL = {
   type: 'function',
   name: 'zsw_shell',
-  description: 'Runs a command in a new bash shell, in the working directory, and gives its output once it has ended.',
+  description: `Runs a command in a new bash shell, in the working directory, and gives its output once it has ended. ${BACKGROUND}`,
   inputSchema: {
     type: 'object',
     properties: {

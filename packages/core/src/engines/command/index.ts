@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ZswError } from '../../contract/index.ts';
 import { replaceFile } from '../../system/files.ts';
-import { NO_PAGER } from '../../system/pty.ts';
 import type { RunningTurn, Turn, TurnOutcome } from '../engine.ts';
 import { BARE } from '../shared/capabilities.ts';
 import { OWN_MODEL } from '../shared/models/names.ts';
@@ -69,7 +68,7 @@ export class CommandEngine extends DefinedEngine {
     const promptFile = join(stateDir, 'prompt.md');
     const values: Record<string, string> = { prompt: asPlainPrompt(prompt), promptFile, model, cwd };
     const args = this.args.map((word) => word.replace(PLACEHOLDER, (_placeholder, name) => values[name] ?? ''));
-    const launch = { file: this.program.require(env, cwd), args, env: NO_PAGER };
+    const launch = { file: this.program.require(env, cwd), args, env: {} };
     replaceFile(promptFile, prompt);
     return start.onTerminal(launch, needsOf(this.settings()), show).finally(() => rmSync(promptFile, { force: true }));
   }

@@ -1,9 +1,9 @@
 import { existsSync, globSync } from 'node:fs';
 import { copyFile, mkdir, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { isWithin } from '../../access/real-path.ts';
 import { type AddedPackage, type PackageAddition, ZswError } from '../../contract/index.ts';
 import { describePackage, findPackage, type LibraryScope, MANIFEST_NAME } from '../../library/index.ts';
+import { isWithin } from '../../system/real-path.ts';
 import { explainWriteError, freePlace, installFolder } from './install.ts';
 import { fetchSource } from './source.ts';
 

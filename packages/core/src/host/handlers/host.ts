@@ -13,7 +13,12 @@ export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
     'host.hello': host.status,
     'host.status': host.status,
     'host.check': (_, { env }) => checkSetUp(services, env),
-    'host.editor': ({ path }, { env }) => editorCommand(store, path, env),
+
+    async 'host.editor'({ path }, { env }) {
+      const command = editorCommand(store, path, env);
+      await services.guards.copyDependencies(path, env);
+      return command;
+    },
 
     'host.stop'({ ifIdle }) {
       const stopping = !ifIdle || host.status().liveRuns === 0;

@@ -6,14 +6,17 @@ import { importRuns } from '../history/import.ts';
 import type { Handlers, Services } from '../services.ts';
 
 export function runHandlers(services: Services): Handlers<typeof runCalls> {
-  const { store, agents, workflows, patches, consoles } = services;
+  const { store, agents, workflows, patches, consoles, guards } = services;
   const { runs } = store;
 
   /** Stops a live run. One that has no process but is not over, `idle` or `lost`, just takes the status. */
   async function conclude(id: string, status: 'cancelled' | 'closed'): Promise<Run> {
     const run = runs.get(id);
     if (isLive(run.status)) await (run.kind === 'agent' ? agents : workflows).cancel(id);
-    else if (run.status === 'idle' || run.status === 'lost') runs.end(id, { status, failure: null });
+    else if (run.status === 'idle' || run.status === 'lost') {
+      runs.end(id, { status, failure: null });
+      await guards.release(id);
+    }
     // Last, or the agent would go on. A shell is the user's own, and stays.
     if (run.console === 'engine') await consoles.close(id);
     return runs.get(id);

@@ -41,10 +41,12 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
 
 /** Removes only what is in the data folder, a run's own folder and zsw's refs, never the directory that the run worked in. */
 export async function deleteRun(services: Services, id: string, force: boolean, env: Environment): Promise<string[]> {
-  const { store, patches } = services;
+  const { store, patches, guards } = services;
   const { runs, paths, database } = store;
-  for (const run of deletable(services, id, force).filter(({ isolated }) => isolated))
-    await patches.worktrees.forget(run.id, env);
+  for (const run of deletable(services, id, force)) {
+    await guards.release(run.id);
+    if (run.isolated) await patches.worktrees.forget(run.id, env);
+  }
   // Checked again, since a message may have woken it meanwhile.
   const family = deletable(services, id, true);
   database.transaction(() => {
@@ -77,5 +79,6 @@ export async function cleanHistory(
       kept.push({ id, reason: toFailure(error).message });
     }
   }
+  if (!dryRun) await services.guards.removeCaches();
   return { deleted, kept, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean(env) };
 }

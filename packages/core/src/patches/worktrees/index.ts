@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Guards } from '../../access/index.ts';
 import {
   type Environment,
   endedEarly,
@@ -38,6 +39,7 @@ export class Worktrees {
   readonly #store: Store;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
+  readonly #guards: Guards;
   readonly #preparer: Preparer;
   readonly #diskTurns: Turns;
   readonly #migration: Migration;
@@ -56,11 +58,13 @@ export class Worktrees {
     preparer: Preparer,
     diskTurns: Turns,
     migration: Migration,
+    guards: Guards,
   ) {
     this.#migration = migration;
     this.#store = store;
     this.#records = records;
     this.#pool = pool;
+    this.#guards = guards;
     this.#preparer = preparer;
     this.#diskTurns = diskTurns;
   }
@@ -171,6 +175,7 @@ export class Worktrees {
     if (this.#isHeld(runId)) {
       throw new ZswError('wrong_status', `A terminal is open in the worktree of ${runId}.`, 'Leave it first.');
     }
+    await this.#guards.release(runId);
     return this.#inTurn(runId, env, async () => {
       const worktree = this.find(runId);
       const last = worktree && (this.#justCaptured.get(runId) ?? (await this.#capture(runId, worktree, env)));

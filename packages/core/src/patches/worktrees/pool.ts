@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Checkout } from '../../git/checkout.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
@@ -8,6 +7,7 @@ import { workspaceAt } from '../../machines/local/workspaces/git-folders.ts';
 import { submoduleFolderOf } from '../../machines/local/workspaces/submodules.ts';
 import type { Store } from '../../store/index.ts';
 import { type WorktreeRow, WorktreeTable } from '../../store/worktrees.ts';
+import { removeFolder } from '../../system/folders.ts';
 import { Turns } from '../../system/turns.ts';
 import type { Workspace } from '../../system/workspace.ts';
 
@@ -164,6 +164,6 @@ export class Pool {
 
   /** Symlinks are removed, never followed. What fails now is tried again at the next start. */
   #erase(folder: string): void {
-    this.#turns.take('trash', () => rm(folder, { recursive: true, force: true })).catch(() => {});
+    this.#turns.take('trash', () => removeFolder(folder)).catch(() => {});
   }
 }

@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
-import { isWithin } from '../../access/real-path.ts';
 import type { Declared } from '../../agents/index.ts';
 import { NODE_SCRIPT, type PluginProgram } from '../../library/index.ts';
 import { nodeLaunch } from '../../system/node.ts';
+import { isWithin } from '../../system/real-path.ts';
 import type { FrozenPackage } from './freeze.ts';
 
 function launchOf({ name, words, env }: PluginProgram, copy: string): Declared['plugins'][number] {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isWithin, realPath } from '../../access/real-path.ts';
 import type { PackageProgress } from '../../contract/index.ts';
 import { git } from '../../system/git.ts';
+import { isWithin, realPath } from '../../system/real-path.ts';
 import { writeInto } from '../run-folder/index.ts';
 import type { StepOf } from '../steps/step.ts';
 import type { Workplace } from '../steps/workplace.ts';

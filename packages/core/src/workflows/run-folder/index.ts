@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { entryAt, realPath } from '../../access/real-path.ts';
 import { type WorkflowRun, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { isArtifactName } from '../../system/artifact-name.ts';
 import { makeFolder } from '../../system/folders.ts';
+import { entryAt, realPath } from '../../system/real-path.ts';
 
 const FOLDERS = ['logs', 'artifacts', 'evidence', 'cache', 'results'];
 

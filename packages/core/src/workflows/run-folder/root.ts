@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Boundary } from '../../access/boundary.ts';
-import { realPath } from '../../access/real-path.ts';
 import { type Environment, ZswError } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { readProjectSettings } from '../../store/project-settings.ts';
+import { realPath } from '../../system/real-path.ts';
 import type { WorkflowDependencies } from '../dependencies.ts';
 
 /** The real path of the folder that holds a folder for each run of a package in this project. */
@@ -19,7 +19,11 @@ export async function requireUsableRoot(
 ): Promise<string> {
   const root = runsFolderOf(store, project);
   if (root === realPath(store.paths.runDir(''))) return root;
-  const place = await new Boundary(project, env, store.paths).placeToWrite(root);
+  const place = await new Boundary(realPath(project), env, {
+    paths: store.paths,
+    workspace: null,
+    settings: 'protected',
+  }).placeToWrite(root);
   // A repository could otherwise have files put where the user's own agents and skills are read from.
   if (place === 'outside') trust.require(project, `The artifactRoot ${root}`);
   else if (place !== 'ordinary') {

@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
-import { isWithin, realPath } from '../../access/real-path.ts';
 import type { TranscriptChange } from '../../contract/index.ts';
 import { type Checkout, locateCheckout } from '../../git/checkout.ts';
 import { findRepository } from '../../system/project.ts';
+import { isWithin, realPath } from '../../system/real-path.ts';
 import { SharedReads } from '../../system/turns.ts';
 import { fingerprintOfCheckout, fingerprintOfFolder } from './fingerprint.ts';
 import type { Workplace } from './workplace.ts';

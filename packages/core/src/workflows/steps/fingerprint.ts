@@ -1,12 +1,12 @@
 import { createHash, hash } from 'node:crypto';
 import { lstat, opendir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isWithin } from '../../access/real-path.ts';
 import type { Environment } from '../../contract/index.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { displayPath, type GitPath, onDisk, toGitPath } from '../../git/paths.ts';
 import { statusOf } from '../../git/status.ts';
 import { readTextIfPresent } from '../../system/files.ts';
+import { isWithin } from '../../system/real-path.ts';
 
 /** Of files that git cannot vouch for. With more, the state is unknown and nothing is reused. */
 const MAX_FILES = 2000;

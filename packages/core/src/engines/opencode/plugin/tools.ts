@@ -1,5 +1,5 @@
 import type { ToolSpec } from '../../shared/tools/plugins.ts';
-import { DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, WORKDIR } from '../../shared/tools/shell.ts';
+import { BACKGROUND, DEFAULT_TIMEOUT_SECONDS, OUTSIDE_SANDBOX, WORKDIR } from '../../shared/tools/shell.ts';
 import { textOf } from '../../shared/turns/text-parts.ts';
 import type { ToolCall } from '../protocol.ts';
 import { ask } from './host.ts';
@@ -12,7 +12,7 @@ const SHELL_PARAMETERS = {
   type: 'object',
   required: ['command'],
   properties: {
-    command: { type: 'string', description: 'A bash command line.' },
+    command: { type: 'string', description: `A bash command line. ${BACKGROUND}` },
     workdir: WORKDIR,
     timeout: { type: 'number', description: `In milliseconds. The default is ${DEFAULT_TIMEOUT_SECONDS * 1000}.` },
     outside_sandbox: OUTSIDE_SANDBOX,

@@ -1,7 +1,7 @@
 import type { BashOperations, ToolDefinition } from '@earendil-works/pi-coding-agent';
 import type { Guard } from '../../../system/guard.ts';
 import type { EngineEvent } from '../../engine.ts';
-import { OUTSIDE_SANDBOX, runGuarded } from '../../shared/tools/shell.ts';
+import { BACKGROUND, OUTSIDE_SANDBOX, runGuarded } from '../../shared/tools/shell.ts';
 import { pi } from './sdk.ts';
 
 interface Call {
@@ -33,7 +33,7 @@ export function createBashTool(cwd: string, commandPrefix: string | undefined, g
   const { properties } = base.parameters as { properties?: object };
   return {
     ...base,
-    description: `${base.description} /tmp may be read-only, so keep scratch files in $TMPDIR. Other tools need its real path.`,
+    description: `${base.description} ${BACKGROUND}`,
     parameters: { ...base.parameters, properties: { ...properties, outside_sandbox: OUTSIDE_SANDBOX } },
     execute(callId, input, signal, _onUpdate, context) {
       const outsideSandbox = (input as { outside_sandbox?: string }).outside_sandbox;

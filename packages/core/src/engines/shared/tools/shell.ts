@@ -19,6 +19,9 @@ export const OUTSIDE_SANDBOX = {
     'Leave this out, unless the sandbox has blocked a command that the task needs. Then say why it must run outside the sandbox; the user will be asked.',
 };
 
+/** Part of every engine's description of the shell tool. */
+export const BACKGROUND = 'What you start with & keeps running for later commands.';
+
 export const WORKDIR = { type: 'string', description: 'A folder to `cd` to first, if not the working directory.' };
 
 /** Makes a `workdir` part of the command, where a user who is asked to approve it sees the folder. */
@@ -59,11 +62,13 @@ export async function runGuarded(guard: Guard, call: ShellCall): Promise<{ exitC
   };
 
   const stop = AbortSignal.any([signal, timer, flood.signal].filter((source) => source !== undefined));
-  const exitCode = await runCommand(launch, call.cwd, take, stop);
+  const { exitCode, leftRunning } = await runCommand(launch, call.cwd, take, stop);
   const timedOut = timer?.aborted ?? false;
   if (signal?.aborted) throw new Error('aborted');
   const note = await guard.finishCommand(launch.commandId, exitCode, tail);
   if (note) show(Buffer.from(`\n${note}\n`));
+  if (leftRunning)
+    show(Buffer.from(`\nStill running in the background. Its output goes to ${launch.backgroundLog}.\n`));
   if (flood.signal.aborted) throw new Error(FLOODED);
   return { exitCode, timedOut };
 }

@@ -25,9 +25,9 @@ interface Driver {
 export async function supervise(turn: Turn, driver: Driver): Promise<TurnOutcome> {
   const over = new AbortController();
   const commands = trackCommands(turn.guard);
-  const endProcesses = async () => (commands.anyRan() || turn.plugins.length > 0) && endRunProcesses(turn.runId);
+  const endProcesses = async () => turn.plugins.length > 0 && endRunProcesses(turn.runId);
   let stopping: Promise<unknown> | undefined;
-  // Commands do not wait for an engine that hangs.
+  // Plugins do not wait for an engine that hangs.
   const listener = addAbortListener(turn.signal, () => {
     stopping = Promise.allSettled([endProcesses()]);
   });

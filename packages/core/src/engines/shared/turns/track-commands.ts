@@ -3,7 +3,6 @@ import type { TurnGuard } from '../../../system/guard.ts';
 /** Keeps track of a turn's commands, since an engine that dies or is stopped cannot report their end. */
 export function trackCommands(guard: TurnGuard) {
   const unfinished = new Set<string>();
-  let anyRan = false;
   let ended = false;
   const tracked: TurnGuard = {
     checkTool: (use) => guard.checkTool(use),
@@ -12,7 +11,6 @@ export function trackCommands(guard: TurnGuard) {
     async prepareCommand(command, outsideSandbox) {
       const launch = await guard.prepareCommand(command, outsideSandbox);
       if ('refused' in launch) return launch;
-      anyRan = true;
       unfinished.add(launch.commandId);
       if (ended) await finishAll();
       return launch;
@@ -24,5 +22,5 @@ export function trackCommands(guard: TurnGuard) {
     ended = true;
     await Promise.allSettled([...unfinished].map((commandId) => tracked.finishCommand(commandId, null, '')));
   }
-  return { guard: tracked, anyRan: () => anyRan, finishAll };
+  return { guard: tracked, finishAll };
 }

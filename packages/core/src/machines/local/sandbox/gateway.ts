@@ -4,28 +4,22 @@ import type { AddressInfo, Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { createHttpProxyServer } from '@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js';
 import {
+  buildJavaToolOptions,
+  getJavaProxyAgentJarPathAsync,
+} from '@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js';
+import {
   canonicalizeHost,
   isValidHost,
   resolveParentProxy,
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
 import { createResolvedAddressGuard } from '@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js';
-import type { Environment } from '../../contract/index.ts';
+import { generateProxyEnvVars } from '@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js';
+import type { Environment } from '../../../contract/index.ts';
 import { createHostRelay } from './host-relay.ts';
-
-/** The runtime forwards this port in a Linux sandbox to a socket meant for a SOCKS proxy. The relay takes its place. */
-const LINUX_RELAY_PORT = 1080;
+import { PROXY_PORT, RELAY_PORT, type Route } from './sandbox.ts';
 
 export interface Gateway {
-  /** How a sandbox reaches it, in the sandbox runtime's terms. */
-  route: {
-    httpSocketPath?: string;
-    socksSocketPath?: string;
-    httpProxyPort?: number;
-    socksProxyPort?: number;
-    proxyAuthToken?: string;
-    allowUnixSockets?: string[];
-    setEnvVars: Environment;
-  };
+  route: Route;
   close(): void;
 }
 
@@ -51,6 +45,17 @@ function createProxy(env: Environment, mayConnect: MayConnect, proxyAuthToken: s
   return server;
 }
 
+/** On macOS the runtime sets these itself, with the rest of its wrapping. */
+async function linuxVariables(env: Environment): Promise<Environment> {
+  const assignments = generateProxyEnvVars(PROXY_PORT, RELAY_PORT, undefined, undefined, true);
+  const agentJarPath = (await getJavaProxyAgentJarPathAsync()) ?? undefined;
+  return {
+    ...Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2))),
+    JAVA_TOOL_OPTIONS: buildJavaToolOptions({ agentJarPath, inherited: env.JAVA_TOOL_OPTIONS }) ?? '',
+    ZSW_HOST_RELAY: String(RELAY_PORT),
+  };
+}
+
 /** A run's ways out of its sandbox. Each run has its own, so a connection cannot be put down to another. */
 export async function openGateway(
   folder: string,
@@ -72,11 +77,10 @@ export async function openGateway(
   await Promise.all(servers.map((server) => once(server, 'listening')));
 
   const { port } = proxy.address() as AddressInfo;
-  const setEnvVars = { ZSW_HOST_RELAY: proxyAuthToken ? relayPath : String(LINUX_RELAY_PORT) };
   return {
     route: proxyAuthToken
-      ? { httpProxyPort: port, socksProxyPort: port, proxyAuthToken, allowUnixSockets: [relayPath], setEnvVars }
-      : { httpSocketPath: proxyPath, socksSocketPath: relayPath, setEnvVars },
+      ? { proxy: { port, token: proxyAuthToken }, relay: relayPath, variables: { ZSW_HOST_RELAY: relayPath } }
+      : { proxy: proxyPath, relay: relayPath, variables: await linuxVariables(env) },
     close() {
       for (const server of servers) server.close();
       for (const socket of sockets) socket.destroy();

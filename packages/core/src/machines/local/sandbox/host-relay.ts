@@ -1,8 +1,8 @@
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { type Failure, ZswError } from '../../contract/errors.ts';
-import type { CallName, FeedEvent } from '../../contract/index.ts';
-import { VERSION } from '../../contract/version.ts';
-import { openRpc } from '../../system/rpc.ts';
+import { type Failure, ZswError } from '../../../contract/errors.ts';
+import type { CallName, FeedEvent } from '../../../contract/index.ts';
+import { VERSION } from '../../../contract/version.ts';
+import { openRpc } from '../../../system/rpc.ts';
 
 /** These only read the host's records. Other queries open files or start programs, outside the sandbox. */
 const RELAYED = new Set<CallName>([

@@ -1,0 +1,75 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { causeIn, refusedPort, refusedWrite } from '../../machines/local/sandbox/diagnosis.ts';
+import { servicePorts } from '../../machines/local/sandbox/linux/loopback.ts';
+import { isOverlaid } from '../../machines/local/sandbox/overlays.ts';
+import { makeFolder } from '../../system/folders.ts';
+import { homeOf } from '../../system/home.ts';
+import { realPath } from '../../system/real-path.ts';
+import type { SandboxSession } from './session.ts';
+
+export interface Explanation {
+  /** For the model and the user. */
+  note: string;
+  /** What stood in the command's way is gone. */
+  isMended?: true;
+}
+
+interface Outcome {
+  exitCode: number;
+  output: string;
+  moved: string[];
+  /** Asks the user. Absent where the command will not be run again. */
+  mayWrite?(path: string): Promise<boolean>;
+}
+
+/** What an overlay cannot do: go away, have a folder renamed, or take over a file of another user's. */
+const HITS_AN_OVERLAY = /resource busy|cross-device|value too large for defined|\bE(BUSY|XDEV|OVERFLOW)\b/i;
+
+async function askToWrite(session: SandboxSession, { output, mayWrite }: Outcome): Promise<Explanation | null> {
+  const { boundary, canWrite, clientEnv } = session.options;
+  const refused = canWrite && mayWrite && refusedWrite(output, boundary.cwd, realPath(homeOf(clientEnv)));
+  if (!refused || session.granted.has(refused.path) || !(await boundary.isElsewhere(refused.path))) return null;
+  const { path, isFolder } = refused;
+  if (!(await mayWrite(path))) return { note: `The user denied writing to ${path}. Do not try another way round.` };
+  // The sandbox can open only what exists.
+  if (isFolder) makeFolder(path);
+  else if (!existsSync(path)) writeFileSync(path, '', { flag: 'wx' });
+  session.granted.add(path);
+  return { note: `The sandbox refused a write to ${path}, and the user has now allowed it.`, isMended: true };
+}
+
+/** Says how the sandbox got in the way of a command that has ended, and mends that where it can. */
+export async function explain(session: SandboxSession, outcome: Outcome): Promise<Explanation | null> {
+  const { boundary, canWrite, warn } = session.options;
+  const { exitCode, output, moved } = outcome;
+  const told = (note: string, advice = ''): Explanation => {
+    warn(note);
+    return { note: `${note} ${advice}`.trim() };
+  };
+  if (moved.length > 0)
+    return { note: `${moved.join(' ')} If the task needs it, use a file tool, which asks the user.` };
+  const denied = session.connections.takeDenied();
+  if (denied.length > 0) return { note: `The user denied the connection to ${denied.join(', ')}.` };
+  // Whatever its exit code, which a pipeline hides.
+  const asked = await askToWrite(session, outcome);
+  if (asked || exitCode === 0) return asked;
+
+  const overlays = boundary.overlays.filter(isOverlaid);
+  if (overlays.length > 0 && HITS_AN_OVERLAY.test(output)) {
+    await session.copyOverlays(overlays);
+    const names = [...new Set(overlays.map(({ path }) => basename(path)))].join(' and ');
+    return { note: `The sandbox had lent ${names} from the user's checkout. Now you have a copy.`, isMended: true };
+  }
+  const port = !session.reachesServices && refusedPort(output);
+  if (port && (await servicePorts()).includes(port))
+    return told(
+      `The sandbox cannot reach the user's service on port ${port}, because nftables is missing or not working.`,
+    );
+  const cause = causeIn(output, canWrite);
+  if (!cause) return null;
+  return told(
+    cause,
+    canWrite && session.options.isAgent ? 'If the task needs more, ask to run the command outside the sandbox.' : '',
+  );
+}
