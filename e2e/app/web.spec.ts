@@ -5,6 +5,7 @@ import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
 import { openBrowser } from '../support/browser.ts';
+import { pageAt, SITE } from '../support/site.ts';
 import { createWorld } from '../support/world.ts';
 
 const UPGRADE = {
@@ -104,6 +105,19 @@ test('the page reconnects when the tunnel drops, and keeps its session and theme
   await page.reload();
   await expect(page.getByText('Connected', { exact: true })).toBeVisible();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(15, 17, 21)');
+});
+
+test("a preview's address is shown with the line that forwards it, and is not opened", async () => {
+  const repo = world.home.createRepo({ ...SITE, '.zsw/config.json': { dev: 'PORT=0 node server.js' } }, 'site');
+  await world.zsw(['trust'], { cwd: repo });
+  await world.zsw(['start', '--wait', '--slug', 'site', '--task', 'Hello'], { cwd: repo });
+  await page.getByRole('navigation', { name: 'Runs' }).getByRole('button', { name: 'site' }).click();
+  await page.getByRole('button', { name: 'Preview' }).click();
+  const url = await page.getByRole('dialog').getByRole('link').getAttribute('href');
+  await expect(page.getByRole('dialog')).toContainText(`ssh -N -L ${new URL(url).port}:127.0.0.1:`);
+  expect([await pageAt(url), context.pages().length]).toEqual(['original', 1]);
+  await page.screenshot({ path: test.info().outputPath('preview.png') });
+  await page.getByRole('dialog').getByRole('button', { name: 'Stop the preview' }).click();
 });
 
 test('a screen whose code did not arrive says so, and a reload mends it', async () => {

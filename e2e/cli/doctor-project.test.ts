@@ -33,6 +33,7 @@ test('it says what is not installed, why the check failed, and what it was denie
   expect(screen).toMatch(/! npm +Its dependencies are not installed/);
   expect(screen).toMatch(/✗ check +The check command `npm test` exited with 22/);
   expect(screen).toContain('setup: npm install');
+  expect(screen).not.toContain('The user denied');
 
   const [, address] = /zsw permissions --allow-network (\S+)/.exec(screen);
   await world.zsw(['permissions', '--allow-network', address]);

@@ -21,6 +21,7 @@ import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
 import { pauseCommand } from './pause.ts';
 import { permissionsCommand } from './permissions.ts';
+import { previewCommand } from './preview.ts';
 import { redoCommand } from './redo.ts';
 import { resumeCommand } from './resume.ts';
 import { runCommand } from './run.ts';
@@ -48,6 +49,7 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
     answerCommand,
     takeOverCommand,
     shellCommand,
+    previewCommand,
     cancelCommand,
     closeCommand,
   ],

@@ -67,6 +67,8 @@ const mayRemove = (command: string, folder: string): boolean =>
 
 /** The two gates of one run's access level. Nothing is looked up or started before it is needed. */
 export class RunGuard implements TurnGuard {
+  /** Each command that it has been asked to run. */
+  readonly commands: string[] = [];
   readonly #run: GuardedRun;
   readonly #store: Store;
   readonly #approvals: Approvals;
@@ -117,6 +119,7 @@ export class RunGuard implements TurnGuard {
   async prepareCommand(command: string, outsideSandbox?: string): Promise<CommandLaunch | Refusal> {
     const { access, cwd, single } = this.#run;
     if (this.#closed.signal.aborted) return { refused: 'The run has stopped.' };
+    this.commands.push(command);
     const env = unattended(this.#environment([]));
     if (!single) Object.assign(env, markedEnv({}, this.#mark));
     const session = await this.#sandbox();

@@ -7,6 +7,7 @@ import { Redactor } from '../system/redactor.ts';
 import { Conversation, type ConversationListener } from './conversation.ts';
 import type { AgentDependencies } from './dependencies.ts';
 import { Recorder } from './recorder.ts';
+import { recordServers } from './servers.ts';
 import { trustedSpecOf } from './spec.ts';
 import { structuredAnswer } from './structured-answer.ts';
 
@@ -51,6 +52,7 @@ export async function askEngine(
   } finally {
     onConversation(null);
     recorder.close();
+    await recordServers(store.runs, { runId, cwd, commands: guard.commands }).catch(console.error);
     await guard.close(keepsRunning);
   }
 }

@@ -21,6 +21,7 @@ export { answerCheck } from './answer-schema.ts';
 export { Consoles } from './consoles/index.ts';
 export type { Declared, Parent } from './dependencies.ts';
 export { checkCapabilities, route } from './routing.ts';
+export { type OpenedServers, openedServersOf } from './servers.ts';
 export type { AgentSpec, Session } from './spec.ts';
 
 const MAX_WAITING_MESSAGES = 1000;

@@ -54,7 +54,10 @@ export type ErrorCode =
   | 'setup_failed'
   | 'patch_conflict'
   | 'write_failed'
-  | 'no_patch';
+  | 'no_patch'
+  // Previews
+  | 'no_preview'
+  | 'preview_failed';
 
 export interface Failure {
   code: ErrorCode;

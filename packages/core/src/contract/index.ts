@@ -10,6 +10,7 @@ import { hostCalls } from './host.ts';
 import { libraryCalls } from './library.ts';
 import { packageCalls } from './packages.ts';
 import { patchCalls } from './patches.ts';
+import { previewCalls } from './previews.ts';
 import { runCalls } from './runs.ts';
 import { settingsCalls } from './settings.ts';
 import { spendingCalls } from './spending.ts';
@@ -31,6 +32,7 @@ export * from './manifest.ts';
 export * from './next-step.ts';
 export * from './packages.ts';
 export * from './patches.ts';
+export * from './previews.ts';
 export * from './runs.ts';
 export * from './settings.ts';
 export * from './spending.ts';
@@ -46,6 +48,7 @@ export const calls = {
   ...workflowCalls,
   ...packageCalls,
   ...patchCalls,
+  ...previewCalls,
   ...accessCalls,
   ...engineCalls,
   ...libraryCalls,

@@ -25,8 +25,9 @@ export async function serve({ kind, env }: HostOptions, paths: DataPaths, releas
   const handlers = createHandlers(services);
 
   const idleTimer = setTimeout(() => {
-    if (kind === 'headless' && clients.size + liveRuns.size === 0) control.stop();
+    if (kind === 'headless' && clients.size + liveRuns.size + services.previews.count === 0) control.stop();
   }, HEADLESS_IDLE_MS);
+  services.previews.on('ended', () => idleTimer.refresh());
   services.store.runs.on('changed', ({ id, parentId, status }) => {
     if (isLive(status) && !liveRuns.has(parentId ?? '')) liveRuns.add(id);
     else if (liveRuns.delete(id)) idleTimer.refresh();

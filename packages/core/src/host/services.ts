@@ -3,6 +3,7 @@ import { Agents, Consoles } from '../agents/index.ts';
 import type { CallName, CallOutput, CheckedInput, Environment, HostStatus } from '../contract/index.ts';
 import { Engines } from '../engines/index.ts';
 import { Patches } from '../patches/index.ts';
+import { Previews } from '../previews/index.ts';
 import { openStore, type Store } from '../store/index.ts';
 import type { DataPaths } from '../system/paths.ts';
 import { startReaper } from '../system/processes.ts';
@@ -45,6 +46,7 @@ export interface Services {
   agents: Agents;
   consoles: Consoles;
   workflows: Workflows;
+  previews: Previews;
   doctor: ProjectDoctor;
 }
 
@@ -82,12 +84,14 @@ export function createServices(paths: DataPaths, env: Environment, host: HostCon
     agents,
     consoles,
     workflows,
+    previews: new Previews({ store, trust, guards, patches }),
     doctor: new ProjectDoctor({ store, approvals, trust, guards, patches }),
   };
 }
 
 /** From the top down, so that nothing is closed while something above still uses it. */
 export async function closeServices(services: Services): Promise<void> {
+  await services.previews.close();
   await services.workflows.interruptAll();
   await services.agents.interruptAll();
   await services.consoles.closeAll();

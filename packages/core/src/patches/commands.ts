@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { type CommandResult, credentialStores, type Guards, runCommand, type Trust } from '../access/index.ts';
-import { type Environment, type ProjectSettings, ZswError } from '../contract/index.ts';
+import { type Access, type Environment, type ProjectSettings, ZswError } from '../contract/index.ts';
 import type { Store } from '../store/index.ts';
 import { readProjectSettings } from '../store/project-settings.ts';
 import { failureLines } from '../system/failure-lines.ts';
@@ -57,16 +57,16 @@ export class ProjectCommands {
     return false;
   }
 
-  run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell) {
-    // Only a run's own set-up has the run's full access. Even a read-only run's worktree has to be written to be set up.
-    const access = name === runId && this.#store.runs.find(runId)?.access === 'full' ? 'full' : 'workspace';
+  run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell, access: Access = 'workspace') {
     onOutput(`$ ${command.replaceAll('\n', '\r\n')}\r\n`);
     const guarded = { runId, cwd, access, env: markedEnv(env, name), signal } as const;
     return runCommand(this.#guards, { ...guarded, command, onOutput, isRepeatable: true });
   }
 
   async setUp(command: string, cwd: string, shell: Shell): Promise<void> {
-    const result = await this.run(command, cwd, shell);
+    // Only a run's own set-up has the run's full access. Even a read-only run's worktree has to be written to be set up.
+    const isFull = shell.name === shell.runId && this.#store.runs.find(shell.runId)?.access === 'full';
+    const result = await this.run(command, cwd, shell, isFull ? 'full' : 'workspace');
     if (result.exitCode === 0) return;
     throw new ZswError(
       'setup_failed',

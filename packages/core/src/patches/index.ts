@@ -13,12 +13,12 @@ import { Landing } from './landing/index.ts';
 import { moveOntoCheckout, type Redo } from './landing/redo.ts';
 import { Migration } from './migration.ts';
 import { proposeEdit } from './propose.ts';
-import { PatchRecords } from './records.ts';
+import { PatchRecords, type State } from './records.ts';
 import { Review } from './review.ts';
 import { Scratch } from './scratch.ts';
 import { Worktrees } from './worktrees/index.ts';
 import { Pool } from './worktrees/pool.ts';
-import { Preparer } from './worktrees/preparer.ts';
+import { Preparer, type Source } from './worktrees/preparer.ts';
 
 export { describeExit, type Shell } from './commands.ts';
 export type { WorktreePlan } from './records.ts';
@@ -85,6 +85,13 @@ export class Patches {
   /** Gives a finished agent a patch that edits one file. False if no checkout has that file. */
   async propose(id: string, file: string, edit: (bytes: Buffer) => Buffer, env: Environment): Promise<boolean> {
     return proposeEdit(this.#records, id, file, edit, env);
+  }
+
+  /** An isolated run's files at this moment, and what a scratch worktree needs to hold them. */
+  async filesOf(id: string, env: Environment): Promise<{ source: Source; state: State }> {
+    const live = await this.worktrees.look(id, env);
+    const record = this.#records.get(id);
+    return { source: record, state: { head: record.base.head, tree: live ?? (record.result ?? record.base).tree } };
   }
 
   /** Only marks it. The patch stays until its run is deleted. */

@@ -32,7 +32,7 @@ export function sendSignal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-const identityOf = ({ pid, startedAt }: LiveProcess): string => `${pid} ${startedAt}`;
+export const identityOf = ({ pid, startedAt }: LiveProcess): string => `${pid} ${startedAt}`;
 
 async function findTrees(isRoot: (candidate: LiveProcess) => boolean): Promise<Set<LiveProcess>> {
   const processes = await listProcesses();
@@ -68,8 +68,12 @@ export const endRunProcesses = (runId: string): Promise<void> => endMarked(`ZSW_
 /** An agent's commands have a mark of their own, since what they leave running may outlast the engine's turn. */
 export const commandMark = (runId: string): string => `commands-${runId}`;
 
-export const hasRunProcesses = async (runId: string): Promise<boolean> =>
-  (await listProcesses()).some(({ environment }) => environment.includes(`ZSW_RUN_MARK=${runId}`));
+export const hasRunProcesses = async (runId: string): Promise<boolean> => (await markedProcesses(runId)).length > 0;
+
+/** The processes that {@link endRunProcesses} would end. */
+export const markedProcesses = async (runId: string): Promise<LiveProcess[]> => [
+  ...(await findTrees(({ environment }) => environment.includes(`ZSW_RUN_MARK=${runId}`))),
+];
 
 export const endHostProcesses = (hostId: string): Promise<void> => endMarked(`ZSW_HOST_MARK=${hostId}`);
 

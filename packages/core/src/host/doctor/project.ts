@@ -9,12 +9,12 @@ import {
   type ProjectReport,
   type ProjectSettings,
   toFailure,
-  ZswError,
 } from '../../contract/index.ts';
 import { inspectProject, type ProjectInspection } from '../../machines/local/workspaces/toolchains.ts';
 import { describeExit, type Patches, type Shell } from '../../patches/index.ts';
 import type { Store } from '../../store/index.ts';
 import { updateProjectSettings } from '../../store/project-settings.ts';
+import { stoppedByUser } from '../../system/abort.ts';
 import { OutputTail } from '../../system/output-tail.ts';
 import { projectOf } from '../../system/project.ts';
 import { checkSandbox, failed, fine, warning } from './findings.ts';
@@ -33,7 +33,8 @@ interface Examination {
   stopping: AbortController;
 }
 
-const STOPPED = new ZswError('interrupted', 'It was stopped.', 'Start it again when ready.');
+/** The sandbox puts a denial down to the user, who was not asked here. The report lists those apart. */
+const withoutDenials = (text: string): string => text.replace(/\n?The user denied .*/g, '');
 
 function checkToolchains({ toolchains }: ProjectInspection, settings: ProjectSettings): Check[] {
   return toolchains.map(({ name, folder, isInstalled, setup }) => {
@@ -65,7 +66,7 @@ export class ProjectDoctor {
   }
 
   stop(checkId: string): void {
-    this.#underWay.get(checkId)?.stopping.abort(STOPPED);
+    this.#underWay.get(checkId)?.stopping.abort(stoppedByUser());
   }
 
   async check(cwd: string, checkId: string, caller: { env: Environment; signal: AbortSignal }): Promise<ProjectReport> {
@@ -88,8 +89,13 @@ export class ProjectDoctor {
         ...(await this.#tryOut(project, settings.check || found.check, shell, examination)),
       ];
       signal.throwIfAborted();
-      const { denied } = standIn;
-      return { project, checks, proposed: proposalsOf(found, settings), denied, output: examination.output.text };
+      return {
+        project,
+        checks: checks.map((check) => ({ ...check, message: withoutDenials(check.message) })),
+        proposed: proposalsOf(found, settings),
+        denied: standIn.denied,
+        output: withoutDenials(examination.output.text),
+      };
     } finally {
       this.#underWay.delete(checkId);
       standIn.end();

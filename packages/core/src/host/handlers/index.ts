@@ -10,6 +10,7 @@ import { hostHandlers } from './host.ts';
 import { libraryHandlers } from './library.ts';
 import { packageHandlers } from './packages.ts';
 import { patchHandlers } from './patches.ts';
+import { previewHandlers } from './previews.ts';
 import { runHandlers } from './runs.ts';
 import { settingsHandlers } from './settings.ts';
 import { spendingHandlers } from './spending.ts';
@@ -20,6 +21,7 @@ export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...runHandlers(services),
   ...agentHandlers(services),
   ...patchHandlers(services),
+  ...previewHandlers(services),
   ...workflowHandlers(services),
   ...packageHandlers(services),
   ...accessHandlers(services),

@@ -41,9 +41,10 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
 
 /** Removes only what is in the data folder, a run's own folder and zsw's refs, never the directory that the run worked in. */
 export async function deleteRun(services: Services, id: string, force: boolean, env: Environment): Promise<string[]> {
-  const { store, patches, guards } = services;
+  const { store, patches, guards, previews } = services;
   const { runs, paths, database } = store;
   for (const run of deletable(services, id, force)) {
+    await previews.stop(run.id);
     await guards.release(run.id);
     if (run.isolated) await patches.worktrees.forget(run.id, env);
   }

@@ -10,6 +10,7 @@ import { KindBadge, ScriptedBadge } from '../../runs/badges.tsx';
 import { placeOfWork } from '../../runs/places.ts';
 import { RunRequests } from '../../runs/request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
+import { PreviewButton } from '../preview/preview.tsx';
 import { RunAgainButton } from '../run-form/run-again.tsx';
 import { ProjectFailure } from '../trust/trust.tsx';
 import { t } from './messages.ts';
@@ -41,6 +42,7 @@ export function RunHeader({ run, summary = formatUsage(run.usage), children }: R
           {!isNested && summary}
         </p>
         {!isNested && <PathActions path={() => placeOfWork(run.id)} />}
+        {(!isNested || run.isolated) && <PreviewButton key={run.id} run={run} />}
         {!isNested && !isLive(run.status) && <RunAgainButton run={run} />}
         {children}
         {!isNested && <RunMenu run={run} />}

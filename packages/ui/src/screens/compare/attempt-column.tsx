@@ -12,6 +12,7 @@ import { CheckOutput } from '../../features/changes/checks.tsx';
 import { DiffStack } from '../../features/changes/diff-stack.tsx';
 import { useLandings } from '../../features/changes/landings.ts';
 import { t as tChanges } from '../../features/changes/messages.ts';
+import { PreviewButton } from '../../features/preview/preview.tsx';
 import { ProjectFailure } from '../../features/trust/trust.tsx';
 import { formatUsage, joinFacts } from '../../i18n/format.ts';
 import { FateBadge } from '../../runs/badges.tsx';
@@ -73,6 +74,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
           <Decision run={run} attempts={attempts} preview={preview.data} />
           {run.status === 'lost' && <ResumeButton run={run} />}
           <Button onClick={() => openRun(run, run.patch ? 'changes' : undefined)}>{t('open')}</Button>
+          <PreviewButton run={run} />
         </div>
         {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
         {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}

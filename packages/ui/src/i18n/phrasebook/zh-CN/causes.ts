@@ -79,6 +79,13 @@ export const CAUSES: Phrase[] = [
   ],
   ['The set-up command', '准备命令'],
   ['The check command', '检查命令'],
+  ['The dev command', '开发命令'],
+  // Previews
+  ['{id} has opened no port, and its project has no dev command.', '{id} 没有打开任何端口，其项目也没有开发命令。'],
+  [
+    'The dev command opened no port in {minutes} minutes.{output}',
+    '开发命令在 {minutes} 分钟内没有打开任何端口。{output}',
+  ],
   // Patches
   ['{+what} `{command}` exited with {code}.{output}', '{+what} `{command}` 以状态 {code} 退出。{output}'],
   [

@@ -131,4 +131,12 @@ export const REMEDIES: Phrase[] = [
   ['Start it again when ready.', '准备好后请重新开始。'],
   ['Use a name such as fix/retry-backoff.', '请使用 fix/retry-backoff 这样的名称。'],
   ['Choose another name.', '请换一个名称。'],
+  [
+    'Set `dev` in .zsw/config.json, or have the agent start a server and leave it running.',
+    '请在 .zsw/config.json 中设置 `dev`，或让智能体启动服务器并保持运行。',
+  ],
+  [
+    'Correct `dev` in .zsw/config.json, or what it reports, then try again.',
+    '请修正 .zsw/config.json 中的 `dev` 或它报告的问题，然后重试。',
+  ],
 ];
