@@ -53,8 +53,9 @@ export class ProjectCommands {
   }
 
   /** Whether one sandbox will run all the commands in this worktree, and can mount an overlay there. */
-  async mayOverlay(_shell: Shell): Promise<boolean> {
-    return false;
+  async mayOverlay({ runId, name, env }: Shell): Promise<boolean> {
+    const owner = name === runId ? this.#store.runs.find(runId) : null;
+    return owner?.kind !== 'workflow' && owner?.access !== 'full' && this.#guards.canOverlay(env);
   }
 
   run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell, access: Access = 'workspace') {

@@ -3,6 +3,7 @@ import type { Checkout } from '../../git/checkout.ts';
 import { assertPresent } from '../../git/repositories.ts';
 import { bringAlong, takeInventory } from '../../machines/local/workspaces/dependencies/index.ts';
 import { populateSubmodules } from '../../machines/local/workspaces/submodules.ts';
+import { installForChangedLocks } from '../../machines/local/workspaces/toolchains.ts';
 import type { WorktreeRow } from '../../store/worktrees.ts';
 import { endRunProcesses } from '../../system/processes.ts';
 import type { ProjectCommands, Shell } from '../commands.ts';
@@ -18,6 +19,8 @@ interface Prepared {
   wasSetUp: boolean;
   warnings: string[];
 }
+
+type Furnished = Pick<Prepared, 'worktree' | 'furnishings'> & { setup: string | undefined };
 
 export type Source = Pick<WorktreePlan, 'project' | 'checkout' | 'converts' | 'nested' | 'baseRef'>;
 
@@ -52,28 +55,30 @@ export class Preparer {
     const { project, converts, nested, baseRef } = source;
     assertPresent(project.commonDir);
     const { name, env, signal } = shell;
-    const { setup, ...settings } = this.#commands.trustedSettingsOf(project.root);
+    const settings = this.#commands.trustedSettingsOf(project.root);
     const keep = settings.keep.map((folder) => folder.replace(/^\.\//, '/'));
     const repository = this.#records.repository(project, env);
     const origin = this.#originOf(source);
     const inventory = await takeInventory({ source: origin, project, offLimits: this.#commands.offLimits(env) }, env);
-    // A set-up command mostly replaces the packages, and that is slow in an overlay.
-    const mayOverlay = async (): Promise<boolean> => !setup && this.#commands.mayOverlay(shell);
 
-    const furnish = async (taken: WorktreeRow): Promise<Pick<Prepared, 'worktree' | 'furnishings'>> => {
+    const furnish = async (taken: WorktreeRow): Promise<Furnished> => {
       const spare = { ...taken, converts: converts || taken.converts };
       const filled = await fill(repository, spare, state, { keep, brought: inventory.patterns, signal });
       const submodules = nested.length > 0 ? await populateSubmodules(filled, baseRef !== undefined, env) : [];
+      // An agent installs for itself. A check must not judge a new lock file by the old packages.
+      const setup = settings.setup || (name === shell.runId ? undefined : installForChangedLocks(filled, env));
+      // A set-up command mostly replaces the packages, and that is slow in an overlay.
+      const mayOverlay = async (): Promise<boolean> => !setup && this.#commands.mayOverlay(shell);
       const overlays = await bringAlong(filled, inventory, { keep, mayOverlay, env, signal });
-      return { worktree: this.#pool.update({ ...filled, converts, overlays }), furnishings: { submodules } };
+      return { worktree: this.#pool.update({ ...filled, converts, overlays }), furnishings: { submodules }, setup };
     };
-    const create = async (): ReturnType<typeof furnish> => {
+    const create = async (): Promise<Furnished> => {
       signal.throwIfAborted();
       return furnish(this.#pool.create(name, project, origin.root));
     };
     const spare = this.#pool.takeSpare(name, project, origin.root);
     // An earlier run may have left a spare in a state that cannot be reset.
-    const furnished = await (spare ? furnish(spare).catch(create) : create());
+    const { setup, ...furnished } = await (spare ? furnish(spare).catch(create) : create());
 
     if (setup) await this.#commands.setUp(setup, furnished.worktree.root, shell);
     return { ...furnished, wasSetUp: Boolean(setup), warnings: [...inventory.warnings] };

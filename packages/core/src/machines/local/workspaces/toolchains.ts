@@ -6,6 +6,7 @@ import { namesIn } from '../../../system/folders.ts';
 import { readSmallFile } from '../../../system/small-file.ts';
 import type { Workspace } from '../../../system/workspace.ts';
 import { environmentKeptFor } from './dependencies/python.ts';
+import { isAsInSource } from './dependencies/times.ts';
 
 /** Shell lines for a project's settings. */
 interface Commands {
@@ -20,6 +21,8 @@ export interface Toolchain extends Commands {
   folder: string;
   /** False if its dependencies are missing. A tool that fetches them as it builds is always installed. */
   isInstalled: boolean;
+  /** In `folder`, for a tool that does not follow a change to it by itself. */
+  lockFile?: string;
 }
 
 /** The commands run at the top of the checkout. `setup` installs only what is not installed. */
@@ -82,6 +85,7 @@ const node: Detector = (folder) => {
   };
   return {
     name,
+    lockFile: locks.find((lock) => folder.has(lock)),
     isInstalled: needsNothing || folder.has('node_modules', '.pnp.cjs'),
     setup: `${program} ${folder.has(...locks) ? exactly : 'install'}`,
     check: run('test', 'check', 'build'),
@@ -184,4 +188,16 @@ export function warnOfMissingInstall({ project, source }: Workspace, env: Enviro
     `The checkout's ${[...names].join(', ')} dependencies are not installed, so the worktree has none either. ` +
       `Run \`${setup}\` in the checkout, or put "setup": ${JSON.stringify(setup)} in .zsw/config.json.`,
   ];
+}
+
+/** The command that installs what a workspace's lock files ask for, if they are not those of its source. */
+export function installForChangedLocks(workspace: Workspace, env: Environment): string | undefined {
+  const changed = inspectProject(workspace.root, env).toolchains.filter(
+    ({ folder, lockFile }) => lockFile && !isAsInSource(workspace, join(folder, lockFile)),
+  );
+  // Left to itself, npm would ask for the network even with every package in its cache.
+  const quiet = changed.map((each) =>
+    each.name === 'npm' ? { ...each, setup: `${each.setup} --no-audit --prefer-offline` } : each,
+  );
+  return linesOf(quiet, 'setup').join(' && ') || undefined;
 }

@@ -1,11 +1,11 @@
 // Gives a workspace what git ignores in its source: dependencies, build output, hooks' shims and .env files.
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../../../../contract/index.ts';
 import { statAt } from '../../../../git/disk.ts';
 import { displayPath, folderOf, foldersAbove, type GitPath } from '../../../../git/paths.ts';
 import { readTextIfPresent, replaceFile } from '../../../../system/files.ts';
+import { removeFolder } from '../../../../system/folders.ts';
 import type { Overlay, Workspace } from '../../../../system/workspace.ts';
 import { Copy, type Ledger } from './copy.ts';
 import { matcherOf } from './includes.ts';
@@ -54,7 +54,7 @@ export async function bringAlong(workspace: Workspace, inventory: Inventory, bri
   const { items, misplaced, buildRecords } = inventory;
   const { keep, env, signal } = bringing;
   const overlayFolder = join(folderFor(workspace), 'overlays');
-  await rm(items.length > 0 ? overlayFolder : folderFor(workspace), { recursive: true, force: true });
+  await removeFolder(items.length > 0 ? overlayFolder : folderFor(workspace));
   if (items.length === 0) return [];
 
   const files = await listTracked(workspace, env);

@@ -8,12 +8,12 @@ import type { Workspace } from '../../../../system/workspace.ts';
 import { ifReadable, readStats } from './item.ts';
 import { INSTALL_INPUTS } from './kinds.ts';
 
-/** The time of the source's file, if that has the same bytes as the workspace's. */
-function timeOfTwin({ root, source }: Workspace, path: GitPath): number | undefined {
-  const read = (top: string): Buffer | null =>
-    fileAt(top, path)?.isFile() ? ifReadable(() => readFileSync(onDisk(top, path))) : null;
-  const [ours, theirs] = [read(root), read(source)];
-  return ours && theirs?.equals(ours) ? fileAt(source, path)?.mtimeMs : undefined;
+/** Whether the workspace and its source both have this file, with the same bytes. */
+export function isAsInSource({ root, source }: Workspace, path: GitPath): boolean {
+  const [ours, theirs] = [root, source].map(
+    (top) => fileAt(top, path)?.isFile() && ifReadable(() => readFileSync(onDisk(top, path))),
+  );
+  return Boolean(ours && theirs && ours.equals(theirs));
 }
 
 /**
@@ -37,7 +37,8 @@ export async function dateTrackedFiles(
     const place = onDisk(workspace.root, path);
     const mtimeMs = readStats(workspace.root, path)?.mtimeMs;
     if (mtimeMs === undefined) return false;
-    const wantedMs = (isInput(path) && timeOfTwin(workspace, path)) || Math.max(mtimeMs, afterOutputMs);
+    const original = isInput(path) && isAsInSource(workspace, path) ? readStats(workspace.source, path) : null;
+    const wantedMs = original?.mtimeMs ?? Math.max(mtimeMs, afterOutputMs);
     if (Math.abs(wantedMs - mtimeMs) < 1) return false;
     lutimesSync(place, wantedMs / 1000, wantedMs / 1000);
     return true;

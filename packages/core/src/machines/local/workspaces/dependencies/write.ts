@@ -7,7 +7,7 @@ import { MAX_SYNC_BYTES } from '../../../../git/disk.ts';
 import { those } from '../../../../git/paced.ts';
 import { displayPath, isUnicode, onDisk } from '../../../../git/paths.ts';
 import { markedEnv } from '../../../../system/processes.ts';
-import { findOnPath } from '../../../../system/search-path.ts';
+import { findOnPath, SYSTEM_PATH } from '../../../../system/search-path.ts';
 import { spawn } from '../../../../system/spawn.ts';
 import { everythingIn, type Item, isOutOfReach } from './item.ts';
 import type { Relocation } from './relocation.ts';
@@ -37,7 +37,7 @@ export const isWorthCloning = (item: Item): boolean =>
 export async function cloneInto(root: string, item: Item, { source, env, signal }: Writing): Promise<boolean> {
   // Stamped first, so that a file which changes meanwhile is copied again next time.
   await those(everythingIn([item]), ({ stats }) => stats);
-  const cp = findOnPath('cp', { PATH: `/bin:/usr/bin:${env.PATH}` }, source) ?? 'cp';
+  const cp = findOnPath('cp', { PATH: SYSTEM_PATH }) ?? 'cp';
   const [from, to] = [source, root].map((top) => join(top, displayPath(item.path))) as [string, string];
   const child = spawn(cp, [...CLONING, from, dirname(to)], { env: markedEnv(env), stdio: 'ignore' });
   const stop = (): unknown => child.kill();
