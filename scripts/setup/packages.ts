@@ -30,7 +30,7 @@ export const installWorkspace = (): void => install(ROOT, 'npm packages');
 export async function installPeers(): Promise<void> {
   const folder = join(ROOT, 'e2e/peers');
   if (isInstalled(folder)) return;
-  announce('Installing the engines that the tests drive.');
+  announce('Installing the engines and tools that the tests drive.');
   if (!(await succeedsAlongside([...NPM_CI, '--prefix', folder]))) giveUp('The engines could not be installed.');
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { announce, isOnPath, outputOf, succeeds } from './programs.js';
 
 /** Debian packages, each with a way to tell on any Linux that it is there. `a | b` is one that was renamed. */
@@ -40,6 +41,11 @@ export const TEST_NEEDS: Needs = {
   'python3-venv': () => outputOf(['python3', '-c', 'import venv']) !== null,
   cargo: program('cargo'),
   make: program('make'),
+  'golang-go': program('go'),
+  'default-jdk-headless': program('javac'),
+  maven: program('mvn'),
+  'libmaven-compiler-plugin-java': () =>
+    existsSync('/usr/share/maven-repo/org/apache/maven/plugins/maven-compiler-plugin'),
   // Engines would try to download these two.
   ripgrep: program('rg'),
   'fd-find': () => isOnPath('fd') || isOnPath('fdfind'),
