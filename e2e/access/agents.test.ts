@@ -152,3 +152,16 @@ test('the CLI offers a prefix, lists the permission and takes it back', async ()
   await zsw(['permissions', '--revoke', json[0].id]);
   expect((await zsw(['permissions'])).json).toEqual([]);
 });
+
+test("a command's write elsewhere is asked for by its folder, which then stays writable", async () => {
+  const { home, run, start, zsw } = await hostedWorld();
+  const folder = join(home.path, 'shared-notes');
+  home.write({ 'shared-notes/old.md': '' });
+  const id = await start(`«run touch ${folder}/new.md»`);
+  const waiting = zsw(['wait', '--id', id]);
+  await expect.poll(() => waiting.output.stderr).toContain(`asks to write ${folder}\n  | A command failed to write`);
+  await zsw(['answer', '--id', id, '--allow', '--scope', 'project']);
+  await waiting;
+  await run(`«run touch ${folder}/later.md»`);
+  expect(readdirSync(folder)).toContain('later.md');
+});

@@ -8,6 +8,8 @@ export const NOTICES: Phrase[] = [
     'It is protected, because it can make programs run outside the sandbox.',
     '它受到保护，因为它能让程序在沙箱之外运行。',
   ],
+  ['It is a service on your machine.', '它是你本机上的服务。'],
+  ["A command failed to write there, outside the run's directory.", '有命令写入那里时失败，它在此运行的目录之外。'],
   ['It holds credentials.', '其中存有凭据。'],
   ['zsw cannot tell what this tool reads or changes.', 'zsw 无法判断此工具会读取或修改什么。'],
   ['The agent wants to run this outside the sandbox: {why}', '智能体想在沙箱之外运行它：{why}'],

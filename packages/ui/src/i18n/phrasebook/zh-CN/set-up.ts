@@ -25,7 +25,7 @@ export const SET_UP: Phrase[] = [
   ['Commands run inside it.', '命令在沙箱中运行。'],
   ['There is none, so zsw asks before each command.', '没有沙箱，因此 zsw 会在运行每条命令前询问。'],
   ['There is none for this system.', '此系统没有沙箱。'],
-  ['Install bubblewrap, socat and bash.', '请安装 bubblewrap、socat 和 bash。'],
+  ['Install bubblewrap, socat, bash and util-linux.', '请安装 bubblewrap、socat、bash 和 util-linux。'],
   ['{+found}, not logged in', '{+found}，未登录'],
   ['{+found}, logged in', '{+found}，已登录'],
   ['{version}, bundled', '{version}，随 zsw 提供'],
