@@ -174,7 +174,14 @@ test('a lock file asks for an install only where it differs from the checkout', 
   const Makefile = 'node_modules/stamp: package-lock.json\n\t@echo install\n';
   const { run, sh, start, turn } = workshop({ '.gitignore': 'node_modules\n', 'package-lock.json': '{}', Makefile });
   sh('mkdir node_modules; touch -t 202001010000 package-lock.json; touch -t 202101010000 node_modules/stamp');
-  await run('test -z "$(make -s)"');
+  const changes = new Set();
+  for (const _ of [1, 2]) {
+    await run((directory) => {
+      expect(sh('make -s', directory)).toBe('');
+      changes.add(lstatSync(join(directory, 'package-lock.json')).ctimeMs);
+    });
+  }
+  expect(changes.size, 'a reuse leaves the file alone').toBe(1);
   const id = await turn(await start(), 'echo >> package-lock.json');
   await turn(id, (directory) => expect(sh('make -s', directory)).toBe('install\n'));
 });

@@ -1,7 +1,8 @@
 // The last run's index could hide a change, so a workspace is reset from the one that zsw saved before that run.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GitCall } from '../../../git/checkout.ts';
+import type { Environment } from '../../../contract/index.ts';
+import { type GitCall, gitIn } from '../../../git/checkout.ts';
 import { type GitPath, joinFields, splitFields } from '../../../git/paths.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { copyIndex } from '../../../git/snapshot.ts';
@@ -46,6 +47,22 @@ function nextSaved(saved: Saved | null, head: string, paths: GitPath[] | null): 
 const suspectsOf = (saved: Saved | null): GitPath[] | null =>
   saved?.writes.every(({ paths }) => paths) ? saved.writes.flatMap(({ paths }) => paths ?? []) : null;
 
+function savedIn(folder: string): { savedIndex: string; record: string; saved: Saved | null } {
+  const record = join(folder, 'index.json');
+  const saved = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : null;
+  return { savedIndex: join(folder, 'index'), record, saved };
+}
+
+/** Call after changing these files' times, or each capture would read them, and the next reset write them, again. */
+export async function noteNewTimes(workspace: Workspace, paths: GitPath[], env: Environment): Promise<void> {
+  const { savedIndex, record, saved } = savedIn(workspace.folder);
+  // It exits with 1 if a file differs from the index, and leaves that entry as it is.
+  const refresh = (variables: Environment) =>
+    gitIn(workspace, env, ['update-index', '-q', '--refresh'], { variables, exitCodes: [0, 1] });
+  if (saved) writeFileSync(record, JSON.stringify({ ...saved, writes: [...saved.writes, { at: Date.now(), paths }] }));
+  await Promise.all([refresh({}), saved && refresh({ GIT_INDEX_FILE: savedIndex })]);
+}
+
 /** Gives a workspace, new or used, the files and the index of a commit. It must have no index yet. */
 export async function resetFiles(repository: Repository, workspace: Workspace, reset: Reset): Promise<void> {
   const { root, gitDir, folder } = workspace;
@@ -61,8 +78,8 @@ export async function resetFiles(repository: Repository, workspace: Workspace, r
     return touched;
   };
 
-  const [index, savedIndex, record] = [join(gitDir, 'index'), join(folder, 'index'), join(folder, 'index.json')];
-  const saved: Saved | null = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : null;
+  const index = join(gitDir, 'index');
+  const { savedIndex, record, saved } = savedIn(folder);
   const isUsed = readdirSync(root).some((name) => name !== '.git');
   const isKnown = saved !== null && !isFromScratch;
   if (isKnown) await copyIndex(savedIndex, index);

@@ -1,10 +1,10 @@
 import { lutimesSync, readFileSync } from 'node:fs';
 import type { Environment } from '../../../../contract/index.ts';
-import { gitIn } from '../../../../git/checkout.ts';
 import { fileAt } from '../../../../git/disk.ts';
 import { those } from '../../../../git/paced.ts';
 import { type GitPath, onDisk } from '../../../../git/paths.ts';
 import type { Workspace } from '../../../../system/workspace.ts';
+import { noteNewTimes } from '../reset.ts';
 import { ifReadable, readStats } from './item.ts';
 import { INSTALL_INPUTS } from './kinds.ts';
 
@@ -43,6 +43,5 @@ export async function dateTrackedFiles(
     lutimesSync(place, wantedMs / 1000, wantedMs / 1000);
     return true;
   });
-  // Or git would read them all again at each capture. It exits with 1 if a file differs from the index.
-  if (dated.length > 0) await gitIn(workspace, env, ['update-index', '-q', '--refresh'], { exitCodes: [0, 1] });
+  if (dated.length > 0) await noteNewTimes(workspace, dated, env);
 }
