@@ -62,7 +62,7 @@ export class ProjectDoctor {
 
   progress(checkId: string): CommandProgress | null {
     const examination = this.#underWay.get(checkId);
-    return examination ? { stage: examination.stage, output: examination.output.text } : null;
+    return examination ? { stage: examination.stage, output: withoutDenials(examination.output.text) } : null;
   }
 
   stop(checkId: string): void {
