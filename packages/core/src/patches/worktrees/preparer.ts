@@ -69,7 +69,8 @@ export class Preparer {
       const setup = settings.setup || (name === shell.runId ? undefined : installForChangedLocks(filled, env));
       // A set-up command mostly replaces the packages, and that is slow in an overlay.
       const mayOverlay = async (): Promise<boolean> => !setup && this.#commands.mayOverlay(shell);
-      const overlays = await bringAlong(filled, inventory, { keep, mayOverlay, env, signal });
+      const contents = submodules.length > 0 ? null : `${state.head} ${state.tree}`;
+      const overlays = await bringAlong(filled, inventory, { contents, keep, mayOverlay, env, signal });
       return { worktree: this.#pool.update({ ...filled, converts, overlays }), furnishings: { submodules }, setup };
     };
     const create = async (): Promise<Furnished> => {

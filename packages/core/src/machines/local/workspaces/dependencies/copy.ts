@@ -6,6 +6,7 @@ import { folderOf, type GitPath, onDisk } from '../../../../git/paths.ts';
 import type { Matcher } from './includes.ts';
 import { type Item, stampOf } from './item.ts';
 import { isBuildOutput } from './kinds.ts';
+import type { Tracked } from './listing.ts';
 import { cloneInto, isWorthCloning, type Writing, writeItem } from './write.ts';
 
 /** For each copied file, the stamps that its original and it had. One that no longer fits is only copied again. */
@@ -17,7 +18,7 @@ const OUTPUT_AGE_MS = 2000;
 interface Terms extends Writing {
   root: string;
   /** The workspace's own files, which are left alone. */
-  tracked: { files: ReadonlySet<GitPath>; folders: ReadonlySet<GitPath> };
+  tracked: Tracked;
   /** Null if the project keeps nothing. */
   isKept: Matcher | null;
   /** Folders to leave empty, for overlays. */

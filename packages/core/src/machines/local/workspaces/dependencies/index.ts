@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../../../contract/index.ts';
 import { statAt } from '../../../../git/disk.ts';
-import { displayPath, folderOf, foldersAbove, type GitPath } from '../../../../git/paths.ts';
+import { displayPath, foldersAbove, type GitPath } from '../../../../git/paths.ts';
 import { readTextIfPresent, replaceFile } from '../../../../system/files.ts';
 import { removeFolder } from '../../../../system/folders.ts';
 import type { Overlay, Workspace } from '../../../../system/workspace.ts';
@@ -19,6 +19,8 @@ import { dateTrackedFiles } from './times.ts';
 export { takeInventory } from './inventory.ts';
 
 interface Bringing {
+  /** Names the workspace's tracked files, as a commit and a tree do. Null if it has submodules. */
+  contents: string | null;
   /** Lines of a .gitignore, for what stays as the last run left it. */
   keep: string[];
   /** Whether only the sandbox will need the files. It is asked if there is a folder large enough. */
@@ -52,14 +54,12 @@ export function hideFromGit({ gitDir, commonDir }: Workspace, patterns: string[]
 export async function bringAlong(workspace: Workspace, inventory: Inventory, bringing: Bringing): Promise<Overlay[]> {
   const { root, source } = workspace;
   const { items, misplaced, buildRecords } = inventory;
-  const { keep, env, signal } = bringing;
+  const { contents, keep, env, signal } = bringing;
   const overlayFolder = join(folderFor(workspace), 'overlays');
   await removeFolder(items.length > 0 ? overlayFolder : folderFor(workspace));
   if (items.length === 0) return [];
 
-  const files = await listTracked(workspace, env);
-  const folders = new Set([...new Set(files.map(folderOf))].flatMap(foldersAbove));
-  const tracked = { files: new Set(files), folders };
+  const tracked = await listTracked(workspace, contents, env);
   const before = readLedger(workspace);
   const isKept = keep.length > 0 ? matcherOf(keep) : null;
   const isFree = ({ path }: Item): boolean =>
@@ -81,7 +81,12 @@ export async function bringAlong(workspace: Workspace, inventory: Inventory, bri
   for (const item of mountPoints) {
     overlays.push(await makeOverlay(root, join(overlayFolder, String(overlays.length)), item, own, writing));
   }
-  await dateTrackedFiles(workspace, files, { newestOutputMs: copy.newestOutputMs, isAsInstalled: !isKept }, env);
+  await dateTrackedFiles(
+    workspace,
+    [...tracked.files],
+    { newestOutputMs: copy.newestOutputMs, isAsInstalled: !isKept },
+    env,
+  );
   return overlays;
 }
 

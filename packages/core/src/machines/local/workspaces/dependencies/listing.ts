@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../../../contract/index.ts';
 import { type Checkout, gitIn, locateCheckout } from '../../../../git/checkout.ts';
 import { ownStatAt } from '../../../../git/disk.ts';
-import { displayPath, type GitPath, splitFields } from '../../../../git/paths.ts';
+import { displayPath, folderOf, foldersAbove, type GitPath, splitFields } from '../../../../git/paths.ts';
 
 /** `git ls-files` in a checkout and in each of its submodules. Git's own option for that lists only tracked files. */
 async function listFiles(checkout: Checkout, env: Environment, options: string[]): Promise<GitPath[]> {
@@ -22,7 +22,22 @@ async function listFiles(checkout: Checkout, env: Environment, options: string[]
   return own.concat(...(await Promise.all(inner)));
 }
 
-export const listTracked = (checkout: Checkout, env: Environment): Promise<GitPath[]> => listFiles(checkout, env, []);
+export interface Tracked {
+  files: ReadonlySet<GitPath>;
+  folders: ReadonlySet<GitPath>;
+}
+
+/** Runs that start together have the same files. */
+let latest: { contents: string; tracked: Tracked } | undefined;
+
+/** `contents` is the same only for checkouts that track the same paths, or null if that cannot be told. */
+export async function listTracked(checkout: Checkout, contents: string | null, env: Environment): Promise<Tracked> {
+  if (latest?.contents === contents) return latest.tracked;
+  const files = await listFiles(checkout, env, []);
+  const tracked = { files: new Set(files), folders: new Set([...new Set(files.map(folderOf))].flatMap(foldersAbove)) };
+  if (contents) latest = { contents, tracked };
+  return tracked;
+}
 
 /** The outermost files and folders that git ignores. */
 export async function listIgnored(checkout: Checkout, env: Environment): Promise<GitPath[]> {
