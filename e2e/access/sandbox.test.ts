@@ -69,7 +69,10 @@ test('a command in the home folder cannot write the data folder, logins or start
     await written(run, [...blocked, 'project/.git/hooks/pre-commit', 'project/.git/config', 'notes.md', '$TMPDIR/x']),
   ).toEqual(['notes.md', expect.stringMatching(/x$/)]);
   const missing = ['.ssh/authorized_keys', '.zshrc', '.local/bin/git', '.config/autostart/a.desktop'];
-  await written(run, missing);
+  const trying = written(run, missing);
+  expect(await run.asked()).toMatchObject({ subject: join(home.path, '.zshrc') });
+  run.answer('deny');
+  await trying;
   expect(missing.filter((path) => existsSync(join(home.path, path.split('/')[0])))).toEqual([]);
 });
 
@@ -114,28 +117,55 @@ test('a .git file that names another repository does not make that one writable'
   expect(await written(newRun({ cwd: join(home.path, 'download') }), [`${repo}/.git/HEAD`, 'file'])).toEqual(['file']);
 });
 
-test('a repository that uses reftable is left without a commondir, whatever a command does', async () => {
-  const { repo, newRun } = accessWorld();
-  mkdirSync(join(repo, '.git/reftable'));
-  expect(await newRun().sh('test ! -e .git/commondir && echo .. > .git/commondir')).toMatchObject({ exitCode: 0 });
-  expect(existsSync(join(repo, '.git/commondir'))).toBe(false);
-});
-
-test('a protected file that a command creates, or puts in place of a link, is moved out while it still runs', async () => {
-  const { home, repo, store, guards, newRun } = accessWorld({ 'shared/settings.json': '{}' });
+test.each([
+  ["git's commondir under reftable", 'echo .. > .git/commondir', '.git/commondir'],
+  ["a file that git's config includes", 'echo made > local.ini', 'local.ini'],
+  ['a settings file that it names', 'echo made > .mcp.json', '.mcp.json'],
+  ['a folder in place of a link', 'rm .codex; mkdir .codex; mkfifo .codex/pipe', '.codex'],
+])('a command that makes %s asks, and a no sets it aside', async (_name, command, path) => {
+  const { home, repo, guards, newRun } = accessWorld({ 'shared/settings.json': '{}' });
   home.git(repo, 'config', 'include.path', '../local.ini');
+  mkdirSync(join(repo, '.git/reftable'));
   symlinkSync('shared', join(repo, '.codex'));
-  const before = readdirSync(repo);
+  const before = readdirSync(repo, { recursive: true });
   const run = newRun();
-  expect(await written(run, ['.claude/settings.json'])).toEqual([]);
-  await run.sh('echo made > .mcp.json; while [ -e .mcp.json ]; do sleep 0.02; done');
-  await run.sh('touch opencode.json local.ini; mkfifo zcode.json; rm .codex; mkdir .codex');
+  const result = run.sh(command);
+  expect(await run.asked()).toMatchObject({ kind: 'write', subject: join(repo, path) });
+  run.answer('deny');
+  const [, kept] = /moved to (.*)\.$/.exec((await result).note);
   await guards.close();
 
-  expect(readdirSync(repo)).toEqual(before);
+  expect(existsSync(kept)).toBe(true);
+  expect(readdirSync(repo, { recursive: true })).toEqual(before);
   expect(readlinkSync(join(repo, '.codex'))).toBe('shared');
-  const [, kept] = store.logs.page(run.id).items[0].text.match(/\.mcp\.json is protected.* moved to (.*)\.$/);
-  expect(readFileSync(kept, 'utf8')).toBe('made\n');
+});
+
+test('a settings file that the user brings during a command stays, with a warning', async () => {
+  const { home, repo, newRun } = accessWorld({ '.mcp.json': '{}' });
+  home.git(repo, 'switch', '-qc', 'without');
+  home.git(repo, 'rm', '-q', '.mcp.json');
+  home.git(repo, 'commit', '-qm', 'Remove it');
+  const run = newRun();
+  const finish = await heldCommand(run, home, 'true');
+  home.git(repo, 'switch', '-q', 'main');
+  home.write({ 'project/opencode.json': '{}' });
+  await finish();
+  expect(home.git(repo, 'status', '--short')).toBe('?? opencode.json\n');
+  expect(run.notices()).toEqual(['.mcp.json', 'opencode.json'].map((name) => expect.stringContaining(name)));
+});
+
+test.each([
+  ['.git/config', ['config', 'user.name', 'Other']],
+  ['.claude', ['clean', '-fdx']],
+  ['.pi', ['stash', '-u']],
+])('%s stays protected from a running command when the user runs git %j', async (path, args) => {
+  const { home, repo, newRun } = accessWorld();
+  home.write({ 'project/draft': '' });
+  // Mounting again takes the host a moment.
+  const settled = `until grep -q ' ${repo}/${path} ro' /proc/self/mountinfo; do sleep 0.02; done`;
+  const finish = await heldCommand(newRun(), home, `${settled}; [ -w ${path} ] || echo protected`);
+  home.git(repo, ...args);
+  expect((await finish()).output).toContain('protected');
 });
 
 test("the user's keys are taken out of what a command prints, in pieces or in colours", async () => {

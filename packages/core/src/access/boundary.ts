@@ -19,7 +19,7 @@ import { file, folder, type Protection, watchedFile } from './protection.ts';
 /** Settings that make zsw or an engine run programs. */
 const ENGINE_FOLDERS = ['.pi', '.claude', '.codex', '.opencode', '.zcode'];
 const SETTINGS_FOLDERS = ['.zsw', ...ENGINE_FOLDERS];
-const SETTINGS_FILES = ['.mcp.json', 'opencode.json', 'opencode.jsonc', 'zcode.json'];
+export const SETTINGS_FILES = ['.mcp.json', 'opencode.json', 'opencode.jsonc', 'zcode.json'];
 const PROTECTED_NAMES = new Set(['.git', ...SETTINGS_FOLDERS, ...SETTINGS_FILES]);
 
 /** What runs at the user's next login or in their next shell. */

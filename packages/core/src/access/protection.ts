@@ -6,7 +6,7 @@ export interface Protection {
    * lists, or a file with this text. Without one, a command can create the path.
    */
   placeholder?: string | null;
-  /** It allows no placeholder, so whatever appears there during a command is moved out. */
+  /** It allows no placeholder, so the user is told of whatever appears there during a command. */
   staysAbsent?: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
-import { basename, join, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Access, type Environment, ZswError } from '../contract/index.ts';
 import { isOverlaid } from '../machines/local/sandbox/overlays.ts';
 import { relocateEnv } from '../machines/local/workspaces/dependencies/environment.ts';
@@ -57,7 +57,7 @@ const OFF_LIMITS: Partial<Record<Place, string>> = {
 
 const READ_ONLY: Refusal = { refused: 'This run is read-only. Report what you would change instead.' };
 const SERVICE = 'It is a service on your machine.';
-const REFUSED_WRITE = "A command failed to write there, outside the run's directory.";
+const STOPPED: Refusal = { refused: 'The run stopped before the user had answered.' };
 
 /** An overlay's own folder can be neither removed nor renamed. */
 const mayRemove = (command: string, folder: string): boolean =>
@@ -171,11 +171,15 @@ export class RunGuard implements TurnGuard {
     // Its engine has died, and it may still be running.
     if (exitCode === null) await this.#endProcesses();
     const session = await this.#session;
-    const moved = await session?.finish(commandId);
-    if (!session || !moved || exitCode === null) return null;
-    const mayWrite = async (subject: string): Promise<boolean> =>
-      !(await this.#ask({ kind: 'write', subject, reason: REFUSED_WRITE, widestFolder: sep }));
-    return explain(session, { exitCode, output, moved, ...(this.#run.single !== 'once' && { mayWrite }) });
+    const finished = await session?.finish(commandId);
+    if (!session || !finished) return null;
+    const mayWrite = async (subject: string, reason: string): Promise<boolean | null> => {
+      const widestFolder = await this.#boundary.widestFolderFor(subject);
+      const refusal = exitCode === null ? STOPPED : await this.#ask({ kind: 'write', subject, reason, widestFolder });
+      return refusal === STOPPED ? null : !refusal;
+    };
+    const isRepeatable = this.#run.single !== 'once';
+    return explain(session, { ...finished, exitCode: exitCode ?? 0, output, isRepeatable, mayWrite });
   }
 
   /** Gives the workspace real copies of its dependencies, for programs that do not look through the sandbox. */
@@ -296,7 +300,7 @@ export class RunGuard implements TurnGuard {
       if (decision === 'allow') return null;
       return { refused: `The user denied this (${question.kind}: ${question.subject}). Do not try another way round.` };
     } catch (error) {
-      if (signal.aborted) return { refused: 'The run stopped before the user had answered.' };
+      if (signal.aborted) return STOPPED;
       throw error;
     }
   }

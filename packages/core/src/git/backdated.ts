@@ -8,11 +8,13 @@ import { onDisk } from './paths.ts';
 /** A record of `ls-files -z -v --stage --debug` whose two times are in different seconds. */
 const BACKDATED =
   /^. (?<entry>\d+ \w+ 0\t(?<path>[^\0]+))\0 {2}ctime: (?<ctime>\d+):(?<fraction>\d+)\n {2}mtime: (?!\k<ctime>:)(?<mtime>\d+):(?:.*\n){3} {2}size: (?<size>\d+)/gm;
+/** Many times quicker, and mostly settles it. */
+const ANY_BACKDATED = /ctime: (\d+):\d+\n {2}mtime: (?!\1:)/;
 const SECOND_NS = 1_000_000_000n;
 
 /** The entries of files that have been changed so, in the form that `update-index --index-info` takes. */
 export async function editsHiddenIn(root: string, listing: string): Promise<string[]> {
-  const records = listing.matchAll(BACKDATED);
+  const records = ANY_BACKDATED.test(listing) ? listing.matchAll(BACKDATED) : [];
   const hidden = await those(records, ({ groups: { path = '', ctime, fraction, mtime, size } = {} }) => {
     if (!fileAt(root, path)) return false;
     const now = lstatSync(onDisk(root, path), { bigint: true });

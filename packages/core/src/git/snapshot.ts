@@ -61,7 +61,8 @@ function exceptionsIn(listing: string, isDebug: boolean): Exceptions {
   const listed = (record: string): GitPath[] =>
     [...listing.matchAll(new RegExp(`(?:^|${before})${record}[^\\t]+\\t([^\\0]+)`, 'g'))].map(([, path = '']) => path);
   return {
-    overlooked: listed('[a-zS] '),
+    // The first tests are many times quicker, and mostly settle it.
+    overlooked: /^[a-zS] /.test(listing) || /[\0\n][a-zS] \d/.test(listing) ? listed('[a-zS] ') : [],
     submodules: listing.includes(' 160000 ') ? listed('. 160000 ') : [],
     hasAttributes: listing.includes('.gitattributes'),
   };

@@ -6,7 +6,9 @@ import { isOverlaid } from '../../machines/local/sandbox/overlays.ts';
 import { makeFolder } from '../../system/folders.ts';
 import { homeOf } from '../../system/home.ts';
 import { realPath } from '../../system/real-path.ts';
+import { SETTINGS_FILES } from '../boundary.ts';
 import type { SandboxSession } from './session.ts';
+import { describeStray, type Stray, setAside } from './strays.ts';
 
 export interface Explanation {
   /** For the model and the user. */
@@ -18,20 +20,30 @@ export interface Explanation {
 interface Outcome {
   exitCode: number;
   output: string;
-  moved: string[];
-  /** Asks the user. Absent where the command will not be run again. */
-  mayWrite?(path: string): Promise<boolean>;
+  command: string;
+  strays: Stray[];
+  /** It can be run again, so a permission would be of use. */
+  isRepeatable: boolean;
+  /** Null if the run stopped before the user had answered. */
+  mayWrite(path: string, reason: string): Promise<boolean | null>;
 }
+
+const REFUSED_WRITE = "A command failed to write there, outside the run's directory.";
+const STRAY = 'It is protected, and was put there while a command was running. If you deny this, it is set aside.';
 
 /** What an overlay cannot do: go away, have a folder renamed, or take over a file of another user's. */
 const HITS_AN_OVERLAY = /resource busy|cross-device|value too large for defined|\bE(BUSY|XDEV|OVERFLOW)\b/i;
 
-async function askToWrite(session: SandboxSession, { output, mayWrite }: Outcome): Promise<Explanation | null> {
+async function askToWrite(
+  session: SandboxSession,
+  { output, isRepeatable, mayWrite }: Outcome,
+): Promise<Explanation | null> {
   const { boundary, canWrite, clientEnv } = session.options;
-  const refused = canWrite && mayWrite && refusedWrite(output, boundary.cwd, realPath(homeOf(clientEnv)));
+  const refused = canWrite && isRepeatable && refusedWrite(output, boundary.cwd, realPath(homeOf(clientEnv)));
   if (!refused || session.granted.has(refused.path) || !(await boundary.isElsewhere(refused.path))) return null;
   const { path, isFolder } = refused;
-  if (!(await mayWrite(path))) return { note: `The user denied writing to ${path}. Do not try another way round.` };
+  if (!(await mayWrite(path, REFUSED_WRITE)))
+    return { note: `The user denied writing to ${path}. Do not try another way round.` };
   // The sandbox can open only what exists.
   if (isFolder) makeFolder(path);
   else if (!existsSync(path)) writeFileSync(path, '', { flag: 'wx' });
@@ -39,16 +51,35 @@ async function askToWrite(session: SandboxSession, { output, mayWrite }: Outcome
   return { note: `The sandbox refused a write to ${path}, and the user has now allowed it.`, isMended: true };
 }
 
+/** zsw cannot tell who made one, so only the user can have it moved. */
+async function askAboutStrays({ options }: SandboxSession, { command, strays, mayWrite }: Outcome): Promise<string> {
+  const notes: string[] = [];
+  for (const stray of strays) {
+    const { path, link } = stray;
+    // A switch of branch brings such files, and until the user trusts them no engine that zsw starts will load them.
+    const isLikelyTheUsers =
+      link === null && SETTINGS_FILES.includes(basename(path)) && !command.includes(basename(path));
+    const mayStay = isLikelyTheUsers ? null : await mayWrite(path, STRAY);
+    if (mayStay === null) options.warn(describeStray(stray));
+    if (mayStay !== false) continue;
+    notes.push(
+      `The user denied writing to ${path}, so what was put there has been moved to ${setAside(stray, options.runDir)}.`,
+    );
+    options.warn(notes.at(-1) as string);
+  }
+  return notes.join(' ');
+}
+
 /** Says how the sandbox got in the way of a command that has ended, and mends that where it can. */
 export async function explain(session: SandboxSession, outcome: Outcome): Promise<Explanation | null> {
   const { boundary, canWrite, warn } = session.options;
-  const { exitCode, output, moved } = outcome;
+  const { exitCode, output } = outcome;
   const told = (note: string, advice = ''): Explanation => {
     warn(note);
     return { note: `${note} ${advice}`.trim() };
   };
-  if (moved.length > 0)
-    return { note: `${moved.join(' ')} If the task needs it, use a file tool, which asks the user.` };
+  const setAsideNote = await askAboutStrays(session, outcome);
+  if (setAsideNote) return { note: setAsideNote };
   const denied = session.connections.takeDenied();
   if (denied.length > 0) return { note: `The user denied the connection to ${denied.join(', ')}.` };
   // Whatever its exit code, which a pipeline hides.

@@ -14,15 +14,16 @@ import type { Overlay } from '../../system/workspace.ts';
 import { withGitConfig } from '../environment.ts';
 import { Connections } from './connections.ts';
 import { sandboxGitSettings } from './git-settings.ts';
+import { ProtectionWatch } from './protection-watch.ts';
 import { type EnginePaths, OWN_COMMONDIR, type RuleInputs, rulesFor, USES_MOUNTS } from './rules.ts';
 import type { Sandboxes } from './sandboxes.ts';
-import { Strays } from './strays.ts';
+import { describeStray, type Stray, Strays } from './strays.ts';
 
 export interface SessionOptions extends Pick<RuleInputs, 'boundary' | 'canWrite' | 'isAgent' | 'runFolders'> {
   /** That of its commands' processes. */
   mark: string;
   clientEnv: Environment;
-  /** Where to keep what is moved out of a protected path. */
+  /** Where to keep what the user wants out of a protected path. */
   runDir: string;
   standingGrants(): string[];
   warn(text: string): void;
@@ -48,11 +49,13 @@ export class SandboxSession {
   readonly #sandboxes: Sandboxes;
   readonly #onClosed: () => void;
   readonly #folder: string;
-  readonly #running = new Set<string>();
-  readonly #strays: Strays;
+  /** Commands by their ids. */
+  readonly #running = new Map<string, string>();
+  readonly #strays = new Strays();
+  /** For each protected path that may have one. */
+  readonly #placeholders = new Map<string, string | null>();
+  readonly #watch = new ProtectionWatch((path) => this.#protectAgain(path));
   readonly #settings: SettingsCopies | null;
-  /** For the next command that finishes to pass on to the model. */
-  readonly #moved = new Set<string>();
   readonly #copying = new Map<string, Promise<void>>();
   #opening: Promise<Sandbox> | undefined;
   #sandbox: Sandbox | undefined;
@@ -68,10 +71,6 @@ export class SandboxSession {
     this.#onClosed = onClosed;
     this.#folder = sandboxes.join(this);
     this.#settings = workspace && options.boundary.copiedSettings.length > 0 ? new SettingsCopies(workspace) : null;
-    this.#strays = new Strays(options.runDir, (note) => {
-      this.#moved.add(note);
-      options.warn(note);
-    });
     this.temp = join(this.#folder, 'tmp');
     this.fixed = join(this.#folder, 'etc');
     for (const folder of [this.temp, this.fixed]) mkdirSync(folder);
@@ -93,7 +92,7 @@ export class SandboxSession {
 
   async prepare(commandId: string, command: string, env: Environment): Promise<Launch | Unavailable> {
     const launch = await this.#confine(RUN_COMMAND, command, { ...env, ZSW_COMMAND: command }, null);
-    if (!('unavailable' in launch)) this.#running.add(commandId);
+    if (!('unavailable' in launch)) this.#running.set(commandId, command);
     return launch;
   }
 
@@ -111,17 +110,19 @@ export class SandboxSession {
     return this.#holdsEngine || (!this.#closed && this.connections.mayConnect(address));
   }
 
-  /** Gives what was moved out of protected paths meanwhile, or null for a command that did not run here. */
-  async finish(commandId: string): Promise<string[] | null> {
-    if (!this.#running.delete(commandId)) return null;
-    const mayMatter = this.connections.haveBeenAsked || this.#strays.isGuarding;
+  /** Null for a command that did not run here. */
+  async finish(commandId: string): Promise<{ command: string; strays: Stray[] } | null> {
+    const command = this.#running.get(commandId);
+    if (command === undefined) return null;
+    this.#running.delete(commandId);
+    const strays = this.#strays.take();
+    const mayMatter = this.connections.haveBeenAsked || this.#strays.areExpected;
     if (mayMatter && !(await hasRunProcesses(this.options.mark)) && this.#running.size === 0) {
       this.connections.forget();
-      this.#strays.release();
+      this.#strays.forget();
+      this.#watch.stop();
     }
-    const moved = [...this.#moved];
-    this.#moved.clear();
-    return moved;
+    return { command, strays };
   }
 
   /** Whether a file tool may write there because commands do. */
@@ -161,8 +162,9 @@ export class SandboxSession {
       this.connections.forget();
       await Promise.allSettled(this.#copying.values());
       await Promise.allSettled([this.#opening?.then((sandbox) => sandbox.close())]);
+      this.#watch.stop();
       await Promise.allSettled([
-        Promise.try(() => this.#strays.release()),
+        Promise.try(() => this.#strays.take().map((stray) => this.options.warn(describeStray(stray)))),
         Promise.try(() => this.#sandboxes.placeholders.release(this)),
       ]);
       await Promise.try(() => this.#settings?.putBack()).finally(() => this.#sandboxes.leave(this.#folder));
@@ -213,13 +215,16 @@ export class SandboxSession {
       engine,
       hold: (path, placeholder) => {
         this.#refuseIfClosed();
+        this.#placeholders.set(path, placeholder);
         return this.#sandboxes.placeholders.hold(this, path, placeholder);
       },
     });
     // macOS refuses these paths by name.
     const unmountable = canWrite && USES_MOUNTS ? await boundary.unmountable() : [];
     this.#refuseIfClosed();
-    this.#strays.guard(unmountable);
+    this.#strays.expect(unmountable);
+    // In a workspace, nobody else is at work on them.
+    if (USES_MOUNTS && !boundary.workspace) this.#watch.watch(rules.protected);
 
     const emptyMounts = [
       ...rules.protected.filter((path) => this.#sandboxes.placeholders.isVacant(path)),
@@ -240,6 +245,12 @@ export class SandboxSession {
       ...(!rules.openNetwork && { NODE_USE_ENV_PROXY: '1' }),
     };
     return sandbox.wrap(script, command, { ...withGitConfig(env, gitSettings), ...NO_UPDATE_CHECKS, ...own }, rules);
+  }
+
+  #protectAgain(path: string): void {
+    const placeholder = this.#placeholders.get(path);
+    if (placeholder !== undefined) this.#sandboxes.placeholders.hold(this, path, placeholder);
+    this.#sandbox?.protect(path);
   }
 
   #refuseIfClosed(): void {

@@ -1,10 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, type FSWatcher, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { cpSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { entryAt } from '../../system/real-path.ts';
-
-/** A command that keeps making a file must not keep the host busy, or fill the transcript. */
-const MAX_LOOKS = 100;
 
 /** What stands at a path: nothing (null), a link with this target, or something that a mount can guard (undefined). */
 function looseEntryAt(path: string): string | null | undefined {
@@ -13,79 +10,55 @@ function looseEntryAt(path: string): string | null | undefined {
   return entry.isSymbolicLink() ? readlinkSync(path) : undefined;
 }
 
+/** A protected path that is not as it was. A command may have done that, or the user. */
+export interface Stray {
+  path: string;
+  /** The target of the link that stood there, or null if nothing did. */
+  link: string | null;
+}
+
 /**
  * Bubblewrap can guard neither a link nor a missing file, and some files allow no placeholder: git would list one, or
- * an engine fail on it. So while a command runs, whatever appears at such a path is moved out, and a link is put back.
- * Nothing is deleted, since the user may be the one who made it.
+ * an engine fail on it. So these paths are looked at again after a command.
  */
 export class Strays {
-  readonly #keepIn: string;
-  readonly #onMoved: (note: string) => void;
   readonly #expected = new Map<string, string | null>();
-  readonly #watchers = new Map<string, FSWatcher | undefined>();
-  #looks = 0;
-
-  constructor(keepIn: string, onMoved: (note: string) => void) {
-    this.#keepIn = keepIn;
-    this.#onMoved = onMoved;
-  }
-
-  get isGuarding(): boolean {
-    return this.#expected.size > 0;
-  }
 
   /** Each path must be directly in a mount point, which a command cannot swap for a link to somewhere else. */
-  guard(paths: string[]): void {
+  expect(paths: string[]): void {
     for (const path of paths.filter((each) => !this.#expected.has(each))) {
       const entry = looseEntryAt(path);
-      if (entry === undefined) continue;
-      this.#expected.set(path, entry);
-      const folder = dirname(path);
-      if (!this.#watchers.has(folder)) this.#watchers.set(folder, this.#watch(folder));
+      if (entry !== undefined) this.#expected.set(path, entry);
     }
   }
 
-  /** Looks once more, and stops guarding. Call when no command is left running. */
-  release(): void {
-    for (const watcher of this.#watchers.values()) watcher?.close();
-    this.#watchers.clear();
-    this.#looks = 0;
-    try {
-      for (const path of this.#expected.keys()) this.#putRight(path, moveAcrossDisks);
-    } finally {
-      this.#expected.clear();
-    }
+  /** Gives each once. */
+  take(): Stray[] {
+    const strays = [...this.#expected].filter(([path, link]) => looseEntryAt(path) !== link);
+    for (const [path] of strays) this.#expected.delete(path);
+    return strays.map(([path, link]) => ({ path, link }));
   }
 
-  /** Acting at once leaves no time for an engine to load the file. Whatever fails here is left to `release`. */
-  #watch(folder: string): FSWatcher | undefined {
-    const look = (name: string | null) => {
-      const path = join(folder, name ?? '');
-      if (this.#expected.has(path) && entryAt(path) && this.#looks++ < MAX_LOOKS) this.#putRight(path, renameSync);
-    };
-    try {
-      return watch(folder, (_event, name) => Promise.try(look, name).catch(() => {})).on('error', () => {});
-    } catch {
-      return undefined;
-    }
+  /** Call when nothing runs any more, since whatever changes then is the user's doing. */
+  forget(): void {
+    this.#expected.clear();
   }
 
-  #putRight(path: string, move: (from: string, to: string) => void): void {
-    const expected = this.#expected.get(path);
-    if (expected === undefined || looseEntryAt(path) === expected) return;
-    if (entryAt(path)) {
-      const kept = join(this.#keepIn, `${basename(path)}.${randomUUID()}.blocked`);
-      mkdirSync(this.#keepIn, { recursive: true });
-      move(path, kept);
-      this.#onMoved(`${path} is protected, so what was put there during a command has been moved to ${kept}.`);
-    }
-    if (expected !== null) symlinkSync(expected, path);
+  get areExpected(): boolean {
+    return this.#expected.size > 0;
   }
 }
 
-/** Only for a file that nobody is still writing. */
-function moveAcrossDisks(from: string, to: string): void {
-  const holdsData = (path: string) => !entryAt(path)?.isFIFO();
-  cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: holdsData });
-  rmSync(from, { recursive: true });
+export const describeStray = ({ path }: Stray): string =>
+  `${path} can make programs run, and was put there while a command was running. Unless you did that, look at it.`;
+
+/** Only on the user's word. Gives where it went. */
+export function setAside({ path, link }: Stray, folder: string): string {
+  const kept = join(folder, `${basename(path)}.${randomUUID()}.blocked`);
+  const holdsData = (each: string) => !entryAt(each)?.isFIFO() && !entryAt(each)?.isSocket();
+  mkdirSync(folder, { recursive: true });
+  if (entryAt(path)) cpSync(path, kept, { recursive: true, verbatimSymlinks: true, filter: holdsData });
+  rmSync(path, { recursive: true, force: true });
+  if (link !== null) symlinkSync(link, path);
+  return kept;
 }

@@ -18,6 +18,7 @@ export function openMacSandbox(options: SandboxOptions, wrapForMacOS: RuntimeCal
       return { file: '/bin/sh', args: ['-c', `exec ${wrapped}`], env: { ...env, ...variables } };
     },
     privateFile: () => null,
+    protect() {},
     connect: (port) => connect({ host: 'localhost', port, allowHalfOpen: true }),
     copyOverlay: async () => {},
     close: options.onClosed,

@@ -61,6 +61,8 @@ export interface Sandbox {
   wrap(script: string, command: string, env: Environment, rules: SandboxRules): Promise<Launch>;
   /** Where the file is that commands see at `path` in their own /tmp, or null if they see the machine's. */
   privateFile(path: string): string | null;
+  /** Makes a path read-only for the commands that are running, after what was there has been replaced. */
+  protect(path: string): void;
   /** Reaches a server that a command has started. */
   connect(port: number): Duplex;
   /** Puts a real copy in an overlay's place, with the run's writes in it. */

@@ -56,9 +56,25 @@ export const NOTICES: Phrase[] = [
     '回答不符合 Schema：{problem}。已要求智能体改正后重新作答。',
   ],
   [
-    '{path} is protected, so what was put there during a command has been moved to {kept}.',
-    '{path} 受到保护，命令放在那里的内容已移到 {kept}。',
+    'The user denied writing to {path}, so what was put there has been moved to {kept}.',
+    '已拒绝写入 {path}，放在那里的内容已移到 {kept}。',
   ],
+  [
+    '{path} can make programs run, and was put there while a command was running.',
+    '{path} 可以让程序运行，它是在命令运行期间出现的。',
+  ],
+  ['Unless you did that, look at it.', '如果不是你放的，请检查它。'],
+  ['It is protected, and was put there while a command was running.', '它受保护，并且是在命令运行期间出现的。'],
+  ['If you deny this, it is set aside.', '如果拒绝，它会被移到一旁。'],
+  ['It is a service on your machine.', '这是你机器上的一项服务。'],
+  ["A command failed to write there, outside the run's directory.", '有命令写入该位置失败，它在此运行的目录之外。'],
+  ['The sandbox refused a write.', '沙箱拒绝了一次写入。'],
+  [
+    "Commands can write in the working directory and in temporary folders, but not to what makes programs run outside it, such as the config of the user's repository or an engine's settings.",
+    '命令可以写入工作目录和临时文件夹，但不能写入会让程序在沙箱之外运行的内容，例如用户仓库的配置或引擎的设置。',
+  ],
+  ['This run is read-only, so commands can write only in temporary folders.', '此运行为只读，命令只能写入临时文件夹。'],
+  ["The sandbox hides the user's keys and logins.", '沙箱隐藏了用户的密钥和登录信息。'],
   ['New or changed since you trusted this project: {paths}.', '自你信任此项目以来新增或改动的内容：{paths}。'],
   [
     "Its engine settings and extensions are left out until you run `zsw trust` in the run's directory.",

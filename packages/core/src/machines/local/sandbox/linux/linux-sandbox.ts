@@ -118,19 +118,37 @@ export class LinuxSandbox implements Sandbox {
     const program = [...(blocksSockets ? [SOCKET_FILTER] : []), programs.shell, '-c', seeding + script]
       .map(shellWord)
       .join(' ');
-    const start = `cd ${shellWord(folder)} || exit\n${this.#namespaces.remount}\nexec ${shellWord(linux.bwrap)} --args 9 ${program} 9<${name}.args\n`;
+    // This shell stays outside and outlives its child. The namespaces could not end until another had collected that.
+    const start = `trap : TERM; cd ${shellWord(folder)} || exit
+      ${this.#namespaces.remount}
+      ${shellWord(linux.bwrap)} --args 9 ${program} 9<${name}.args; exit`;
     writeFileSync(join(folder, `${name}.args`), args.map((arg) => `${arg}\0`).join(''));
     writeFileSync(join(folder, name), start);
     const [file, ...entering] = this.#namespaces.enter('mount', 'pid', ...(rules.openNetwork ? [] : ['net' as const]));
     return {
       file,
-      args: [...entering, linux.unshare, '--mount', '/bin/sh', join(folder, name)],
+      args: [...entering, '--no-fork', linux.unshare, '--mount', '/bin/sh', join(folder, name)],
       env: Object.fromEntries(all.filter(([name]) => !STEERS_THE_LOADER.test(name))),
     };
   }
 
   privateFile(path: string): string | null {
     return this.#tmp.fileAt(path);
+  }
+
+  protect(path: string): void {
+    const { folder, linux } = this.#options;
+    const name = `protect-${++this.#commands}`;
+    const mount = [linux.mount, '--no-mtab', '--bind', '-o', 'ro,nosuid,nodev', path, path].map(shellWord).join(' ');
+    // Once for each mount namespace but the holder's own. The path is in a file, since it may hold a line break.
+    const script = `seen=(1)
+      for process in /proc/[0-9]*; do
+        for other in "\${seen[@]}"; do [ $process/ns/mnt -ef /proc/$other/ns/mnt ] && continue 2; done
+        seen+=(\${process#/proc/})
+        ${shellWord(linux.nsenter)} --mount=$process/ns/mnt ${mount}
+      done`;
+    writeFileSync(join(folder, name), script);
+    void this.#namespaces.run(`. ./${name}`);
   }
 
   connect(port: number): Duplex {
