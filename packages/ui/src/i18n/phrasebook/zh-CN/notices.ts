@@ -66,8 +66,6 @@ export const NOTICES: Phrase[] = [
   ['Unless you did that, look at it.', '如果不是你放的，请检查它。'],
   ['It is protected, and was put there while a command was running.', '它受保护，并且是在命令运行期间出现的。'],
   ['If you deny this, it is set aside.', '如果拒绝，它会被移到一旁。'],
-  ['It is a service on your machine.', '这是你机器上的一项服务。'],
-  ["A command failed to write there, outside the run's directory.", '有命令写入该位置失败，它在此运行的目录之外。'],
   ['The sandbox refused a write.', '沙箱拒绝了一次写入。'],
   [
     "Commands can write in the working directory and in temporary folders, but not to what makes programs run outside it, such as the config of the user's repository or an engine's settings.",
