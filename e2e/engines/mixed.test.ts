@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { HttpFailure } from '@zsw/scripted-model';
 import { expect, test } from 'vitest';
 import { workflowDriver, workflowWorld } from '../workflows/support.ts';
@@ -126,4 +127,38 @@ test("a workflow waits out each engine's usage limit with one retry, and takes a
     const [refused, retried] = calls[id].slice(tries);
     expect(retried.now - refused.now, id).toBeGreaterThanOrEqual(WAIT_SECONDS * 1000);
   }
+});
+
+/** The tables with that word in a row, in each of the engines' databases. */
+function rowsHolding(home, word) {
+  const files = readdirSync(home.path, { recursive: true }).filter((name) => /(opencode\.db|\.sqlite)$/.test(name));
+  return files.flatMap((name) => {
+    using database = new DatabaseSync(join(home.path, name), { readOnly: true });
+    const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all();
+    return tables.filter(({ name }) =>
+      JSON.stringify(database.prepare(`SELECT * FROM "${name}"`).all()).includes(word),
+    );
+  });
+}
+
+test('deleting a run takes its text out of the database file and out of its engine’s store', async () => {
+  const { zsw, call, home } = await mixedWorld(() => [{ text: 'Done.' }]);
+  const holding = (word) =>
+    readdirSync(home.path, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(word))
+      .map(({ name }) => name);
+  const startOn = async (engine, task) =>
+    (await zsw(['start', '--engine', engine, '--task', task, '--wait'])).json.results[0].subagentId;
+  await startOn('claude', 'Remember okapis');
+
+  for (const engine of [...IDS, 'opencode']) {
+    const id = await startOn(engine, `Remember zebrafish${engine}`);
+    expect(await call('runs.delete', { id })).toEqual({ deleted: [id] });
+    // Codex and OpenCode delete rows, and leave it to SQLite when their old pages are overwritten.
+    const isTheirDatabase = (name) => /^(opencode\.db|\w+\.sqlite)/.test(name);
+    expect(holding(`ebrafish${engine}`).filter((name) => !isTheirDatabase(name))).toEqual([]);
+    expect(rowsHolding(home, `ebrafish${engine}`)).toEqual([]);
+  }
+  expect(holding('okapis')).toContainEqual(expect.stringMatching(/^[\da-f-]{36}\.jsonl$/));
+  expect((await call('runs.search', { text: 'okapis' })).hits).toHaveLength(1);
 });

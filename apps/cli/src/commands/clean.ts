@@ -11,9 +11,10 @@ export const cleanCommand = command('clean', 'Free disk space; an unapplied patc
   .option('--dry-run', 'only say what would go')
   .action(async ({ olderThan, dryRun }) => {
     const cleaned = await call('runs.clean', { olderThanDays: olderThan, dryRun });
-    const { deleted, kept, worktreesRemoved } = cleaned;
+    const { deleted, kept, worktreesRemoved, warnings = [] } = cleaned;
     await print(cleaned, ({ count }) => [
       `${dryRun ? 'Would remove' : 'Removed'} ${count(worktreesRemoved, 'spare worktree')} and ${count(deleted.length, 'run')}.`,
       ...kept.map(({ id, reason }) => `Kept ${id}: ${reason}`),
+      ...warnings,
     ]);
   });

@@ -9,9 +9,9 @@ export const deleteCommand = command('delete', 'Delete finished runs with their 
   .addOption(idsOption())
   .option('--force', 'even a run whose patch has not been applied')
   .action(async ({ id: ids, force }) => {
-    const remove = async (id: string): Promise<Outcome> => ({
-      json: await call('runs.delete', { id, force }),
-      sentence: `Deleted ${id}.`,
-    });
+    const remove = async (id: string): Promise<Outcome> => {
+      const json = await call('runs.delete', { id, force });
+      return { json, sentence: [`Deleted ${id}.`, ...(json.warnings ?? [])].join(' ') };
+    };
     await printOutcomes(await forEachId(ids, remove));
   });

@@ -6,7 +6,7 @@ import { readSmallFile } from '../system/small-file.ts';
 const SECRET_NAME =
   /(key|token|secret|password|passwd|passphrase|credential|cookie)s?\d*(_|$)|(^|_)(auth|authorization|pass|pat|jwt|dsn|webhook|headers)(_|$)|_pwd$|^(op|bw)_session/i;
 const SECRET_VALUE =
-  /:\/\/[^\s/@:]*:[^\s/@]+@|PRIVATE KEY-----|\b(bearer|authorization:) \S|\b(sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza)[\w-]{16}/i;
+  /:\/\/[^\s/@:]*:[^\s/@]+@|[?&;](password|pwd)=[^\s&;]|PRIVATE KEY-----|\b(bearer|authorization:) \S|\b(sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza)[\w-]{16}/i;
 
 /** Their names say "auth" or "key", but they hold no secret. */
 const HARMLESS_NAME = /^(SSH_AUTH_SOCK|GIT_CONFIG_KEY_\d+)$/;
@@ -23,9 +23,9 @@ function modelKeyNames(env: Environment): string[] {
   return [...models.matchAll(PI_KEY), ...codexKeys.join('\n').matchAll(/=\s*["'](\w+)/g)].map(([, name = '']) => name);
 }
 
-export function secretVariables(env: Environment): [name: string, value: string][] {
+export function secretVariables(env: Environment, among = Object.entries(env)): [name: string, value: string][] {
   const modelKeys = modelKeyNames(env);
-  return Object.entries(env).filter(
+  return among.filter(
     ([name, value]) =>
       modelKeys.includes(name) || SECRET_VALUE.test(value) || (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)),
   );

@@ -3,9 +3,8 @@ import { ZswError } from '../contract/index.ts';
 import { unlessAborted } from '../system/abort.ts';
 import { endProcessGroup } from '../system/processes.ts';
 import { runInPty } from '../system/pty.ts';
-import { Redactor } from '../system/redactor.ts';
 import type { Guards } from './guards.ts';
-import { keysOf } from './keys.ts';
+import { redactorFor } from './keys.ts';
 import type { GuardedRun, RunGuard } from './run-guard.ts';
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
@@ -66,7 +65,7 @@ async function runUnder(
     tail = (tail.length > 2 * MAX_OUTPUT_LENGTH ? tail.slice(-MAX_OUTPUT_LENGTH) : tail) + text;
     if (text) onOutput?.(text);
   };
-  const redactor = new Redactor(keysOf(env));
+  const redactor = redactorFor(env, cwd);
   const pty = await runInPty(launch, { cwd, onOutput: (text) => collect(redactor.piece(text)) });
   const exitCode = await unlessAborted(pty.exitCode, signal).finally(() => endProcessGroup(pty.pid));
   collect(redactor.rest());

@@ -1,9 +1,8 @@
-import { keysOf } from '../access/index.ts';
+import { redactorFor } from '../access/index.ts';
 import type { AgentRun, Environment } from '../contract/index.ts';
 import type { TurnOutcome } from '../engines/engine.ts';
 import type { RunLog } from '../store/run-log.ts';
 import { markedEnv } from '../system/processes.ts';
-import { Redactor } from '../system/redactor.ts';
 import { Conversation, type ConversationListener } from './conversation.ts';
 import type { AgentDependencies } from './dependencies.ts';
 import { Recorder } from './recorder.ts';
@@ -33,7 +32,7 @@ export async function askEngine(
   const spec = trustedSpecOf(store.runs, trust, runId);
   const env = await engineEnv(project, clientEnv);
   const guard = guards.open({ runId, cwd, access, env: markedEnv(clientEnv, runId), signal });
-  const redactor = new Redactor(keysOf(clientEnv));
+  const redactor = redactorFor(clientEnv, cwd, project);
   const recorder = new Recorder(store, runId, log, redactor);
   let keepsRunning = false;
   try {

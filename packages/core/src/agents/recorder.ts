@@ -31,7 +31,9 @@ export class Recorder {
   }
 
   userSaid(text: string, steered: boolean): void {
-    this.#index(this.#add({ type: 'user', text, steered }));
+    const item = this.#add({ type: 'user', text: this.#redactor.text(text), steered });
+    if (item.seq === 0 && item.text !== text) this.#store.search.index(this.#id, 'task', item.text);
+    this.#index(item);
   }
 
   notice(level: 'info' | 'warning', text: string): void {

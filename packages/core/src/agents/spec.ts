@@ -30,6 +30,20 @@ export interface Session {
   fork: boolean;
 }
 
+const FIRST_SESSION = 'first session';
+
+/** In a take-over the user may move to another conversation, which can be one of their own. */
+export function moveToSession(runs: Runs, id: string, session: string): void {
+  runs.setField(id, FIRST_SESSION, runs.field(id, FIRST_SESSION) ?? runs.field(id, 'session'));
+  runs.setField(id, 'session', { session, fork: false } satisfies Session);
+}
+
+/** The conversation that zsw began for this agent. */
+export function ownSessionOf(runs: Runs, id: string): string | null {
+  const first = runs.field<Session>(id, FIRST_SESSION) ?? runs.field<Session>(id, 'session');
+  return first && !first.fork ? first.session : null;
+}
+
 export function specOf(runs: Runs, id: string): AgentSpec {
   const spec = runs.field<AgentSpec>(id, 'spec');
   if (spec) return { ...NO_ROLE, ...spec };

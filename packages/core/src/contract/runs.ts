@@ -122,6 +122,12 @@ export interface Snippet {
   after: string;
 }
 
+export interface Deletion {
+  deleted: string[];
+  /** Set if an engine still has the conversation of a deleted run. */
+  warnings?: string[];
+}
+
 export const RunFilter = z.object({
   kind: z.enum(['agent', 'workflow']).optional(),
   status: z.array(z.enum(STATUSES)).optional(),
@@ -163,11 +169,11 @@ export const runCalls = {
   'runs.close': command(ById).returns<{ run: Run; worktreeCleaned: boolean | null; worktreeError: string | null }>(),
   'runs.dismiss': command(ById.extend({ dismissed: z.boolean().default(true) })).returns<Run>(),
   /** Refuses a live run, and without `force` a run whose patch is unapplied. */
-  'runs.delete': command(ById.extend({ force: z.boolean().default(false) })).returns<{ deleted: string[] }>(),
+  'runs.delete': command(ById.extend({ force: z.boolean().default(false) })).returns<Deletion>(),
   /** Frees spare worktrees and, given an age, deletes older runs that have no unapplied patch. */
   'runs.clean': command(
     z.object({ olderThanDays: z.number().nonnegative().optional(), dryRun: z.boolean().default(false) }),
-  ).returns<{ deleted: string[]; kept: { id: string; reason: string }[]; worktreesRemoved: number }>(),
+  ).returns<Deletion & { kept: { id: string; reason: string }[]; worktreesRemoved: number }>(),
   /** Writes the given runs, or all, to a new or empty folder. */
   'runs.export': command(z.object({ ids: z.array(RunId).optional(), directory: AbsolutePath })).returns<{
     directory: string;

@@ -140,5 +140,7 @@ export interface Engine {
    * on a terminal in `cwd`. It keeps to the run's access level, tool limits and trust. A later turn sees what was said.
    */
   takeOver?(handover: Handover): Promise<Launch>;
+  /** For an engine that keeps conversations outside `stateDir`. One that is gone already is no error. */
+  deleteSession?(session: string, env: Environment): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { redactorFor } from '../access/index.ts';
 import { type Environment, isLive, type PatchSummary, ZswError } from '../contract/index.ts';
 import type { Checkout } from '../git/checkout.ts';
 import { patchOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
@@ -209,7 +210,12 @@ export class PatchRecords {
     const file = this.#store.paths.patchFile(runId);
     if (stats) replaceFile(file, bytes);
     else rmSync(file, { force: true });
-    this.#store.search.index(runId, 'patch', bytes.toString('utf8', 0, SEARCHED_BYTES));
+    const text = bytes.toString('utf8', 0, SEARCHED_BYTES);
+    this.#store.search.index(
+      runId,
+      'patch',
+      text && redactorFor(repository.env, this.get(runId).project.root).text(text),
+    );
     this.update(runId, { ...changes, stats });
   }
 }

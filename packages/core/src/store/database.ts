@@ -5,6 +5,8 @@ import { MIGRATIONS } from './schema.ts';
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+/** Up to this version, what was deleted or replaced stayed in the file's free space. */
+const LAST_WITH_REMNANTS = 3;
 
 export class Database {
   readonly #sqlite: DatabaseSync;
@@ -15,7 +17,7 @@ export class Database {
   constructor(file: string) {
     this.#sqlite = openSqlite(file);
     try {
-      this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+      this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     } catch (error) {
       this.close();
       const { errcode } = error as { errcode?: number };
@@ -33,6 +35,7 @@ export class Database {
         this.#sqlite.exec(`${MIGRATIONS.slice(version).join('')} PRAGMA user_version = ${MIGRATIONS.length}`),
       );
     }
+    if (version > 0 && version <= LAST_WITH_REMNANTS) this.#dropRemnants();
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
@@ -85,8 +88,22 @@ export class Database {
     this.#afterCommit.push(publish);
   }
 
+  /** The write-ahead log holds pages as they were before a deletion. */
+  emptyLog(): void {
+    this.#sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
   close(): void {
     this.#sqlite.close();
+  }
+
+  #dropRemnants(): void {
+    try {
+      this.#sqlite.exec('VACUUM');
+    } catch (error) {
+      // It needs room for a second copy, and the host must start without.
+      console.error(error);
+    }
   }
 
   #prepare(sql: string): StatementSync {

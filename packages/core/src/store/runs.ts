@@ -136,6 +136,12 @@ export class Runs extends EventEmitter<RunEvents> {
     return row ? JSON.parse(row.value) : null;
   }
 
+  /** That value of every run that has it. */
+  everyField<Value>(name: string): Value[] {
+    const rows = this.#database.all<{ value: string }>('SELECT value FROM run_fields WHERE name = ?', name);
+    return rows.map(({ value }) => JSON.parse(value));
+  }
+
   setField(id: string, name: string, value: unknown): void {
     this.#database.run('INSERT OR REPLACE INTO run_fields VALUES (?, ?, ?)', id, name, JSON.stringify(value ?? null));
   }

@@ -1,9 +1,12 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Run, RunFilter, Snippet } from '../contract/index.ts';
+import { Turns } from '../system/turns.ts';
 import type { Database } from './database.ts';
 import { runCondition } from './run-filter.ts';
 
 /** Of each task, message, report or patch, this much can be found. */
 const INDEXED_LENGTH = 1_000_000;
+const PAGES_AT_A_TIME = 200;
 const SNIPPET_BEFORE = 40;
 const SNIPPET_AFTER = 120;
 
@@ -43,6 +46,7 @@ function snippetOf(text: string, terms: string[][]): Snippet {
 
 export class Search {
   readonly #database: Database;
+  readonly #turns = new Turns();
 
   constructor(database: Database) {
     this.#database = database;
@@ -60,6 +64,22 @@ export class Search {
         kept,
       );
       this.#database.run('INSERT INTO search_index (rowid, words) VALUES (?, ?)', id, separate(kept));
+    });
+  }
+
+  /**
+   * The index only marks a deleted text, and has its words until a merge. This merges all of it, a little at a time:
+   * https://sqlite.org/fts5.html#the_merge_command
+   */
+  purge(): Promise<void> {
+    const changes = (): number => this.#database.get<{ n: number }>('SELECT total_changes() AS n')?.n ?? 0;
+    return this.#turns.take('purge', async () => {
+      for (let pages = -PAGES_AT_A_TIME; ; pages = PAGES_AT_A_TIME) {
+        const before = changes();
+        this.#database.run(`INSERT INTO search_index (search_index, rank) VALUES ('merge', ${pages})`);
+        if (changes() - before < 2) return;
+        await yieldToOthers();
+      }
     });
   }
 

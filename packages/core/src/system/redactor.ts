@@ -3,6 +3,8 @@ import type { Environment } from '../contract/index.ts';
 /** Anything shorter is a placeholder, and hiding it would only garble ordinary words. */
 const SHORTEST_SECRET = 8;
 
+const REDACTED = '[redacted]';
+
 const SECRET_NAME = /key|token|secret|password/i;
 
 /** The values in `variables` whose names suggest a credential. */
@@ -13,19 +15,34 @@ export const secretsIn = (variables: Partial<Environment>): string[] =>
 export const redact = (text: string, secrets: string[]): string =>
   secrets
     .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
+    .reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+
+/** A value to hide wherever it is, or only between two texts. */
+export type Secret = string | { before: string; value: string; after: string };
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /** Takes the user's keys out of what zsw stores and shows. The model still sees what its tools gave it. */
 export class Redactor {
-  readonly #keys: string[];
+  /** Each key and what stands for it, longest first, since one may contain another. */
+  readonly #keys: [key: string, shown: string][];
   #held = '';
 
-  constructor(keys: string[]) {
-    this.#keys = keys;
+  constructor(secrets: Secret[]) {
+    const forms = secrets.flatMap((secret): [string, string][] => {
+      const { before, value, after } = typeof secret === 'string' ? { before: '', value: secret, after: '' } : secret;
+      const [key, shown] = [before + value + after, before + REDACTED + after];
+      // A tool's input and an engine's protocol are stored as JSON.
+      return [
+        [key, shown],
+        [inJson(key), inJson(shown)],
+      ];
+    });
+    this.#keys = [...new Map(forms)].sort(([a], [b]) => b.length - a.length);
   }
 
   text(text: string): string {
-    return redact(text, this.#keys);
+    return this.#keys.reduce((rest, [key, shown]) => rest.replaceAll(key, () => shown), text);
   }
 
   json<Value extends object>(value: Value): Value {
@@ -35,7 +52,7 @@ export class Redactor {
   /** The next piece of one stream. An ending that may be the start of a key waits for the piece after it. */
   piece(piece: string): string {
     const text = this.text(this.#held + piece);
-    const end = Math.min(text.length, ...this.#keys.map((key) => whereUnfinished(key, text)));
+    const end = Math.min(text.length, ...this.#keys.map(([key]) => whereUnfinished(key, text)));
     this.#held = text.slice(end);
     return text.slice(0, end);
   }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { redactorFor } from '../access/index.ts';
 import {
   type AgentRun,
   type Environment,
@@ -50,7 +51,7 @@ export class Workflows {
       store.runs.create(run, task);
       store.runs.setField(run.id, 'script', frozen);
       if (worktree) patches.worktrees.assign(run.id, worktree);
-      store.search.index(run.id, 'task', `${task}\n${run.slug}`);
+      store.search.index(run.id, 'task', redactorFor(env, run.cwd).text(`${task}\n${run.slug}`));
     });
     return this.#launch(run.id, new StepJournal(store.journal, run.id), env, false);
   }

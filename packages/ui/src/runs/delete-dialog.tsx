@@ -5,7 +5,9 @@ import { Dialog } from '../components/dialog.tsx';
 import { FailureNote } from '../components/states.tsx';
 import { call } from '../host/bridge.ts';
 import { useSubmission } from '../host/use-submission.ts';
+import { hostWords } from '../i18n/host-wording.ts';
 import { setDraft } from '../state/preferences.ts';
+import { toast } from '../state/toasts.ts';
 import { t } from './messages.ts';
 
 export const canDelete = ({ status, parentId }: Run): boolean => !isLive(status) && parentId === null;
@@ -14,7 +16,8 @@ export const canDelete = ({ status, parentId }: Run): boolean => !isLive(status)
 export function DeleteDialog({ run, onClose }: { run: Run; onClose(): void }) {
   const losesPatch = run.patch?.state === 'pending';
   const { submit, isPending, failure } = useSubmission(async () => {
-    await call('runs.delete', { id: run.id, force: losesPatch });
+    const { warnings = [] } = await call('runs.delete', { id: run.id, force: losesPatch });
+    if (warnings[0]) toast(hostWords(warnings[0]));
     setDraft(`message ${run.id}`);
     onClose();
   });

@@ -1,12 +1,11 @@
-import { keysOf } from '../../access/index.ts';
+import { redactorFor } from '../../access/index.ts';
 import { type AgentRun, type Environment, toFailure, ZswError } from '../../contract/index.ts';
 import type { Engine, HandoverEvent } from '../../engines/engine.ts';
 import { markedEnv } from '../../system/processes.ts';
-import { Redactor } from '../../system/redactor.ts';
 import type { AgentDependencies } from '../dependencies.ts';
 import { Recorder } from '../recorder.ts';
 import { checkCapabilities } from '../routing.ts';
-import { type Session, specOf, trustedSpecOf } from '../spec.ts';
+import { moveToSession, type Session, specOf, trustedSpecOf } from '../spec.ts';
 import type { Screen } from './screen.ts';
 
 type Ready = { engine: Required<Pick<Engine, 'takeOver'>>; session: string };
@@ -38,12 +37,12 @@ export async function runInterface(
   const signal = AbortSignal.any([screen.signal, ended.signal]);
   const guard = guards.open({ runId, cwd, access, env: markedEnv(clientEnv, runId), signal });
   const log = store.logs.open(runId);
-  const recorder = new Recorder(store, runId, log, new Redactor(keysOf(clientEnv)));
+  const recorder = new Recorder(store, runId, log, redactorFor(clientEnv, cwd, project));
   // The user may take as long as they like.
   recorder.close();
 
   function record(event: HandoverEvent): void {
-    if (event.type === 'session') store.runs.setField(runId, 'session', { session: event.session, fork: false });
+    if (event.type === 'session') moveToSession(store.runs, runId, event.session);
     else if (event.type === 'typed') recorder.userSaid(event.text, false);
     // A retry is for the interface to show: on the record it would replace what the agent is waiting for.
     else if (event.type !== 'steered' && event.type !== 'retry') recorder.record(event);

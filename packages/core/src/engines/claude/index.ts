@@ -10,6 +10,7 @@ import { type Catalog, questionFlags, readCatalog } from './catalog.ts';
 import { HOW_TO_LOG_IN } from './failures.ts';
 import { launchForOneTurn } from './launch.ts';
 import { ClaudeProcess } from './process.ts';
+import { deleteSessionFiles } from './session-files.ts';
 import { claudeEnvironment, type StartUp } from './start-up.ts';
 import { ClaudeTurn, type Lease } from './turn.ts';
 import { WarmPool } from './warm-pool.ts';
@@ -81,6 +82,10 @@ export class ClaudeEngine implements Engine {
     return openInterface(file, handover, () =>
       this.#question(launch, claudeEnvironment(env, cwd), (claude) => claude.ask({ subtype: 'get_settings' })),
     );
+  }
+
+  deleteSession(session: string, env: Environment): Promise<void> {
+    return deleteSessionFiles(session, env);
   }
 
   async close(): Promise<void> {

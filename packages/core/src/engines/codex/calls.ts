@@ -30,6 +30,7 @@ export interface Results {
   'thread/start': OpenedThread;
   'thread/resume': OpenedThread;
   'thread/fork': OpenedThread;
+  'thread/delete': object;
   'thread/unsubscribe': { status: 'unsubscribed' | 'notLoaded' | 'notSubscribed' };
   'turn/start': object;
   'turn/steer': object;

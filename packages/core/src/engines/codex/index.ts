@@ -20,6 +20,7 @@ import { CodexTurn } from './turn.ts';
 
 /** The oldest series that the sandbox rules were tested on. Codex ignores a setting that it does not know. */
 const OLDEST_VERSION = '0.177';
+const NO_SUCH_THREAD = /no rollout found|thread not found/;
 const INSTALL = 'Install it with `npm install -g @openai/codex`.';
 
 const environmentFor = (env: Environment, cwd?: string): Environment => ({
@@ -85,6 +86,12 @@ export class CodexEngine implements Engine {
   takeOver(handover: Handover): Promise<Launch> {
     const { env, cwd } = handover;
     return openInterface(this.#program.require(env, cwd), { ...handover, env: environmentFor(env, cwd) });
+  }
+
+  async deleteSession(threadId: string, env: Environment): Promise<void> {
+    await this.#ask(env, (server) => server.call('thread/delete', { threadId })).catch((error) => {
+      if (!NO_SUCH_THREAD.test(error.message)) throw error;
+    });
   }
 
   close(): Promise<void> {

@@ -88,6 +88,11 @@ export class OpenCodeEngine implements Engine {
     });
   }
 
+  async deleteSession(session: string, env: Environment): Promise<void> {
+    const { worker, release } = this.#lease(env, false, PLAIN);
+    await worker.deleteSession(session).finally(release);
+  }
+
   close(): Promise<void> {
     return this.#pool.close();
   }

@@ -54,6 +54,12 @@ export class OpenCodeServer extends EngineProcess {
     return this.#models;
   }
 
+  /** Any open directory can delete any session, whose own may be gone. */
+  async deleteSession(id: string): Promise<void> {
+    await this.models();
+    await this.link.plugin.deleteSession(NOWHERE, id);
+  }
+
   async inDirectory<Result>(cwd: string, work: () => Promise<Result>): Promise<Result> {
     const directory = this.#directories.get(cwd) ?? { users: 0 };
     this.#directories.set(cwd, directory);

@@ -67,7 +67,7 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
     },
 
     'runs.dismiss': ({ id, dismissed }) => runs.update(id, { dismissed }),
-    'runs.delete': async ({ id, force }, { env }) => ({ deleted: await deleteRun(services, id, force, env) }),
+    'runs.delete': ({ id, force }, { env }) => deleteRun(services, id, force, env),
     'runs.clean': (request, { env }) => cleanHistory(services, request, env),
     'runs.export': ({ ids, directory }) => exportRuns(services, ids, directory),
     'runs.import': ({ directory }) => importRuns(store, directory),

@@ -1,7 +1,9 @@
 import { rm } from 'node:fs/promises';
+import { ownSessionOf } from '../../agents/spec.ts';
 import {
   type CallOutput,
   type CheckedInput,
+  type Deletion,
   type Environment,
   isLive,
   type Run,
@@ -10,6 +12,7 @@ import {
 } from '../../contract/index.ts';
 import type { Services } from '../services.ts';
 import { eachRun } from './pages.ts';
+import { eraseTraces, type Removed } from './traces.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -40,7 +43,7 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
 }
 
 /** Removes only what is in the data folder, a run's own folder and zsw's refs, never the directory that the run worked in. */
-export async function deleteRun(services: Services, id: string, force: boolean, env: Environment): Promise<string[]> {
+async function remove(services: Services, id: string, force: boolean, env: Environment): Promise<Removed[]> {
   const { store, patches, guards, previews } = services;
   const { runs, paths, database } = store;
   for (const run of deletable(services, id, force)) {
@@ -50,6 +53,7 @@ export async function deleteRun(services: Services, id: string, force: boolean, 
   }
   // Checked again, since a message may have woken it meanwhile.
   const family = deletable(services, id, true);
+  const removed = family.map((run) => ({ run, session: ownSessionOf(runs, run.id) }));
   database.transaction(() => {
     for (const run of family) runs.remove(run);
   });
@@ -57,7 +61,12 @@ export async function deleteRun(services: Services, id: string, force: boolean, 
   const workflow = family.at(-1);
   if (workflow?.kind === 'workflow' && workflow.package) files.push(paths.packageCopy(id), workflow.package.runFolder);
   await Promise.all([...new Set(files)].map((path) => rm(path, { recursive: true, force: true })));
-  return family.map((run) => run.id);
+  return removed;
+}
+
+export async function deleteRun(services: Services, id: string, force: boolean, env: Environment): Promise<Deletion> {
+  const removed = await remove(services, id, force, env);
+  return { deleted: removed.map(({ run }) => run.id), ...(await eraseTraces(services, removed, env)) };
 }
 
 export async function cleanHistory(
@@ -68,18 +77,20 @@ export async function cleanHistory(
   const { runs } = services.store;
   const deleted: string[] = [];
   const kept: { id: string; reason: string }[] = [];
+  const removed: Removed[] = [];
   const cutoff = olderThanDays === undefined ? 0 : Date.now() - olderThanDays * DAY_MS;
   for await (const { id, status, endedAt } of eachRun(runs, cutoff)) {
     if (endedAt !== null && endedAt > cutoff) continue;
     try {
       if (status === 'idle') throw new Error(`${id} is an open conversation.`);
       if (dryRun) deletable(services, id, false);
-      else await deleteRun(services, id, false, env);
+      else removed.push(...(await remove(services, id, false, env)));
       deleted.push(id);
     } catch (error) {
       kept.push({ id, reason: toFailure(error).message });
     }
   }
+  const traces = await eraseTraces(services, removed, env);
   if (!dryRun) await services.guards.removeCaches();
-  return { deleted, kept, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean(env) };
+  return { deleted, kept, ...traces, worktreesRemoved: dryRun ? 0 : await services.patches.worktrees.clean(env) };
 }

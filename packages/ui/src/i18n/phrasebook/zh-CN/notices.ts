@@ -2,6 +2,9 @@ import type { Phrase } from '../phrase.ts';
 
 /** Why the host asks, and what it notes in transcripts and logs. */
 export const NOTICES: Phrase[] = [
+  // History
+  ['{engine} still has the conversation of {id}: {+cause}', '{engine} 仍保留着 {id} 的对话：{+cause}'],
+
   // Approvals
   ["It is outside the run's directory.", '它在此运行的目录之外。'],
   [
