@@ -84,14 +84,14 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
     await button(page, 'Stop').click();
     await field(page, 'Check command').fill('cat why.txt');
     await button(page, 'Run checks').click();
-    await expect(page.getByText('Checks pass')).toBeVisible();
+    await expect(page.getByText('“cat why.txt” passes')).toBeVisible();
     await expect(page.getByRole('log')).toContainText('Because');
     writeFileSync(join(repo, 'mine.txt'), 'Mine\n');
     await button(page, 'Apply').click();
     await expect(page.getByText('has changed since the check passed')).toBeVisible();
     expect(read('limits.js')).toBe(LIMITS);
     await expect(page.getByText('Applies cleanly over your uncommitted file')).toBeVisible();
-    await expect(page.getByText('Checks pass')).toBeHidden();
+    await expect(page.getByText('“cat why.txt” passes')).toBeHidden();
     await button(page, 'Checks').click();
   });
 
@@ -138,6 +138,19 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
     await button(page.getByRole('main'), 'Undo').click();
     await expect(page.getByText('Took tuner back out')).toBeVisible();
     expect(home.git(repo, 'status', '--porcelain').trim()).toBe('?? mine.txt');
+  });
+
+  await test.step('a hunk that was unticked goes in once the agent has fixed it', async () => {
+    await fileNames(page).nth(1).click();
+    await field(limits, 'Include lines 25–30').uncheck();
+    await button(limits, 'Comment on line 28').click();
+    await page.keyboard.insertText(edit('= 2800;', '= 280;'));
+    await button(page, 'Send to the agent').click();
+    await expect(limits).toContainText('= 280;');
+    await page.getByRole('radio', { name: 'Since my last look' }).check();
+    await expect(fileNames(page)).toHaveText([/limits\.js/]);
+    await button(page, 'Apply').click();
+    await expect.poll(() => read('limits.js')).toContain('= 280;');
   });
 });
 

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
+import { driver } from '../support/runs.ts';
 import { button, field, goTo, write } from '../support/screens.ts';
 
 test.describe('landing', () => {
@@ -40,11 +41,14 @@ test.describe('landing', () => {
     await field(page, 'Check command').fill('expr 40 + 2; sleep 600');
     await button(page, 'Check and land 4 patches').click();
     await expect(page.getByRole('log')).toContainText('42');
+    await page.reload();
+    await button(page, 'Show the landing').click();
     await expect(row('blue')).toContainText('Being checked');
     await button(page, 'Stop').click();
     await expect(field(page, 'Check command')).toHaveValue(check);
     expect(read('title.txt')).toBe('Old\n');
 
+    await button(page, 'Move blue up').click();
     await button(page, 'Check and land 4 patches').click();
     await expect(page.getByRole('alert')).toBeVisible();
     await page.getByRole('alert').getByRole('button').click();
@@ -63,11 +67,74 @@ test.describe('landing', () => {
     expect([read('title.txt'), read('notes.txt')]).toEqual(['blue\n', 'notes\n']);
     expect(existsSync(join(world.repo, 'broken.txt'))).toBe(false);
 
+    await button(row('breaker'), 'Review').click();
+    await button(page, 'Show the landing').click();
+    await expect(page.getByText('Checks pass on exactly the files')).toBeVisible();
+    await page.reload();
+    await expect(page.getByText('project · Landed 2 of 4')).toBeVisible();
+    await inspect(page, 'landing-line');
+    await button(page, 'Show the landing').click();
+
     await button(row('red'), 'Have the agent redo it').click();
     await expect(page.getByText('red is settling the conflicts')).toBeVisible();
     await button(page, 'Undo all').click();
     await expect(field(page, 'Include blue')).toBeVisible();
     expect(world.home.git(world.repo, 'status', '--porcelain')).toBe('');
+  });
+
+  test('the queue acts once for each press, and what was ticked lands', async ({ world, page }) => {
+    const host = driver(await world.connect(), world.repo);
+    for (const slug of ['one', 'two', 'three'])
+      await host.run(`«run touch ${slug}-a ${slug}-b»`, { slug, worktree: true });
+    const status = () => world.home.git(world.repo, 'status', '--porcelain');
+    await goTo(page, 'Review queue');
+
+    await test.step('Ctrl+Enter held down applies one patch', async () => {
+      await expect(page.getByText('Applies cleanly')).toBeVisible();
+      await page.keyboard.down('ControlOrMeta');
+      await page.keyboard.down('Enter');
+      await expect(field(page, 'Include two-a').first()).toBeVisible();
+      await expect(page.getByText('Applies cleanly')).toBeVisible();
+      await page.keyboard.down('Enter');
+      for (const key of ['Enter', 'ControlOrMeta']) await page.keyboard.up(key);
+    });
+
+    await test.step('a double click accepts one, and a file that is unticked afterwards stays so', async () => {
+      await page.getByRole('button', { name: /^Accept/ }).dblclick();
+      await expect(page.getByText('2 of 2 · 1 accepted')).toBeVisible();
+      await page.keyboard.press('p');
+      await field(page, 'Include two-b').first().uncheck();
+      await expect(page.getByText('only what is ticked will land')).toBeVisible();
+      await page.reload();
+      await goTo(page, 'Review queue');
+      await expect(page.getByText('1 of 2 · 1 accepted')).toBeVisible();
+      await expect(field(page, 'Include two-b').first()).not.toBeChecked();
+    });
+
+    await test.step("another command does not pass for the project's check", async () => {
+      await field(page, 'Include two-b').first().check();
+      await button(page, 'Checks').click();
+      await field(page, 'Check command').fill('ls');
+      await button(page, 'Run checks').click();
+      await expect(page.getByText('“ls” passes')).toBeVisible();
+      await expect(page.getByText('The project’s check is not run')).toBeVisible();
+      await inspect(page, 'other-check');
+      await field(page, 'Include two-b').first().uncheck();
+    });
+
+    await test.step('a mistyped check is blamed, and the patch is still accepted', async () => {
+      await page.keyboard.press('l');
+      await expect(field(page, 'Check command')).toHaveValue(check);
+      await field(page, 'Check command').fill('npm-tset');
+      await button(page, 'Check and land 1 patch').click();
+      await expect(page.getByRole('note')).toContainText('The check “npm-tset” is broken');
+      await expect(page.getByRole('log')).toContainText('not found');
+      await inspect(page, 'broken-check');
+      await field(page, 'Check command').fill('');
+      await button(page, 'Land 1 patch').click();
+      await expect(page.getByRole('heading', { name: 'Landed 1 of 1' })).toBeVisible();
+      expect(status()).toBe('?? one-a\n?? one-b\n?? two-a\n');
+    });
   });
 });
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
 import { afterAll, expect, test } from 'vitest';
 import { outsideServer } from '../access/fixture.ts';
-import { driver, processes, sleeper } from '../support/runs.ts';
+import { driver, sleeper } from '../support/runs.ts';
 import { createWorld } from '../support/world.ts';
 
 const write = (path, content) => `«call write ${JSON.stringify({ path, content })}»`;
@@ -125,20 +125,16 @@ test("a check vouches only for the files that it saw, and the project's own need
   expect(await shown()).toBeNull();
 });
 
-test('an edit made during a check is checked too, and progress is shown meanwhile', async () => {
+test('an edit made during a check is checked too', async () => {
   const { run, call, repo } = project();
   const { id } = await run(write('new.txt', 'x'), { worktree: true });
   const sleep = sleeper();
-  const check = `test ! -e bad.txt && { echo waiting; ${sleep.command} || true; }`;
-  const landing = call('patches.apply', { ids: [id], check, landingId: 'mine' });
-  await expect
-    .poll(() => call('patches.progress', { landingId: 'mine' }))
-    .toMatchObject({ stage: 'checking', checking: [id], output: expect.stringMatching(/^waiting$/m) });
-  writeFiles(repo, { 'bad.txt': 'x' });
+  const check = `test ! -e bad.txt && { ${sleep.command} || true; }`;
+  const landing = call('patches.apply', { ids: [id], check });
   await expect.poll(sleep.count).toBe(1);
-  process.kill(processes().find(({ command }) => command === sleep.command).pid);
+  writeFiles(repo, { 'bad.txt': 'x' });
+  sleep.end();
   expect((await landing).rejected).toMatchObject([{ id, reason: 'check-failed' }]);
-  expect(await call('patches.progress', { landingId: 'mine' })).toBeNull();
 });
 
 test('set-up runs after trust and stays out of the patch, and its failure spends no tokens', async () => {

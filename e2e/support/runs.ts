@@ -63,5 +63,6 @@ export function processes() {
 /** A command that sleeps, and a way to find it that works across process namespaces. */
 export function sleeper() {
   const command = `sleep 600.${Math.floor(Math.random() * 1e9)}`;
-  return { command, count: () => processes().filter((each) => each.command === command).length };
+  const running = () => processes().filter((each) => each.command === command);
+  return { command, count: () => running().length, end: () => process.kill(running()[0].pid) };
 }

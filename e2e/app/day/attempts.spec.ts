@@ -33,9 +33,9 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   await button(page, 'Compare').click();
   await field(page, 'Check command').fill('grep round cart.js');
   await button(page, 'Run checks').click();
-  await expect(attempts.filter({ hasText: 'Checks fail' })).toHaveCount(3);
+  await expect(attempts.filter({ hasText: '“grep round cart.js” fails' })).toHaveCount(3);
   const winner = attempts.filter({ hasText: 'Math.round' });
-  await expect(winner).toContainText('Checks pass');
+  await expect(winner).toContainText('“grep round cart.js” passes');
   await inspect(page, 'compare');
   await expect(attempts.last()).toBeInViewport({ ratio: 1 });
   await page.setViewportSize({ width: 900, height: 700 });

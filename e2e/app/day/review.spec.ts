@@ -21,11 +21,6 @@ test('thirty patches are reviewed by keyboard alone, and twenty-five land', asyn
   await page.keyboard.press('ControlOrMeta+2');
   for (const number of NUMBERS) {
     await expect(page.getByRole('list', { name: `Changes to plan-${number}.js` })).toContainText(`= ${number}00;`);
-    if (number === 1) {
-      for (const key of ['x', 'a']) await page.keyboard.press(key);
-      await expect(page.getByText('Landing takes a whole patch.')).toBeVisible();
-      await page.keyboard.press('x');
-    }
     if (number === 2) {
       await expect(async () => {
         await page.keyboard.press('PageDown');

@@ -2,6 +2,7 @@ import './styles.css';
 import { createRoot } from 'react-dom/client';
 import { ignoreComposingKeys } from './components/composition.ts';
 import { preloadViews } from './components/on-demand.tsx';
+import { followLandings } from './features/changes/landings.ts';
 import { App } from './frame/app.tsx';
 import { followCommands } from './frame/commands.ts';
 import { formatCount, formatWhen } from './i18n/format.ts';
@@ -19,6 +20,7 @@ formatWhen(0);
 await loading;
 ignoreComposingKeys();
 followCommands();
+followLandings();
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
 
 // Not awaited: a view's code can only load once this module has finished.

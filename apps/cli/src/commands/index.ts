@@ -1,4 +1,5 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
+import { acceptCommand } from './accept.ts';
 import { agentsCommand } from './agents.ts';
 import { answerCommand } from './answer.ts';
 import { applyCommand } from './apply.ts';
@@ -21,6 +22,7 @@ import { modelsCommand } from './models.ts';
 import { openCommand } from './open.ts';
 import { pauseCommand } from './pause.ts';
 import { permissionsCommand } from './permissions.ts';
+import { pickCommand } from './pick.ts';
 import { previewCommand } from './preview.ts';
 import { redoCommand } from './redo.ts';
 import { resumeCommand } from './resume.ts';
@@ -56,7 +58,7 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
 
   Workflows: [runCommand, pauseCommand, resumeCommand, workflowCommand],
 
-  Patches: [diffCommand, applyCommand, undoCommand, redoCommand, discardCommand],
+  Patches: [diffCommand, acceptCommand, applyCommand, pickCommand, undoCommand, redoCommand, discardCommand],
 
   History: [
     listCommand,

@@ -4,6 +4,7 @@ import { agentCalls } from './agents.ts';
 import { authoringCalls } from './authoring.ts';
 import type { CallDefinition } from './common.ts';
 import { consoleCalls } from './console.ts';
+import { decisionCalls } from './decisions.ts';
 import { engineCalls } from './engines.ts';
 import { feedCalls } from './feed.ts';
 import { hostCalls } from './host.ts';
@@ -22,6 +23,7 @@ export * from './authoring.ts';
 export * from './common.ts';
 export * from './connection.ts';
 export * from './console.ts';
+export * from './decisions.ts';
 export * from './engines.ts';
 export * from './errors.ts';
 export * from './feed.ts';
@@ -48,6 +50,7 @@ export const calls = {
   ...workflowCalls,
   ...packageCalls,
   ...patchCalls,
+  ...decisionCalls,
   ...previewCalls,
   ...accessCalls,
   ...engineCalls,

@@ -7,6 +7,8 @@ export interface PatchSummary {
   files: number;
   added: number;
   removed: number;
+  /** How much of it a review has marked for landing. That lapses when the patch changes. */
+  accepted?: 'whole' | 'part';
   /** `pending` while any of it is neither applied nor discarded. An `imported` one is only a file. */
   state: 'pending' | 'applied' | 'discarded' | 'imported';
 }
@@ -87,8 +89,10 @@ export interface ApplyPreview {
   rejection: Rejection | null;
   /** Uncommitted files in the checkout. */
   uncommitted: number;
-  /** Set only if zsw ran a check on exactly the files that applying would give. */
+  /** Set only if zsw ran the project's check on exactly the files that applying would give. */
   check: CheckResult | null;
+  /** The last other command that was run on those files. */
+  otherCheck: CheckResult | null;
   /** The project's `check` command. */
   projectCheck: string | null;
   canUndo: boolean;
@@ -129,7 +133,9 @@ export const ApplyRequest = z.object({
   branch: Text.max(250).optional(),
   /** Does everything but write. With `check`, this is how to run checks ahead of time. */
   dryRun: z.boolean().default(false),
-  /** Chosen by the client, for `patches.progress` and `patches.stop`. */
+  /** Of a patch that is accepted in part, takes only that part. */
+  asAccepted: z.boolean().optional(),
+  /** Chosen by the client, for `patches.stop`. */
   landingId: z.string().max(100).optional(),
 });
 export type ApplyRequest = z.output<typeof ApplyRequest>;
@@ -146,8 +152,6 @@ export const patchCalls = {
   'patches.preview': query(ById).returns<ApplyPreview>(),
   'patches.collisions': query(z.object({ ids: RunIds })).returns<Collisions>(),
   'patches.apply': command(ApplyRequest).returns<ApplyResult>(),
-  /** Null unless that apply is under way. */
-  'patches.progress': query(z.object({ landingId: z.string() })).returns<LandingProgress | null>(),
   /** Makes that apply reject with `interrupted` and write nothing, unless it is already writing. */
   'patches.stop': command(z.object({ landingId: z.string() })).returns<void>(),
   /** Takes out all that was applied of this patch, and keeps later edits. Refuses with `patch_conflict`. */

@@ -25,9 +25,11 @@ export async function serve({ kind, env }: HostOptions, paths: DataPaths, releas
   const handlers = createHandlers(services);
 
   const idleTimer = setTimeout(() => {
-    if (kind === 'headless' && clients.size + liveRuns.size + services.previews.count === 0) control.stop();
+    const isIdle = clients.size + liveRuns.size + services.previews.count === 0 && !services.patches.background.isBusy;
+    if (kind === 'headless' && isIdle) control.stop();
   }, HEADLESS_IDLE_MS);
   services.previews.on('ended', () => idleTimer.refresh());
+  services.patches.background.on('ended', () => idleTimer.refresh());
   services.store.runs.on('changed', ({ id, parentId, status }) => {
     if (isLive(status) && !liveRuns.has(parentId ?? '')) liveRuns.add(id);
     else if (liveRuns.delete(id)) idleTimer.refresh();

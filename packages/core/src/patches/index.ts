@@ -6,7 +6,9 @@ import { SettingsCopies } from '../machines/local/sandbox/settings-copies.ts';
 import type { Store } from '../store/index.ts';
 import { replaceFile } from '../system/files.ts';
 import { Turns } from '../system/turns.ts';
+import { Acceptances } from './acceptances.ts';
 import { ProjectCommands } from './commands.ts';
+import { BackgroundLandings } from './landing/background.ts';
 import { Checks } from './landing/checks.ts';
 import { Forecast } from './landing/forecast.ts';
 import { Landing } from './landing/index.ts';
@@ -30,6 +32,8 @@ export class Patches {
   readonly review: Review;
   readonly forecast: Forecast;
   readonly landing: Landing;
+  readonly background: BackgroundLandings;
+  readonly acceptances: Acceptances;
   readonly commands: ProjectCommands;
   readonly scratch: Scratch;
   readonly #records: PatchRecords;
@@ -54,7 +58,9 @@ export class Patches {
     this.worktrees = new Worktrees(store, records, pool, preparer, diskTurns, this.#migration, guards);
     this.review = new Review(records, this.worktrees);
     this.forecast = new Forecast(records, this.worktrees, checks, commands);
-    this.landing = new Landing(store, records, this.worktrees, checks, diskTurns);
+    this.acceptances = new Acceptances(records);
+    this.landing = new Landing(store, records, this.worktrees, checks, diskTurns, this.acceptances);
+    this.background = new BackgroundLandings(store, records, commands, this.landing);
     this.#records = records;
     this.#pool = pool;
   }
@@ -97,7 +103,7 @@ export class Patches {
   /** Only marks it. The patch stays until its run is deleted. */
   discard(id: string): PatchSummary {
     this.#assertUnapplied(id);
-    this.#records.update(id, { discarded: this.#records.captured(id).result.tree });
+    this.#records.update(id, { discarded: this.#records.captured(id).result.tree, accepted: null });
     return this.#records.summary(id);
   }
 
@@ -115,6 +121,7 @@ export class Patches {
   /** Call before the guards and the store close. */
   async close(): Promise<void> {
     await this.landing.close();
+    await this.background.idle();
     await this.#pool.idle();
   }
 

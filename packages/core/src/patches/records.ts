@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { redactorFor } from '../access/index.ts';
-import { type Environment, isLive, type PatchSummary, ZswError } from '../contract/index.ts';
+import { type Acceptance, type Environment, isLive, type PatchSummary, ZswError } from '../contract/index.ts';
 import type { Checkout } from '../git/checkout.ts';
 import { patchOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
 import type { GitPath } from '../git/paths.ts';
@@ -70,6 +70,7 @@ export interface PatchRecord extends WorktreePlan {
   /** The result when it was last committed to a branch, or discarded. A later result is pending again. */
   branched: string | null;
   discarded: string | null;
+  accepted?: Acceptance | null;
   /** Nested repositories and unreadable folders, with work that a patch cannot hold. The worktree is kept for them. */
   uncaptured: GitPath[];
   /** Files that a redo left conflict markers in. */
@@ -90,6 +91,11 @@ const noChanges = (runId: string): ZswError =>
 function stateOf({ result, applied, branched, discarded }: PatchRecord): PatchSummary['state'] {
   if (result?.tree === applied || result?.tree === branched) return 'applied';
   return result?.tree === discarded ? 'discarded' : 'pending';
+}
+
+function markOf({ accepted, base, result }: PatchRecord): Pick<PatchSummary, 'accepted'> | null {
+  if (accepted?.from !== base.tree || accepted.to !== result?.tree) return null;
+  return { accepted: accepted.paths || accepted.hunks ? 'part' : 'whole' };
 }
 
 /** What zsw knows of each isolated run's patch. `run.patch` is derived from it here, and nowhere else. */
@@ -175,7 +181,12 @@ export class PatchRecords {
   update(runId: string, changes: Partial<PatchRecord>): void {
     const { runs, database, paths } = this.#store;
     const record = { ...this.get(runId), ...changes };
-    const patch = record.stats && { file: paths.patchFile(runId), ...record.stats, state: stateOf(record) };
+    const patch = record.stats && {
+      file: paths.patchFile(runId),
+      ...record.stats,
+      ...markOf(record),
+      state: stateOf(record),
+    };
     database.transaction(() => {
       runs.setField(runId, FIELD, record);
       runs.update(runId, { patch });

@@ -1,9 +1,9 @@
-import type { CheckResult } from '../contract/index.ts';
+import type { ApplyPreview, CheckResult } from '../contract/index.ts';
 import type { Database } from './database.ts';
 
 const KEPT_RESULTS = 1000;
 
-/** The last check that zsw ran on each tree. */
+/** How each command went when zsw last ran it on each tree. */
 export class CheckResults {
   readonly #database: Database;
 
@@ -11,12 +11,18 @@ export class CheckResults {
     this.#database = database;
   }
 
-  find(tree: string): CheckResult | null {
-    const row = this.#database.get<Omit<CheckResult, 'passed'> & { passed: number }>(
-      'SELECT command, passed, output FROM check_results WHERE tree = ?',
-      tree,
-    );
-    return row ? { ...row, passed: row.passed === 1 } : null;
+  /** The project's check is told apart, so that no other command can stand in for it. */
+  on(tree: string | null, projectCheck: string | null): Pick<ApplyPreview, 'check' | 'otherCheck'> {
+    const newestFirst = this.#database
+      .all<Omit<CheckResult, 'passed'> & { passed: number }>(
+        'SELECT command, passed, output FROM check_results WHERE tree = ? ORDER BY rowid DESC',
+        tree,
+      )
+      .map((row) => ({ ...row, passed: row.passed === 1 }));
+    return {
+      check: newestFirst.find(({ command }) => command === projectCheck) ?? null,
+      otherCheck: newestFirst.find(({ command }) => command !== projectCheck) ?? null,
+    };
   }
 
   put(tree: string, { command, passed, output }: CheckResult): void {

@@ -131,10 +131,30 @@ const privateRepositories = `
   CREATE TABLE worktrees (root TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
 `;
 
+const landingTables = `
+  CREATE TABLE checks_by_command (
+    tree TEXT NOT NULL,
+    command TEXT NOT NULL,
+    passed INTEGER NOT NULL,
+    output TEXT NOT NULL,
+    UNIQUE (tree, command)
+  ) STRICT;
+  INSERT INTO checks_by_command SELECT * FROM check_results ORDER BY rowid;
+  DROP TABLE check_results;
+  ALTER TABLE checks_by_command RENAME TO check_results;
+
+  CREATE TABLE landings (subject TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+  CREATE TRIGGER landed_runs_deleted AFTER DELETE ON runs BEGIN
+    DELETE FROM landings WHERE instr(record, old.id)
+      AND NOT EXISTS (SELECT 1 FROM json_each(landings.record, '$.ids') AS patch JOIN runs ON runs.id = patch.value);
+  END;
+`;
+
 /** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
 export const MIGRATIONS: string[] = [
   [runTables, searchTables, accessTables, patchTables].join(''),
   spendingTable,
   trustByName,
   privateRepositories,
+  landingTables,
 ];

@@ -26,6 +26,8 @@ export function Button({ variant = 'plain', icon: Icon, label, className, childr
       type="button"
       aria-label={label}
       title={label}
+      // Enter clicks again and again while it is held down.
+      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
       className={clsx(
         'inline-flex h-7 shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium transition-colors',
         'focus-visible:outline-offset-1 disabled:pointer-events-none disabled:opacity-45 aria-busy:cursor-progress aria-busy:opacity-60',

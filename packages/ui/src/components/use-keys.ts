@@ -9,7 +9,8 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => unknow
     const rivals = event.key.startsWith('Arrow') ? `${TAKES_KEYS}, [type=radio]` : TAKES_KEYS;
     if (!action || event.altKey || (event.target as Element).closest(rivals)) return;
     event.preventDefault();
-    action(event);
+    // Each Mod+ key is a command, which would go on to act on whatever takes the place of its subject.
+    if (!(event.repeat && (event.metaKey || event.ctrlKey))) action(event);
   });
   useEffect(() => {
     window.addEventListener('keydown', handle);

@@ -4,6 +4,7 @@ import { accessHandlers } from './access.ts';
 import { agentHandlers } from './agents.ts';
 import { authoringHandlers } from './authoring.ts';
 import { consoleHandlers } from './console.ts';
+import { decisionHandlers } from './decisions.ts';
 import { engineHandlers } from './engines.ts';
 import { feedHandlers } from './feed.ts';
 import { hostHandlers } from './host.ts';
@@ -21,6 +22,7 @@ export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...runHandlers(services),
   ...agentHandlers(services),
   ...patchHandlers(services),
+  ...decisionHandlers(services),
   ...previewHandlers(services),
   ...workflowHandlers(services),
   ...packageHandlers(services),

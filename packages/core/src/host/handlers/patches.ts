@@ -7,7 +7,6 @@ export const patchHandlers = ({ store, patches, agents }: Services): Handlers<ty
   'patches.read': (request) => patches.review.read(request),
   'patches.preview': ({ id }, { env }) => patches.forecast.preview(id, env),
   'patches.collisions': ({ ids }, { env }) => patches.forecast.collisions(ids, env),
-  'patches.progress': ({ landingId }) => patches.landing.progress(landingId),
   'patches.stop': ({ landingId }) => patches.landing.stop(landingId),
   'patches.undo': ({ id }, { env }) => patches.landing.undo(id, env),
   'patches.discard': ({ id }) => patches.discard(id),

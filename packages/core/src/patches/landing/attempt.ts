@@ -1,8 +1,15 @@
-import { type ApplyRequest, type CheckResult, type LandingProgress, ZswError } from '../../contract/index.ts';
+import {
+  type Acceptance,
+  type ApplyRequest,
+  type CheckResult,
+  type LandingProgress,
+  ZswError,
+} from '../../contract/index.ts';
 import { OutputTail } from '../../system/output-tail.ts';
 import type { Start } from '../worktrees/plan.ts';
 import type { Batch } from './batch.ts';
 import { combinePassing } from './bisect.ts';
+import type { Offer, Selection } from './candidates.ts';
 import type { Checks } from './checks.ts';
 import { type Candidate, type Combination, combine, type Ground } from './combine.ts';
 
@@ -12,16 +19,24 @@ export class Attempt {
   readonly request: ApplyRequest;
   readonly signal: AbortSignal;
   readonly #checks: Checks;
+  readonly #accepted: ReadonlyMap<string, Acceptance | null>;
   readonly #stopping = new AbortController();
   readonly #checked = new Map<string, CheckResult>();
   #progress: Omit<LandingProgress, 'output'> = { stage: 'merging', checking: [], checksRun: 0, rejected: [] };
   #output = new OutputTail();
 
-  constructor(batch: Batch, request: ApplyRequest, signal: AbortSignal, checks: Checks) {
+  constructor(
+    batch: Batch,
+    request: ApplyRequest,
+    signal: AbortSignal,
+    checks: Checks,
+    accepted: ReadonlyMap<string, Acceptance | null>,
+  ) {
     this.batch = batch;
     this.request = request;
     this.signal = AbortSignal.any([signal, this.#stopping.signal]);
     this.#checks = checks;
+    this.#accepted = accepted;
   }
 
   get progress(): LandingProgress {
@@ -36,6 +51,15 @@ export class Attempt {
 
   report(changes: Partial<Omit<LandingProgress, 'output'>>): void {
     this.#progress = { ...this.#progress, ...changes };
+  }
+
+  /** What is wanted of one patch. */
+  selectionOf({ id, base, version }: Pick<Offer, 'id' | 'base' | 'version'>): Selection {
+    const accepted = this.#accepted.get(id);
+    if (!accepted) return this.request;
+    if (accepted.from === base && accepted.to === version) return accepted;
+    const message = `${id} has changed since you accepted it, so nothing was written.`;
+    throw new ZswError('patch_conflict', message, 'Look at the changes again.');
   }
 
   /** The candidates that fit, and that pass the check together if there is one. */

@@ -104,7 +104,12 @@ export async function landOnBranch(
   const candidates: Candidate[] = [];
   const complete = new Map<string, string>();
   for (const offer of batch.offers(request.version)) {
-    const candidate = await candidateFor(repository, { ...offer, applied: offer.base }, tree, request);
+    const candidate = await candidateFor(
+      repository,
+      { ...offer, applied: offer.base },
+      tree,
+      attempt.selectionOf(offer),
+    );
     if (candidate.to === offer.version) complete.set(offer.id, offer.version);
     candidates.push(start.converts ? await asStored(repository, checkout, tree, candidate) : candidate);
   }

@@ -8,7 +8,7 @@ import { namePaths } from '../../system/name-paths.ts';
 import type { PatchRecord } from '../records.ts';
 import type { Candidate } from './combine.ts';
 
-type Selection = Pick<ApplyRequest, 'paths' | 'hunks'>;
+export type Selection = Pick<ApplyRequest, 'paths' | 'hunks'>;
 
 /** A patch at one version. `applied` is as in {@link PatchRecord}. */
 export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts'> {
@@ -26,7 +26,11 @@ const isChosen = (file: FileStats, places: Set<GitPath>): boolean =>
   namesOf(file).some((name) => isWithin(toGitPath(displayPath(name)), places));
 const placeOf = (path: string): GitPath => toGitPath(path.replace(/\/+$/, ''));
 
-export async function assertPathsMatch(repository: Repository, offers: Offer[], paths: string[]): Promise<void> {
+export async function assertPathsMatch(
+  repository: Repository,
+  offers: Pick<Offer, 'base' | 'version'>[],
+  paths: string[],
+): Promise<void> {
   const files: FileStats[][] = [];
   for (const { base, version } of offers) files.push(await diffStats(repository, base, version));
   const names = files.flat().flatMap(namesOf).map(displayPath);

@@ -52,11 +52,12 @@ export class Forecast {
     const [outcome] = await this.#eachAlone(batch, base.tree, live ?? (record.result ?? record.base).tree);
     const rejection = outcome?.rejected[0] ?? null;
     const committed = head?.commit ?? (await batch.repository.emptyTree());
+    const projectCheck = this.#commands.settingsOf(batch.project.root).check ?? null;
     return {
       rejection,
       uncommitted: (await batch.repository.changes(committed, base.head)).length,
-      check: outcome && !rejection ? this.#checks.results.find(outcome.tree) : null,
-      projectCheck: this.#commands.settingsOf(batch.project.root).check ?? null,
+      ...this.#checks.results.on(outcome && !rejection ? outcome.tree : null, projectCheck),
+      projectCheck,
       canUndo: record.applications.length > 0 || record.applied !== record.base.tree,
     };
   }

@@ -32,7 +32,7 @@ export class CheckoutLanding {
       const ground = { repository, tree: start.base.tree, root: checkout.root };
       const candidates: Candidate[] = [];
       for (const offer of batch.offers(request.version)) {
-        candidates.push(await candidateFor(repository, offer, ground.tree, request));
+        candidates.push(await candidateFor(repository, offer, ground.tree, attempt.selectionOf(offer)));
       }
       const chosen = await attempt.choose(start, ground, candidates);
       if (request.dryRun || chosen.steps.length === 0) return chosen;

@@ -7,6 +7,7 @@ import {
 } from '../../contract/index.ts';
 import type { Store } from '../../store/index.ts';
 import { Turns } from '../../system/turns.ts';
+import type { Acceptances } from '../acceptances.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Attempt } from './attempt.ts';
@@ -30,17 +31,26 @@ export class Landing {
   readonly #records: PatchRecords;
   readonly #worktrees: Worktrees;
   readonly #checks: Checks;
+  readonly #acceptances: Acceptances;
   readonly #writer: Writer;
   readonly #inCheckout: CheckoutLanding;
   readonly #turns = new Turns();
   readonly #attempts = new Set<Attempt>();
   readonly #closing = new AbortController();
 
-  constructor(store: Store, records: PatchRecords, worktrees: Worktrees, checks: Checks, diskTurns: Turns) {
+  constructor(
+    store: Store,
+    records: PatchRecords,
+    worktrees: Worktrees,
+    checks: Checks,
+    diskTurns: Turns,
+    acceptances: Acceptances,
+  ) {
     this.#store = store;
     this.#records = records;
     this.#worktrees = worktrees;
     this.#checks = checks;
+    this.#acceptances = acceptances;
     this.#writer = new Writer(store, diskTurns);
     this.#inCheckout = new CheckoutLanding(records, this.#writer);
   }
@@ -63,11 +73,16 @@ export class Landing {
     this.#attemptNamed(landingId)?.stop();
   }
 
-  async apply(request: ApplyRequest, { env, signal }: { env: Environment; signal: AbortSignal }): Promise<ApplyResult> {
+  async apply(
+    request: ApplyRequest,
+    { env, signal }: { env: Environment; signal?: AbortSignal },
+  ): Promise<ApplyResult> {
     assertCoherent(request);
     const batch = new Batch(this.#records, this.#worktrees, request.ids, env);
     if (!request.paths && !request.hunks) for (const id of batch.ids) this.#worktrees.assertAllCaptured(id);
-    const attempt = new Attempt(batch, request, AbortSignal.any([signal, this.#closing.signal]), this.#checks);
+    const accepted = new Map(request.asAccepted ? batch.ids.map((id) => [id, this.#acceptances.find(id)]) : []);
+    const ending = AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]);
+    const attempt = new Attempt(batch, request, ending, this.#checks, accepted);
     this.#attempts.add(attempt);
     try {
       const { steps, rejected } = await this.#inTurn(
@@ -80,10 +95,12 @@ export class Landing {
             : this.#inCheckout.apply(attempt);
         },
       );
-      return {
+      const result = {
         applied: steps.map(({ candidate }) => candidate.id),
         rejected: rejected.toSorted((a, b) => batch.ids.indexOf(a.id) - batch.ids.indexOf(b.id)),
       };
+      if (!request.dryRun && !request.branch) this.#acceptances.settle(result);
+      return result;
     } finally {
       this.#attempts.delete(attempt);
     }

@@ -1,16 +1,17 @@
-import type { ApplyPreview, CallInput, Changes, Rejection, Run } from '@zsw/core/contract';
+import type { ApplyPreview, ApplyResult, Rejection, Run } from '@zsw/core/contract';
 import { ZswError } from '@zsw/core/contract/errors';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries } from '../../host/use-query.ts';
 import { toast } from '../../state/toasts.ts';
 import { t } from './messages.ts';
-import { unapplied } from './review.ts';
-import { fileTick, isHunkTicked, overallTick, type Ticks } from './ticks.ts';
+import { updateReview } from './review.ts';
+import type { Selection } from './selection.ts';
 
 const MOST_NAMED = 3;
+const NAMED_LENGTH = 40;
 
-/** `version` is what the user saw, which is what they get even if the agent has gone on since. */
-export type Selection = Pick<CallInput<'patches.apply'>, 'version' | 'paths' | 'hunks'>;
+export const nameCommand = (command: string): string =>
+  command.length > NAMED_LENGTH ? `${command.slice(0, NAMED_LENGTH)}…` : command;
 
 export function nameSome(names: string[]): string {
   const named = names.slice(0, MOST_NAMED).join(', ');
@@ -20,38 +21,23 @@ export function nameSome(names: string[]): string {
 export const describeRejection = ({ reason, files, brokenAlready }: Rejection): string =>
   brokenAlready ? t('brokenAlready') : t(reason, { files: nameSome(files) });
 
-export async function selectionOf(id: string, { from, to, files }: Changes, ticks: Ticks): Promise<Selection> {
-  if (overallTick(ticks, unapplied(files)) === true) return { version: to };
-  const paths: string[] = [];
-  const hunks: Selection['hunks'] = [];
-  for (const { path } of files) {
-    if (fileTick(ticks, path) === true) paths.push(path);
-    if (fileTick(ticks, path) !== 'mixed') continue;
-    const diff = await call('patches.diff', { id, from, to, path });
-    const all = diff.kind === 'text' ? diff.hunks : [];
-    const indexes = all.flatMap((hunk, index) => (isHunkTicked(ticks, path, hunk) ? [index] : []));
-    if (indexes.length > 0) hunks.push({ path, indexes });
-  }
-  // To the host, no selection means everything.
-  if (paths.length + hunks.length === 0) throw new ZswError('invalid_input', t('nothingTicked'), t('tickSomething'));
-  return { version: to, ...(paths.length > 0 && { paths }), ...(hunks.length > 0 && { hunks }) };
-}
-
 /** Nothing watches the checkout, so an edit from outside may have outdated the "Checks pass" that the user acts on. */
 export async function assertStillChecked({ id }: Run, shown: ApplyPreview | undefined): Promise<void> {
-  if (!shown?.check?.passed || (await call('patches.preview', { id })).check?.passed) return;
+  const passes = (preview?: ApplyPreview) => (preview?.check ?? preview?.otherCheck)?.passed;
+  if (!passes(shown) || passes(await call('patches.preview', { id }))) return;
   refreshQueries();
   throw new ZswError('patch_conflict', t('checkOutdated'), t('checkOutdatedRemedy'));
 }
 
-export async function writePatch({ id }: Run, selection: Selection): Promise<void> {
+export async function assertWritten(applying: Promise<ApplyResult>): Promise<void> {
   // Whether every other patch applies depends on the checkout.
-  const { rejected } = await call('patches.apply', { ids: [id], ...selection }).finally(refreshQueries);
+  const { rejected } = await applying.finally(refreshQueries);
   if (rejected[0]) throw new ZswError('patch_conflict', describeRejection(rejected[0]), t('nothingWritten'));
 }
 
-export async function applyPatch(run: Run, selection: Selection = {}): Promise<void> {
-  await writePatch(run, selection);
+export async function applyPatch(run: Run, selection: Selection): Promise<void> {
+  await assertWritten(call('patches.apply', { ids: [run.id], ...selection }));
+  updateReview(run.id, () => ({ isChoiceApplied: true }));
   toast(t('appliedToast', { name: run.slug }), { label: t('undo'), run: () => undoPatch(run) });
 }
 

@@ -1,11 +1,11 @@
-import type { ApplyPreview, CheckResult, PatchSummary, Rejection, Run } from '@zsw/core/contract';
+import type { ApplyPreview, PatchSummary, Rejection, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
 import { LineCounts } from '../../components/badge.tsx';
 import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { Finding } from '../../components/finding.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
 import { failureLine } from '../../i18n/host-wording.ts';
-import { applyPatch, assertStillChecked, describeRejection, redoPatch } from './actions.ts';
+import { applyPatch, assertStillChecked, describeRejection, nameCommand, redoPatch } from './actions.ts';
 import { t } from './messages.ts';
 import { useCheckoutRevision } from './use-checkout-revision.ts';
 
@@ -25,20 +25,39 @@ export function PatchSize({ files, added, removed }: Pick<PatchSummary, 'files' 
   );
 }
 
-export function CheckFinding({ check }: { check: CheckResult }) {
-  return <Finding isGood={check.passed} text={t(check.passed ? 'checksPass' : 'check-failed')} title={check.command} />;
+/** "Checks pass" is said of the project's own check alone. Any other command goes by its name. */
+export function CheckFindings({ preview: { check, otherCheck, projectCheck } }: { preview: ApplyPreview }) {
+  return (
+    <>
+      {check && (
+        <Finding isGood={check.passed} text={t(check.passed ? 'checksPass' : 'check-failed')} title={check.command} />
+      )}
+      {otherCheck && (
+        <Finding
+          isGood={otherCheck.passed}
+          text={t(otherCheck.passed ? 'commandPasses' : 'commandFails', { command: nameCommand(otherCheck.command) })}
+          title={otherCheck.command}
+        />
+      )}
+      {otherCheck && projectCheck && !check && (
+        <span className="text-dim" title={projectCheck}>
+          {t('projectCheckNotRun')}
+        </span>
+      )}
+    </>
+  );
 }
 
 /** Whether a patch applies to the checkout as it is now. A check of the whole says nothing of a part. */
 export function Verdict({ preview: { data, failure }, hidesCheck }: { preview: Preview; hidesCheck?: boolean }) {
   if (failure) return <Finding isGood={false} text={failureLine(failure)} />;
   if (!data) return null;
-  const { rejection, uncommitted, check } = data;
+  const { rejection, uncommitted } = data;
   if (rejection)
     return <Finding isGood={false} text={describeRejection(rejection)} title={rejection.files.join('\n')} />;
   return (
     <>
-      {check && !hidesCheck && <CheckFinding check={check} />}
+      {!hidesCheck && <CheckFindings preview={data} />}
       <Finding isGood text={uncommitted > 0 ? t('appliesOver', { count: uncommitted }) : t('appliesCleanly')} />
     </>
   );
@@ -47,7 +66,7 @@ export function Verdict({ preview: { data, failure }, hidesCheck }: { preview: P
 export function ApplyButton({ run, preview, ...props }: ButtonProps & { run: Run; preview: Preview }) {
   async function apply() {
     await assertStillChecked(run, preview.data);
-    await applyPatch(run);
+    await applyPatch(run, {});
   }
   return (
     <ActionButton disabled={Boolean(preview.data?.rejection)} action={apply} {...props}>

@@ -5,8 +5,9 @@ import { Dialog } from '../../components/dialog.tsx';
 import { TextField } from '../../components/fields.tsx';
 import { FailureNote } from '../../components/states.tsx';
 import { useSubmission } from '../../host/use-submission.ts';
-import { commitPatch, type Selection } from './actions.ts';
+import { commitPatch } from './actions.ts';
 import { t } from './messages.ts';
+import type { Selection } from './selection.ts';
 
 export function BranchDialog({ run, select, onClose }: { run: Run; select(): Promise<Selection>; onClose(): void }) {
   const [name, setName] = useState(`zsw/${run.slug.replace(/[^\p{L}\p{N}_]+/gu, '-')}`);

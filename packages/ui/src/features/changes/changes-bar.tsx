@@ -8,21 +8,14 @@ import { Menu } from '../../components/menu.tsx';
 import { useKeys } from '../../components/use-keys.ts';
 import { Working } from '../../components/working.tsx';
 import { openComparison } from '../../state/route.ts';
-import {
-  applyPatch,
-  assertStillChecked,
-  discardPatch,
-  restorePatch,
-  savePatch,
-  selectionOf,
-  undoPatch,
-} from './actions.ts';
+import { applyPatch, assertStillChecked, discardPatch, restorePatch, savePatch, undoPatch } from './actions.ts';
 import { canRedo, RedoButton, usePreview, Verdict } from './apply.tsx';
 import { BranchDialog } from './branch-dialog.tsx';
 import { CheckPanel, useCheckCommand } from './checks.tsx';
-import { useLandings } from './landings.ts';
+import { showLanding, useLandings } from './landings.ts';
 import { t } from './messages.ts';
 import { unapplied, useReview } from './review.ts';
+import { selectionOf } from './selection.ts';
 import { fileTick, overallTick, type Ticks } from './ticks.ts';
 
 function applyLabel(ticks: Ticks, files: ChangedFile[]): string {
@@ -45,6 +38,7 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
   const preview = usePreview(run);
   const check = useCheckCommand(run.project, preview.data);
   const isChecking = useLandings((landings) => landings[run.id]?.isRunning ?? false);
+  const isInLanding = useLandings(({ [run.project]: last }) => !last?.failure && last?.ids.includes(run.id));
   const ticks = useReview(run.id, (review) => review.ticks);
   const [showsChecks, setShowsChecks] = useState(false);
   const [isCommitting, setCommitting] = useState(false);
@@ -72,6 +66,7 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
         {state === 'discarded' && <span className="text-dim">{t('discarded')}</span>}
         <div className="ml-auto flex flex-wrap justify-end gap-2">
           {state !== 'live' && <MoreMenu run={run} />}
+          {isInLanding && <Button onClick={() => showLanding(run.project)}>{t('showLanding')}</Button>}
           {preview.data?.canUndo && <ActionButton action={() => undoPatch(run)}>{t('undo')}</ActionButton>}
           {state === 'discarded' && <ActionButton action={() => restorePatch(run)}>{t('restore')}</ActionButton>}
           {state === 'pending' && (
@@ -94,9 +89,7 @@ export function ChangesBar({ run, changes }: { run: Run; changes: Changes }) {
           )}
         </div>
       </div>
-      {showsChecks && state === 'pending' && (
-        <CheckPanel run={run} check={check} output={preview.data?.check?.output} />
-      )}
+      {showsChecks && state === 'pending' && <CheckPanel run={run} check={check} preview={preview.data} />}
       {isCommitting && <BranchDialog run={run} select={select} onClose={() => setCommitting(false)} />}
     </>
   );

@@ -8,12 +8,13 @@ import { Empty, Loaded } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
 import { useQuery } from '../../host/use-query.ts';
 import { setPreferences, usePreferences } from '../../state/preferences.ts';
+import { tickFiles, useTicksOn } from './accepted.ts';
 import { ChangesBar } from './changes-bar.tsx';
 import { CommentTray } from './comment-box.tsx';
 import { DiffStack } from './diff-stack.tsx';
 import { FileList } from './file-list.tsx';
 import { t } from './messages.ts';
-import { jumpTo, tickFiles, toggleFold, useCurrentIndex } from './review.ts';
+import { jumpTo, toggleFold, useCurrentIndex } from './review.ts';
 import { useChanges } from './use-changes.ts';
 import { useLastLook } from './use-last-look.ts';
 
@@ -62,8 +63,10 @@ function Review({ run, changes }: { run: Run; changes: Changes }) {
   const recent = useQuery('patches.files', since ? { id, since } : null, changes.to);
   const shown = since ? recent : { data: changes };
   const files = shown.data?.files ?? [];
+  const canTick = isLive(run.status) || run.patch?.state === 'pending';
   // Ticks choose among the hunks of the whole patch, which are not those since the last look.
-  const canTick = !since && (isLive(run.status) || run.patch?.state === 'pending');
+  const ticking = canTick && (since ? 'files' : 'hunks');
+  useTicksOn(run, changes);
   useFileKeys(id, files, canTick);
 
   return (
@@ -94,7 +97,7 @@ function Review({ run, changes }: { run: Run; changes: Changes }) {
           </div>
           <Loaded from={shown}>
             {(data) => (
-              <DiffStack id={id} changes={data} layout={layout} canTick={canTick} canComment={run.kind === 'agent'} />
+              <DiffStack id={id} changes={data} layout={layout} ticking={ticking} canComment={run.kind === 'agent'} />
             )}
           </Loaded>
           <CommentTray run={run} onSent={countFromNow} />

@@ -1,10 +1,12 @@
-import type { ApplyPreview, Run } from '@zsw/core/contract';
+import type { ApplyPreview, Landing, Run } from '@zsw/core/contract';
 import { useState } from 'react';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Note } from '../../components/states.tsx';
 import { useDraft } from '../../state/preferences.ts';
+import { attempt } from '../../state/toasts.ts';
 import { ProjectFailure } from '../trust/trust.tsx';
-import { startLanding, stopLanding, useLandings } from './landings.ts';
+import { nameCommand } from './actions.ts';
+import { brokenCheckOf, startLanding, stopLanding, useLandings } from './landings.ts';
 import { t } from './messages.ts';
 
 export interface CheckCommand {
@@ -36,7 +38,8 @@ export function CheckForm({ check, runs }: { check: CheckCommand; runs: Run[] })
       className="flex items-center gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        if (command) for (const { id } of runs) void startLanding(id, { ids: [id], check: command, dryRun: true });
+        if (!command || running.length > 0) return;
+        for (const { id } of runs) void attempt(() => startLanding({ ids: [id], check: command, dryRun: true }));
       }}
     >
       <CheckInput check={check} />
@@ -82,13 +85,20 @@ export function CheckOutput({ text }: { text: string | undefined }) {
   );
 }
 
-export function CheckPanel({ run, check, output }: { run: Run; check: CheckCommand; output: string | undefined }) {
+export function BrokenCheckNote({ landing }: { landing: Landing | undefined }) {
+  if (!landing?.check || !brokenCheckOf(landing)) return null;
+  const title = t('commandBroken', { command: nameCommand(landing.check.command) });
+  return <Note level="warning" title={title} hint={landing.isDryRun ? undefined : t('commandBrokenHint')} />;
+}
+
+export function CheckPanel({ run, check, preview }: { run: Run; check: CheckCommand; preview?: ApplyPreview }) {
+  const output = [preview?.check, preview?.otherCheck].find((result) => result?.command === check.command)?.output;
   const landing = useLandings((landings) => landings[run.id]);
   return (
     <div className="flex shrink-0 flex-col gap-2 border-b bg-panel py-3 pr-3 pl-4">
       <CheckForm check={check} runs={[run]} />
       {landing?.failure && <ProjectFailure failure={landing.failure} cwd={run.cwd} />}
-      {landing?.result?.rejected[0]?.brokenAlready && <Note level="warning" title={t('brokenAlready')} />}
+      <BrokenCheckNote landing={landing} />
       <CheckOutput text={landing?.isRunning ? landing.progress?.output : output} />
     </div>
   );

@@ -57,7 +57,7 @@ export const FileCard = memo(function FileCard(props: FileProps) {
       >
         <div className="sticky top-0 z-1 flex h-9 items-center gap-2 bg-panel pr-1 shadow-[0_1px_var(--color-line)]">
           {/* A narrow pane has no file list to tick it in. */}
-          {props.canTick && (
+          {props.ticking && (
             <span className="@xl:hidden pl-3">
               <FileTick id={id} file={file} />
             </span>
@@ -101,7 +101,7 @@ function FileBody({ from, to, file, ...options }: FileProps) {
   switch (diff.kind) {
     case 'text':
       if (diff.hunks.length === 0) return <Notice text={t('sameContent')} />;
-      return <TextDiff path={file.path} diff={diff} {...options} canTick={options.canTick && !file.applied} />;
+      return <TextDiff path={file.path} diff={diff} {...options} ticking={!file.applied && options.ticking} />;
     case 'image':
       return (
         <div className="flex items-start justify-center gap-5 p-4">

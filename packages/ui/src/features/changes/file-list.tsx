@@ -4,9 +4,10 @@ import { useEffect } from 'react';
 import { LineCounts } from '../../components/badge.tsx';
 import { Checkbox } from '../../components/checkbox.tsx';
 import { VirtualRows } from '../../components/virtual-list.tsx';
+import { tickFiles } from './accepted.ts';
 import { PatchSize } from './apply.tsx';
 import { t } from './messages.ts';
-import { jumpTo, tickFiles, unapplied, useCurrentIndex, useReview } from './review.ts';
+import { jumpTo, unapplied, useCurrentIndex, useReview } from './review.ts';
 import { fileTick, overallTick } from './ticks.ts';
 import { useFileRows } from './use-file-rows.ts';
 

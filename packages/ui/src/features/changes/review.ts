@@ -1,10 +1,14 @@
-import type { ChangedFile } from '@zsw/core/contract';
+import type { ChangedFile, Changes } from '@zsw/core/contract';
 import { create } from 'zustand';
-import { type Ticks, toggleFiles } from './ticks.ts';
+import type { Ticks } from './ticks.ts';
 
 /** Where the user is in one run's changes. It outlives the screen, so a look at the transcript loses no ticks. */
 interface Review {
   ticks: Ticks;
+  /** What was ticked has gone in, so the ticks no longer say what a landing should take. */
+  isChoiceApplied: boolean;
+  /** The changes that the ticks are on. */
+  shown?: Changes;
   /** Files that the user folded or unfolded. */
   folds: ReadonlyMap<string, boolean>;
   current: string | null;
@@ -12,11 +16,13 @@ interface Review {
   jumps: number;
 }
 
-const UNTOUCHED: Review = { ticks: new Map(), folds: new Map(), current: null, jumps: 0 };
+const UNTOUCHED: Review = { ticks: new Map(), isChoiceApplied: false, folds: new Map(), current: null, jumps: 0 };
 const useReviews = create<Record<string, Review>>(() => ({}));
 
 export const useReview = <Value>(id: string, select: (review: Review) => Value): Value =>
   useReviews((reviews) => select(reviews[id] ?? UNTOUCHED));
+
+export const readReview = (id: string): Review => useReviews.getState()[id] ?? UNTOUCHED;
 
 export function updateReview(id: string, change: (review: Review) => Partial<Review>): void {
   useReviews.setState(({ [id]: review = UNTOUCHED }) => ({ [id]: { ...review, ...change(review) } }));
@@ -32,9 +38,6 @@ export const isFolded = ({ folds }: Review, file: ChangedFile): boolean => folds
 
 export const toggleFold = (id: string, file: ChangedFile): void =>
   updateReview(id, (review) => ({ folds: new Map(review.folds).set(file.path, !isFolded(review, file)) }));
-
-export const tickFiles = (id: string, files: ChangedFile[]): void =>
-  updateReview(id, ({ ticks }) => ({ ticks: toggleFiles(ticks, files) }));
 
 export const markCurrent = (id: string, { path }: ChangedFile): void => updateReview(id, () => ({ current: path }));
 

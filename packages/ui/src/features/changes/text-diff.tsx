@@ -2,20 +2,22 @@ import type { FileDiff } from '@zsw/core/contract';
 import { useMemo, useState } from 'react';
 import { highlightLines, type Token } from '../../components/highlight.ts';
 import type { Preferences } from '../../shell.ts';
+import { changeTicks } from './accepted.ts';
 import { Blocks } from './blocks.tsx';
 import { CommentBox } from './comment-box.tsx';
 import { addComment, isAt, placeOf, useComments } from './comments.ts';
 import { DividerRow, LineRow } from './diff-line.tsx';
 import { type DiffLine, type DiffRow, type Divider, diffRows, type LinePair, sideBySide } from './diff-rows.ts';
 import { t } from './messages.ts';
-import { updateReview, useReview } from './review.ts';
+import { useReview } from './review.ts';
 import { isHunkTicked, toggleHunk } from './ticks.ts';
 
 export interface DiffOptions {
   /** Of the run. */
   id: string;
   layout: Preferences['diffLayout'];
-  canTick: boolean;
+  /** The smallest thing that can be ticked. */
+  ticking: 'files' | 'hunks' | false;
   canComment: boolean;
 }
 
@@ -31,7 +33,7 @@ function highlightRows(rows: DiffRow[], path: string): Map<DiffLine, Token[]> {
 
 type TextDiffProps = DiffOptions & { path: string; diff: Extract<FileDiff, { kind: 'text' }> };
 
-export function TextDiff({ id, layout, canTick, canComment, path, diff: { hunks, newText } }: TextDiffProps) {
+export function TextDiff({ id, layout, ticking, canComment, path, diff: { hunks, newText } }: TextDiffProps) {
   const [revealed, setRevealed] = useState<ReadonlySet<number>>(new Set());
   const rows = useMemo(() => diffRows(hunks, newText, revealed), [hunks, newText, revealed]);
   const tokens = useMemo(() => highlightRows(rows, path), [rows, path]);
@@ -43,10 +45,10 @@ export function TextDiff({ id, layout, canTick, canComment, path, diff: { hunks,
     const { hunk, index } = divider;
     const tick = hunk && {
       state: isHunkTicked(ticks, path, hunk),
-      onToggle: () => updateReview(id, () => ({ ticks: toggleHunk(ticks, path, hunks, hunk) })),
+      onToggle: () => changeTicks(id, (ticks) => toggleHunk(ticks, path, hunks, hunk)),
     };
     const reveal = () => setRevealed(new Set(revealed).add(index));
-    return <DividerRow divider={divider} tick={canTick ? tick : undefined} onReveal={reveal} />;
+    return <DividerRow divider={divider} tick={ticking === 'hunks' ? tick : undefined} onReveal={reveal} />;
   }
 
   function drawLine(line: DiffLine | undefined, number: number | undefined) {

@@ -16,7 +16,7 @@ test('the ticks of hunks add up to those of their file and of the patch', () => 
   expect(overallTick(toggleFiles(new Map(), files), files)).toBe(false);
 });
 
-test('when the agent goes on, a tick stays with its hunk and passes to no other', () => {
-  const later = [{ oldStart: 1, lines: ['+rewritten'] }, { ...first, newStart: 7 }, second];
-  expect(later.map((hunk) => isHunkTicked(withoutSecond, 'a', hunk))).toEqual([false, true, false]);
+test('when the agent goes on, a hunk stays unticked until it is rewritten', () => {
+  const later = [first, { ...second, newStart: 27 }, { ...second, lines: ['+rewritten'] }];
+  expect(later.map((hunk) => isHunkTicked(withoutSecond, 'a', hunk))).toEqual([true, false, true]);
 });

@@ -1,19 +1,21 @@
 import type { ChangedFile, Hunk } from '@zsw/core/contract';
 
-/** The hunks that are still ticked, for each file that is not ticked whole. */
-export type Ticks = ReadonlyMap<string, ReadonlySet<string>>;
+/** What is left out of each file that is not ticked whole: all of it, or some of its hunks. */
+export type Ticks = ReadonlyMap<string, 'all' | ReadonlySet<string>>;
 type TickState = boolean | 'mixed';
 
-/** By content, since positions shift while an agent works. A hunk that it rewrites loses its tick. */
+/** By content, since positions shift while an agent works. A hunk that it rewrites is new work, and so is ticked. */
 const keyOf = ({ oldStart, lines }: Hunk): string => `${oldStart}\n${lines.join('\n')}`;
 
 export function fileTick(ticks: Ticks, path: string): TickState {
-  const hunks = ticks.get(path);
-  return !hunks || (hunks.size > 0 && 'mixed');
+  const leftOut = ticks.get(path);
+  return !leftOut || (leftOut !== 'all' && 'mixed');
 }
 
-export const isHunkTicked = (ticks: Ticks, path: string, hunk: Hunk): boolean =>
-  ticks.get(path)?.has(keyOf(hunk)) ?? true;
+export function isHunkTicked(ticks: Ticks, path: string, hunk: Hunk): boolean {
+  const leftOut = ticks.get(path);
+  return leftOut !== 'all' && !leftOut?.has(keyOf(hunk));
+}
 
 export function overallTick(ticks: Ticks, files: ChangedFile[]): TickState {
   const states = new Set(files.map(({ path }) => fileTick(ticks, path)));
@@ -25,15 +27,24 @@ export function toggleFiles(ticks: Ticks, files: ChangedFile[]): Ticks {
   const next = new Map(ticks);
   const wereTicked = overallTick(ticks, files) === true;
   for (const { path } of files) {
-    if (wereTicked) next.set(path, new Set());
+    if (wereTicked) next.set(path, 'all');
     else next.delete(path);
   }
   return next;
 }
 
-export function toggleHunk(ticks: Ticks, path: string, hunks: Hunk[], toggled: Hunk): Ticks {
-  const ticked = hunks.filter((hunk) => isHunkTicked(ticks, path, hunk) !== (hunk === toggled));
-  const next = new Map(ticks).set(path, new Set(ticked.map(keyOf)));
-  if (ticked.length === hunks.length) next.delete(path);
+/** Sets the tick of each of a file's hunks. */
+export function tickHunks(
+  ticks: Ticks,
+  path: string,
+  hunks: Hunk[],
+  isTicked: (hunk: Hunk, index: number) => boolean,
+): Ticks {
+  const leftOut = hunks.filter((hunk, index) => !isTicked(hunk, index));
+  const next = new Map(ticks).set(path, leftOut.length === hunks.length ? 'all' : new Set(leftOut.map(keyOf)));
+  if (leftOut.length === 0) next.delete(path);
   return next;
 }
+
+export const toggleHunk = (ticks: Ticks, path: string, hunks: Hunk[], toggled: Hunk): Ticks =>
+  tickHunks(ticks, path, hunks, (hunk) => isHunkTicked(ticks, path, hunk) !== (hunk === toggled));

@@ -4,11 +4,10 @@ import type { ReactNode } from 'react';
 import { Badge } from '../../components/badge.tsx';
 import { ActionButton, Button } from '../../components/button.tsx';
 import { Facts } from '../../components/layout.tsx';
-import { Note } from '../../components/states.tsx';
 import { Working } from '../../components/working.tsx';
-import { CheckFinding, PatchSize, usePreview, Verdict } from '../../features/changes/apply.tsx';
+import { CheckFindings, PatchSize, usePreview, Verdict } from '../../features/changes/apply.tsx';
 import { WithChanges } from '../../features/changes/changes.tsx';
-import { CheckOutput } from '../../features/changes/checks.tsx';
+import { BrokenCheckNote, CheckOutput } from '../../features/changes/checks.tsx';
 import { DiffStack } from '../../features/changes/diff-stack.tsx';
 import { useLandings } from '../../features/changes/landings.ts';
 import { t as tChanges } from '../../features/changes/messages.ts';
@@ -41,7 +40,8 @@ function leads(run: Run, attempts: Run[], measure: (run: Run) => number | null):
 export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) {
   const preview = usePreview(run);
   const checking = useLandings((landings) => landings[run.id]);
-  const check = preview.data?.check;
+  const results = [preview.data?.check, preview.data?.otherCheck];
+  const failed = results.find((result) => result?.passed === false);
   const state = stateOf(run);
   const failure = run.failure ?? checking?.failure;
   const name = t('attempt', { number: attempts.indexOf(run) + 1 });
@@ -51,7 +51,12 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
       {leads(run, attempts, MEASURES[rank]) && <Badge tone="good">{t(rank)}</Badge>}
     </span>
   );
-  const checks = check ? <CheckFinding check={check} /> : <span className="text-dim">{t('notChecked')}</span>;
+  const checks =
+    preview.data && results.some(Boolean) ? (
+      <CheckFindings preview={preview.data} />
+    ) : (
+      <span className="text-dim">{t('notChecked')}</span>
+    );
 
   return (
     <section aria-label={name} className="row-span-2 grid min-w-0 grid-cols-1 grid-rows-subgrid">
@@ -79,12 +84,12 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
         {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
         {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}
         <RunRequests run={run} />
-        {checking?.result?.rejected[0]?.brokenAlready && <Note level="warning" title={tChanges('brokenAlready')} />}
-        {check?.passed === false && <CheckOutput text={check.output} />}
+        <BrokenCheckNote landing={checking} />
+        <CheckOutput text={failed?.output} />
       </div>
       <div className="@container flex min-h-0 flex-col px-1">
         <WithChanges run={run}>
-          {(changes) => <DiffStack id={run.id} changes={changes} layout="unified" canTick={false} canComment={false} />}
+          {(changes) => <DiffStack id={run.id} changes={changes} layout="unified" ticking={false} canComment={false} />}
         </WithChanges>
       </div>
     </section>
@@ -92,13 +97,13 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
 }
 
 function Decision({ run, attempts, preview }: { run: Run; attempts: Run[]; preview: ApplyPreview | undefined }) {
-  const whose = (state: string) => attempts.filter(({ patch }) => patch?.state === state);
+  const isDecided = attempts.some(({ patch }) => patch?.state === 'applied');
   if (run.patch?.state === 'discarded') return <FateBadge run={run} />;
   if (run.patch?.state === 'applied') {
     return (
       <>
         <Badge tone="good">{t('picked')}</Badge>
-        <ActionButton action={() => undoPick(run, whose('discarded'))}>{t('undo')}</ActionButton>
+        <ActionButton action={() => undoPick(run)}>{t('undo')}</ActionButton>
       </>
     );
   }
@@ -106,8 +111,8 @@ function Decision({ run, attempts, preview }: { run: Run; attempts: Run[]; previ
     <ActionButton
       variant="accent"
       title={t('pickHint')}
-      disabled={isLive(run.status) || !awaitsReview(run) || Boolean(preview?.rejection) || whose('applied').length > 0}
-      action={() => pickWinner(run, attempts, preview)}
+      disabled={isLive(run.status) || !awaitsReview(run) || Boolean(preview?.rejection) || isDecided}
+      action={() => pickWinner(run, attempts.indexOf(run) + 1, preview)}
     >
       {t('pick')}
     </ActionButton>

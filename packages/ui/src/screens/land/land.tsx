@@ -1,7 +1,8 @@
 import { GitMerge } from 'lucide-react';
 import { Page, PageHeader } from '../../components/layout.tsx';
 import { Empty } from '../../components/states.tsx';
-import { useLandings } from '../../features/changes/landings.ts';
+import { LandingLine } from '../../features/changes/landing-line.tsx';
+import { brokenCheckOf, useLandings, usePassedOver } from '../../features/changes/landings.ts';
 import { lastSegment } from '../../i18n/format.ts';
 import { ScriptedBadge } from '../../runs/badges.tsx';
 import { useBoard } from '../../state/board.ts';
@@ -25,7 +26,15 @@ export default function Land({ project }: { project: string }) {
 function Body({ project }: { project: string }) {
   const [first, ...rest] = useBoard().toReview.filter((run) => run.project === project);
   const landing = useLandings((landings) => landings[project]);
-  if (landing && !landing.failure) return <Outcome project={project} landing={landing} />;
+  const isPassedOver = usePassedOver((passedOver) => passedOver[project] === landing?.landingId);
+  // One that failed, or whose check is broken, has left the plan as it was.
+  const hasOutcome = landing && !landing.failure && !brokenCheckOf(landing);
+  if (hasOutcome && (!isPassedOver || !first)) return <Outcome landing={landing} />;
   if (!first) return <Empty icon={GitMerge} title={t('emptyTitle')} hint={t('emptyHint')} />;
-  return <Planner project={project} pending={[first, ...rest]} failure={landing?.failure} />;
+  return (
+    <>
+      {hasOutcome && <LandingLine landing={landing} />}
+      <Planner project={project} pending={[first, ...rest]} last={isPassedOver ? undefined : landing} />
+    </>
+  );
 }

@@ -34,7 +34,8 @@ export const t = defineMessages('land', {
     takenOut: 'Taken back out',
     unfit: 'Conflicts with an earlier patch or your checkout in {{files}}',
     stop: 'Stop',
-    follow: 'Show',
+    inPart: 'Only what is ticked in it lands',
+    commandPassed: '“{{command}}” passes on exactly the files that were written',
   },
   'zh-CN': {
     title: '合入',
@@ -65,6 +66,7 @@ export const t = defineMessages('land', {
     takenOut: '已撤销',
     unfit: '与前面的补丁或你的检出在 {{files}} 冲突',
     stop: '停止',
-    follow: '查看',
+    inPart: '只合入其中勾选的内容',
+    commandPassed: '写入的文件已通过“{{command}}”',
   },
 });

@@ -1,13 +1,13 @@
-import type { Rejection, Run } from '@zsw/core/contract';
+import type { Landing, Rejection, Run } from '@zsw/core/contract';
 import { isLive } from '@zsw/core/contract/status';
-import { ActionButton, Button } from '../../components/button.tsx';
+import { ActionButton } from '../../components/button.tsx';
 import { Finding } from '../../components/finding.tsx';
 import { Section } from '../../components/layout.tsx';
 import { Working } from '../../components/working.tsx';
-import { describeRejection, nameSome } from '../../features/changes/actions.ts';
+import { describeRejection, nameCommand, nameSome } from '../../features/changes/actions.ts';
 import { canRedo, RedoButton } from '../../features/changes/apply.tsx';
 import { CheckOutput } from '../../features/changes/checks.tsx';
-import { describeLanding, forgetLanding, type Landing, stopLanding } from '../../features/changes/landings.ts';
+import { describeLanding, dismissLanding, stopLanding } from '../../features/changes/landings.ts';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries } from '../../host/use-query.ts';
 import { RunRequests } from '../../runs/request.tsx';
@@ -31,8 +31,8 @@ function Status({ run, landing, rejection }: { run: Run; landing: Landing; rejec
 }
 
 /** A landing while it is under way, and what came of it. */
-export function Outcome({ project, landing }: { project: string; landing: Landing }) {
-  const { ids, check, progress, result } = landing;
+export function Outcome({ landing }: { landing: Landing }) {
+  const { subject: project, ids, check, progress, result } = landing;
   const board = useBoardStore(({ runs }) => runs);
   const runs = ids.flatMap((id) => board.get(id) ?? []);
   const landed = runs.filter(({ id }) => result?.applied.includes(id));
@@ -40,7 +40,7 @@ export function Outcome({ project, landing }: { project: string; landing: Landin
   async function undoAll() {
     const stillApplied = landed.filter(({ patch }) => patch?.state === 'applied');
     for (const { id } of stillApplied.toReversed()) await call('patches.undo', { id }).finally(refreshQueries);
-    forgetLanding(project);
+    await dismissLanding(landing);
   }
 
   return (
@@ -53,14 +53,20 @@ export function Outcome({ project, landing }: { project: string; landing: Landin
             ) : (
               <Working text={describeLanding(landing)} />
             )}
-            {check && landed.length > 0 && <Finding isGood text={t('passed')} title={check} />}
+            {check && landed.length > 0 && (
+              <Finding
+                isGood
+                text={check.isProjects ? t('passed') : t('commandPassed', { command: nameCommand(check.command) })}
+                title={check.command}
+              />
+            )}
           </div>
           {landed.length > 0 && <ActionButton action={undoAll}>{t('undoAll')}</ActionButton>}
           {!result && <ActionButton action={() => stopLanding(landing)}>{t('stop')}</ActionButton>}
           {result && (
-            <Button variant="primary" onClick={() => forgetLanding(project)}>
+            <ActionButton variant="primary" action={() => dismissLanding(landing)}>
               {t('done')}
-            </Button>
+            </ActionButton>
           )}
         </div>
         {!result && runs[0] && <RunRequests run={runs[0]} />}

@@ -1,5 +1,4 @@
-import type { Collisions, Failure, Run } from '@zsw/core/contract';
-import { ZswError } from '@zsw/core/contract/errors';
+import type { Collisions, Landing, Run } from '@zsw/core/contract';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { Button } from '../../components/button.tsx';
 import { Checkbox } from '../../components/checkbox.tsx';
@@ -7,15 +6,14 @@ import { Finding } from '../../components/finding.tsx';
 import { Section } from '../../components/layout.tsx';
 import { FailureNote } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
-import { unaccept } from '../../features/changes/accepted.ts';
+import { landsInPart, saveChoices } from '../../features/changes/accepted.ts';
 import { describeRejection, nameSome } from '../../features/changes/actions.ts';
 import { canRedo, RedoButton, usePreview } from '../../features/changes/apply.tsx';
-import { CheckInput, useCheckCommand } from '../../features/changes/checks.tsx';
+import { BrokenCheckNote, CheckInput, CheckOutput, useCheckCommand } from '../../features/changes/checks.tsx';
 import { useCollisions, usePlan } from '../../features/changes/landing-plan.ts';
-import { describeLanding, startLanding, useLandings } from '../../features/changes/landings.ts';
+import { brokenCheckOf, startLanding } from '../../features/changes/landings.ts';
 import { ProjectFailure } from '../../features/trust/trust.tsx';
-import { navigate, useRoute } from '../../state/route.ts';
-import { toast, toastFailure } from '../../state/toasts.ts';
+import { useSubmission } from '../../host/use-submission.ts';
 import { t } from './messages.ts';
 import { PatchRow, Position } from './patch-row.tsx';
 
@@ -42,35 +40,30 @@ function Forecast({ run, chosen, collisions }: { run: Run; chosen: Run[]; collis
   return <Finding isGood={false} text={text} />;
 }
 
-/** A check can take minutes, so its end is announced to a user who has gone elsewhere. */
-async function land(project: string, runs: Run[], check: string | undefined): Promise<void> {
-  await startLanding(project, { ids: runs.map(({ id }) => id), check });
-  const landing = useLandings.getState()[project];
-  // Still accepted, a patch that was left out would be offered for landing again and again.
-  unaccept(runs.filter((run) => landing?.result?.rejected.some(({ id }) => id === run.id)));
-  if (!landing || useRoute.getState().name === 'land') return;
-  if (landing.failure) toastFailure(ZswError.from(landing.failure));
-  else toast(describeLanding(landing), { label: t('follow'), run: () => navigate({ name: 'land', project }) });
-}
-
 interface PlannerProps {
   project: string;
   pending: [Run, ...Run[]];
-  /** Of the last try. */
-  failure: Failure | undefined;
+  /** The last try, if it came to nothing. */
+  last: Landing | undefined;
 }
 
-export function Planner({ project, pending, failure }: PlannerProps) {
+export function Planner({ project, pending, last }: PlannerProps) {
   const { runs, chosen, toggle, move } = usePlan(project, pending);
-  const collisions = useCollisions(project, pending);
+  // A forecast is of whole patches.
+  const collisions = useCollisions(
+    project,
+    pending.filter((run) => !landsInPart(run)),
+  );
   const preview = usePreview(pending[0]);
   const check = useCheckCommand(project, preview.data);
   // Until the preview is in, a blank field may hide the project's own check.
   const isReady = chosen.length > 0 && Boolean(preview.data ?? preview.failure);
-  function start(event: { preventDefault(): void }) {
-    event.preventDefault();
-    if (isReady) void land(project, chosen, check.command);
-  }
+  const { submit: start, failure: refusal } = useSubmission(async () => {
+    if (!isReady) return;
+    await saveChoices(chosen);
+    await startLanding({ ids: chosen.map(({ id }) => id), check: check.command });
+  });
+  const failure = refusal ?? last?.failure;
   useKeys({ 'Mod+enter': start });
 
   return (
@@ -92,7 +85,11 @@ export function Planner({ project, pending, failure }: PlannerProps) {
                   <Position index={index} />
                 </>
               }
-              status={collisions.data && <Forecast run={run} chosen={chosen} collisions={collisions.data} />}
+              status={
+                landsInPart(run)
+                  ? t('inPart')
+                  : collisions.data && <Forecast run={run} chosen={chosen} collisions={collisions.data} />
+              }
             >
               {canRedo(run, rejectionOf(run, collisions.data)) && <RedoButton run={run} />}
               <Button
@@ -123,6 +120,8 @@ export function Planner({ project, pending, failure }: PlannerProps) {
           </form>
           <p className="text-dim text-xs/4.5">{t('checkHint')}</p>
         </Section>
+        <BrokenCheckNote landing={last} />
+        <CheckOutput text={brokenCheckOf(last)?.output} />
         {failure && <ProjectFailure failure={failure} cwd={project} />}
       </div>
     </>

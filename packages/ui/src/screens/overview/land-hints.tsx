@@ -2,9 +2,7 @@ import type { Collisions, Run } from '@zsw/core/contract';
 import { GitMerge } from 'lucide-react';
 import { Button } from '../../components/button.tsx';
 import { planLanding, useCollisions } from '../../features/changes/landing-plan.ts';
-import { describeLanding, useLandings } from '../../features/changes/landings.ts';
 import { joinFacts, lastSegment } from '../../i18n/format.ts';
-import { navigate } from '../../state/route.ts';
 import { t } from './messages.ts';
 
 /** Each pair of patches may cost a merge, so with more than this the collisions wait until Land is opened. */
@@ -27,19 +25,15 @@ export function LandHints({ toReview }: { toReview: Run[] }) {
 }
 
 function Hint({ project, runs }: { project: string; runs: Run[] }) {
-  const last = useLandings((landings) => landings[project]);
-  const hasLeftovers = last?.result?.rejected.some(({ id }) => runs.some((run) => run.id === id));
-  const landing = last?.isRunning || hasLeftovers ? last : undefined;
-  const open = () => (landing ? navigate({ name: 'land', project }) : planLanding(project));
   const collisions = useCollisions(project, runs.length <= MAX_FORECAST ? runs : []).data;
-  const note = landing ? describeLanding(landing) : collisions && describeCollisions(collisions);
+  const note = collisions && describeCollisions(collisions);
   return (
     <div className="flex items-center gap-2 rounded-lg border border-dashed px-3 py-2">
       <GitMerge className="text-dim" />
       <p className="flex-1 text-dim">
         {joinFacts(t('pending', { count: runs.length, project: lastSegment(project) }), note)}
       </p>
-      <Button onClick={open}>{t(landing ? 'follow' : 'together')}</Button>
+      <Button onClick={() => planLanding(project, 'all')}>{t('together')}</Button>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { Coffee, Sparkles } from 'lucide-react';
 import { Button } from '../../components/button.tsx';
 import { Page, PageHeader, Section } from '../../components/layout.tsx';
 import { Empty, Failed, Spinner } from '../../components/states.tsx';
+import { LandingLines } from '../../features/changes/landing-line.tsx';
 import { FirstRun, NoModelNote, SampleButton } from '../../features/first-run/first-run.tsx';
 import { joinFacts } from '../../i18n/format.ts';
 import { RunRow } from '../../runs/run-row.tsx';
@@ -71,6 +72,7 @@ function Body({ board: { needs, live, toReview, earlier } }: { board: Board }) {
   return (
     <>
       {hasNoModel && <NoModelNote />}
+      <LandingLines />
       {needs.length > 0 && <Needs needs={needs} toReview={toReview} />}
       {live.length > 0 && <LiveRuns runs={live} />}
       {needs.length + live.length === 0 && (

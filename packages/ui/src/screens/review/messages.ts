@@ -7,6 +7,7 @@ export const t = defineMessages('review', {
     acceptedCount: '{{count}} accepted',
     patches: 'Patches to review',
     accepted: 'Accepted',
+    acceptedInPart: 'Accepted in part',
     accept: 'Accept',
     unaccept: 'Take back',
     next: 'Next',
@@ -15,7 +16,7 @@ export const t = defineMessages('review', {
     land: 'Land {{count}} in {{project}}',
     emptyTitle: 'Nothing to review',
     emptyHint: 'The patches of runs that worked in a worktree wait here.',
-    partlyTicked: 'Landing takes a whole patch. Apply the ticked part now, or tick the rest to accept it.',
+    partlyTicked: 'Accepted in part: only what is ticked will land.',
     keys: '↓ ↑ scroll · J K files · X tick · D discard',
   },
   'zh-CN': {
@@ -24,6 +25,7 @@ export const t = defineMessages('review', {
     acceptedCount: '已接受 {{count}} 个',
     patches: '待审阅的补丁',
     accepted: '已接受',
+    acceptedInPart: '已部分接受',
     accept: '接受',
     unaccept: '取消接受',
     next: '下一个',
@@ -32,7 +34,7 @@ export const t = defineMessages('review', {
     land: '合入 {{project}} 的 {{count}} 个',
     emptyTitle: '没有待审阅的补丁',
     emptyHint: '在工作树中运行所留下的补丁会在这里等待审阅。',
-    partlyTicked: '合入会包含整个补丁。请现在应用勾选的部分，或勾选其余部分后再接受。',
+    partlyTicked: '已部分接受：只会合入勾选的内容。',
     keys: '↓ ↑ 滚动 · J K 切换文件 · X 勾选文件 · D 丢弃补丁',
   },
 });

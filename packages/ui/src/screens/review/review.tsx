@@ -1,5 +1,5 @@
 import type { PatchSummary, Run } from '@zsw/core/contract';
-import { Circle, CircleCheck, ExternalLink, Inbox } from 'lucide-react';
+import { Circle, CircleCheck, CircleDot, ExternalLink, Inbox } from 'lucide-react';
 import { useEffect } from 'react';
 import { LineCounts } from '../../components/badge.tsx';
 import { Button, type ButtonProps } from '../../components/button.tsx';
@@ -9,11 +9,10 @@ import { Shortcut } from '../../components/shortcut.tsx';
 import { Empty, Spinner } from '../../components/states.tsx';
 import { useKeys } from '../../components/use-keys.ts';
 import { VirtualList } from '../../components/virtual-list.tsx';
-import { useAccepted } from '../../features/changes/accepted.ts';
+import { acceptPatch, isAccepted, unacceptPatch } from '../../features/changes/accepted.ts';
 import { discardPatch } from '../../features/changes/actions.ts';
 import ChangesScreen from '../../features/changes/changes.tsx';
 import { planLanding } from '../../features/changes/landing-plan.ts';
-import { useReview } from '../../features/changes/review.ts';
 import { joinFacts, lastSegment } from '../../i18n/format.ts';
 import { KindBadge, ScriptedBadge } from '../../runs/badges.tsx';
 import { StateWord, stateOf } from '../../runs/status.tsx';
@@ -41,21 +40,16 @@ export default function Review() {
 
 function Queue({ runs }: { runs: Run[] }) {
   const { index, goTo } = useQueue(runs);
-  const { accepted, toggleAccepted } = useAccepted(runs);
+  const accepted = runs.filter(isAccepted);
   const run = runs[index] as Run;
-  const isAccepted = accepted.includes(run);
-  const isPartlyTicked = useReview(run.id, ({ ticks }) => ticks.size > 0);
-  // Landing takes a whole patch, whatever is ticked.
-  const canAccept = isAccepted || !isPartlyTicked;
   const landings = [...Map.groupBy(accepted, ({ project }) => project)];
   // Pins what is shown, so that a patch which arrives earlier in the queue does not take its place.
   // biome-ignore lint/correctness/useExhaustiveDependencies: `goTo` is new on each render.
   useEffect(() => goTo(index), [run.id, index]);
 
   function accept() {
-    if (!canAccept) return;
-    toggleAccepted(run);
-    if (!isAccepted) goTo(index + 1);
+    void attempt(() => (isAccepted(run) ? unacceptPatch(run) : acceptPatch(run)));
+    if (!isAccepted(run)) goTo(index + 1);
   }
   function discard() {
     goTo(index + 1);
@@ -69,7 +63,7 @@ function Queue({ runs }: { runs: Run[] }) {
     // A key that is held down must not pass judgement on patches that nobody has seen.
     a: ({ repeat }) => repeat || accept(),
     d: ({ repeat }) => repeat || discard(),
-    l: () => landings[0] && planLanding(...landings[0]),
+    l: () => landings[0] && planLanding(landings[0][0], 'accepted'),
   });
 
   const position = t('position', { number: index + 1, total: runs.length });
@@ -82,8 +76,12 @@ function Queue({ runs }: { runs: Run[] }) {
         <KeyButton keys="N" disabled={index === runs.length - 1} onClick={next}>
           {t('next')}
         </KeyButton>
-        <KeyButton keys="A" variant={isAccepted ? 'plain' : 'accent'} disabled={!canAccept} onClick={accept}>
-          {t(isAccepted ? 'unaccept' : 'accept')}
+        <KeyButton
+          keys="A"
+          variant={isAccepted(run) ? 'plain' : 'accent'}
+          onClick={({ detail: clicks }) => clicks < 2 && accept()}
+        >
+          {t(isAccepted(run) ? 'unaccept' : 'accept')}
         </KeyButton>
       </PageHeader>
       <div className="flex min-h-0 flex-1">
@@ -91,7 +89,7 @@ function Queue({ runs }: { runs: Run[] }) {
           <Subject run={run} />
           <ChangesScreen run={run} />
           <p className="shrink-0 border-t px-4 py-1 text-right text-dim text-xs/5">
-            {isPartlyTicked ? <span className="text-attention">{t('partlyTicked')}</span> : t('keys')}
+            {run.patch?.accepted === 'part' ? <span className="text-attention">{t('partlyTicked')}</span> : t('keys')}
           </p>
         </div>
         <Pane name="queue" side="right" widths={LIST_WIDTHS} className="max-w-1/3!">
@@ -103,14 +101,7 @@ function Queue({ runs }: { runs: Run[] }) {
             inView={index}
             className="flex-1 p-2"
           >
-            {(each, at) => (
-              <Entry
-                run={each}
-                isCurrent={at === index}
-                isAccepted={accepted.includes(each)}
-                onClick={() => goTo(at)}
-              />
-            )}
+            {(each, at) => <Entry run={each} isCurrent={at === index} onClick={() => goTo(at)} />}
           </VirtualList>
           <div className="flex flex-col gap-2 border-t p-2 empty:hidden">
             {landings.map(([project, own], order) => (
@@ -118,7 +109,7 @@ function Queue({ runs }: { runs: Run[] }) {
                 key={project}
                 keys={order === 0 ? 'L' : ''}
                 variant="accent"
-                onClick={() => planLanding(project, own)}
+                onClick={() => planLanding(project, 'accepted')}
               >
                 <span className="truncate">{t('land', { count: own.length, project: lastSegment(project) })}</span>
               </KeyButton>
@@ -142,15 +133,16 @@ function KeyButton({ keys, children, ...props }: ButtonProps & { keys: string })
 interface EntryProps {
   run: Run;
   isCurrent: boolean;
-  isAccepted: boolean;
   onClick(): void;
 }
 
-function Entry({ run, isCurrent, isAccepted, onClick }: EntryProps) {
+function Entry({ run, isCurrent, onClick }: EntryProps) {
+  const mark = run.patch?.accepted;
+  const Mark = mark === 'part' ? CircleDot : CircleCheck;
   return (
     <button type="button" aria-current={isCurrent} className="choice" onClick={onClick}>
-      {isAccepted ? (
-        <CircleCheck role="img" aria-label={t('accepted')} className="text-good" />
+      {mark ? (
+        <Mark role="img" aria-label={t(mark === 'part' ? 'acceptedInPart' : 'accepted')} className="text-good" />
       ) : (
         <Circle className="text-dim" />
       )}

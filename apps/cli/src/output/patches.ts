@@ -1,0 +1,34 @@
+import type { ApplyResult, CallOutput, Rejection } from '@zsw/core/contract';
+import { EXIT, print } from './index.ts';
+
+const REASONS: Record<Rejection['reason'], string> = {
+  conflict: 'it conflicts in',
+  'in-the-way': 'it would overwrite files that git ignores:',
+  'check-failed': 'the check fails with its changes to',
+};
+
+/** `done` says what became of each patch that went in. */
+export async function printApplied(result: ApplyResult, done: string): Promise<void> {
+  const unproven = result.rejected.filter(({ brokenAlready }) => brokenAlready);
+  if (result.rejected.length > 0) process.exitCode = EXIT.failed;
+  await print(result, ({ styled }) => [
+    ...result.applied.map((id) => styled('green', `${id} ${done}.`)),
+    ...result.rejected
+      .filter((each) => !unproven.includes(each))
+      .flatMap(({ id, reason, files, output }) => [
+        styled('red', `${id} is left out, because ${REASONS[reason]} ${files.join(', ')}`),
+        ...(output ? [styled('dim', output.trimEnd())] : []),
+        ...(reason === 'conflict' ? [`Have its agent settle that: zsw redo --id ${id}`] : []),
+      ]),
+    ...unproven
+      .slice(0, 1)
+      .flatMap(({ output = '' }) => [
+        styled('dim', output.trim()),
+        styled('red', `The check is broken already, so these are left out: ${unproven.map(({ id }) => id).join(', ')}`),
+        'Mend the check first. A patch that mends it lands if you apply it by itself.',
+      ]),
+  ]);
+}
+
+export const printUndone = (id: string, { files }: CallOutput<'patches.undo'>) =>
+  print({ id, files }, ({ count }) => `${id} is taken out of ${count(files.length, 'file')}.`);
