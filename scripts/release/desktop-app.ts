@@ -89,7 +89,7 @@ export default {
   },
   deb: {
     depends: [
-      ...['git', 'bubblewrap', 'socat', 'procps', 'xdg-utils'],
+      ...['git', 'bubblewrap', 'socat', 'nftables', 'procps', 'xdg-utils'],
       ...['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1', 'libnotify4'],
     ],
   },
