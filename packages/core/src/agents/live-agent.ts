@@ -169,14 +169,14 @@ export class LiveAgent {
   }
 
   async #round(): Promise<void> {
-    const { store, worktrees } = this.#dependencies;
-    const { id, isolated, conversation } = this.#run;
+    const { store, worktrees, engines } = this.#dependencies;
+    const { id, isolated, conversation, engine } = this.#run;
     const log = store.logs.open(id);
     try {
       if (!isolated) return await this.#answerIn(resolveDirectory(this.#run.cwd), log);
       await worktrees.workIn(
         id,
-        { env: this.#env, signal: this.#stop.signal, log },
+        { env: this.#env, signal: this.#stop.signal, log, needsCopies: engines.get(engine).readsUnchecked },
         (cwd) => this.#answerIn(cwd, log).catch((error) => this.#fail(error)),
         () => this.#hasMoreToDo || (conversation && !this.#early),
       );

@@ -123,6 +123,8 @@ export type Probe = Pick<EngineStatus, 'version' | 'runners' | 'problem'>;
 export interface Engine {
   readonly id: string;
   readonly capabilities: EngineCapabilities;
+  /** Its file tools open files before the guard hears of them, so a workspace must hold all of its own from the start. */
+  readonly readsUnchecked?: true;
   /** The program's file, found without starting anything. Null if it is bundled or missing. */
   locate(env: Environment): string | null;
   /** Whether it can run here. This calls no model, and may throw a `ZswError` in place of giving a `problem`. */

@@ -14,6 +14,8 @@ export interface Shell {
   name: string;
   env: Environment;
   signal: AbortSignal;
+  /** Programs outside the sandbox will read its dependencies. */
+  needsCopies?: boolean;
   onOutput(text: string): void;
 }
 
@@ -53,9 +55,9 @@ export class ProjectCommands {
   }
 
   /** Whether one sandbox will run all the commands in this worktree, and can mount an overlay there. */
-  async mayOverlay({ runId, name, env }: Shell): Promise<boolean> {
+  async mayOverlay({ runId, name, env, needsCopies }: Shell): Promise<boolean> {
     const owner = name === runId ? this.#store.runs.find(runId) : null;
-    return owner?.kind !== 'workflow' && owner?.access !== 'full' && this.#guards.canOverlay(env);
+    return !needsCopies && owner?.kind !== 'workflow' && owner?.access !== 'full' && this.#guards.canOverlay(env);
   }
 
   run(command: string, cwd: string, { runId, name, env, signal, onOutput }: Shell, access: Access = 'workspace') {

@@ -31,6 +31,7 @@ const environmentFor = (env: Environment, cwd?: string): Environment => ({
 /** OpenAI's Codex, through its app-server. */
 export class CodexEngine implements Engine {
   readonly id = 'codex';
+  readonly readsUnchecked = true;
   readonly capabilities: Engine['capabilities'] = {
     ...COMPLETE,
     runners: ['appserver'],

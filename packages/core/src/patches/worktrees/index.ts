@@ -21,6 +21,7 @@ import type { WorktreeRow } from '../../store/worktrees.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { projectOf } from '../../system/project.ts';
 import { SharedReads, Turns } from '../../system/turns.ts';
+import type { Shell } from '../commands.ts';
 import type { Migration } from '../migration.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
 import { readStart, readStartAt, type Start, subfolderOf } from './plan.ts';
@@ -28,7 +29,7 @@ import type { Pool } from './pool.ts';
 import type { Preparer } from './preparer.ts';
 import { readWork, type Work } from './work.ts';
 
-interface Opening {
+interface Opening extends Pick<Shell, 'needsCopies'> {
   env: Environment;
   signal: AbortSignal;
   log: { add(entry: TranscriptEntry): void; terminal(text: string): void };
@@ -258,9 +259,9 @@ export class Worktrees {
     return this.#holds.values().some((hold) => hold.runId === runId);
   }
 
-  async #prepare(runId: string, { env, signal, log }: Opening): Promise<void> {
+  async #prepare(runId: string, { env, signal, log, needsCopies }: Opening): Promise<void> {
     const record = this.#records.get(runId);
-    const shell = { runId, name: runId, env, signal, onOutput: (text: string) => log.terminal(text) };
+    const shell = { runId, name: runId, env, signal, needsCopies, onOutput: (text: string) => log.terminal(text) };
     const { worktree, furnishings, wasSetUp, warnings } = await this.#preparer.prepare(
       record,
       record.result ?? record.base,
