@@ -39,7 +39,7 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   await inspect(page, 'compare');
   await expect(attempts.last()).toBeInViewport({ ratio: 1 });
   await page.setViewportSize({ width: 900, height: 700 });
-  const fileName = winner.getByTitle('cart.js').getByText('cart.js');
+  const fileName = winner.getByTitle('cart.js', { exact: true }).getByText('cart.js');
   expect(await fileName.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
 
   await button(winner, 'Pick this one').click();
