@@ -12,6 +12,7 @@ import { discardCommand } from './discard.ts';
 import { doctorCommand } from './doctor.ts';
 import { enginesCommand } from './engines.ts';
 import { exportCommand } from './export.ts';
+import { filesCommand } from './files.ts';
 import { hostCommand } from './host.ts';
 import { importCommand } from './import.ts';
 import { listCommand } from './list.ts';
@@ -58,7 +59,16 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
 
   Workflows: [runCommand, pauseCommand, resumeCommand, workflowCommand],
 
-  Patches: [diffCommand, acceptCommand, applyCommand, pickCommand, undoCommand, redoCommand, discardCommand],
+  Patches: [
+    diffCommand,
+    acceptCommand,
+    applyCommand,
+    pickCommand,
+    undoCommand,
+    redoCommand,
+    discardCommand,
+    filesCommand,
+  ],
 
   History: [
     listCommand,

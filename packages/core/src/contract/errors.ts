@@ -55,6 +55,7 @@ export type ErrorCode =
   | 'patch_conflict'
   | 'write_failed'
   | 'no_patch'
+  | 'capture_failed'
   // Previews
   | 'no_preview'
   | 'preview_failed';

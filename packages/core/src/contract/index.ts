@@ -8,6 +8,7 @@ import { decisionCalls } from './decisions.ts';
 import { engineCalls } from './engines.ts';
 import { feedCalls } from './feed.ts';
 import { hostCalls } from './host.ts';
+import { ignoredFileCalls } from './ignored-files.ts';
 import { libraryCalls } from './library.ts';
 import { packageCalls } from './packages.ts';
 import { patchCalls } from './patches.ts';
@@ -28,6 +29,7 @@ export * from './engines.ts';
 export * from './errors.ts';
 export * from './feed.ts';
 export * from './host.ts';
+export * from './ignored-files.ts';
 export * from './issues.ts';
 export * from './library.ts';
 export * from './manifest.ts';
@@ -51,6 +53,7 @@ export const calls = {
   ...packageCalls,
   ...patchCalls,
   ...decisionCalls,
+  ...ignoredFileCalls,
   ...previewCalls,
   ...accessCalls,
   ...engineCalls,

@@ -51,6 +51,10 @@ interface RunBase {
   /** Whether it works in a worktree of its own, and so leaves a patch. */
   isolated: boolean;
   patch: PatchSummary | null;
+  /** Set while its worktree holds work that could not be saved as a patch. */
+  captureFailure?: Failure;
+  /** How many files that git ignores are kept with it, if any. */
+  ignoredFiles?: number;
   startedAt: number;
   /** When it first left the queue. */
   launchedAt: number | null;

@@ -29,12 +29,15 @@ export interface Snapshot {
   overlooks: boolean;
   /** What git read from the disk. For other files it trusted the index. */
   read: Set<GitPath>;
+  /** If asked for: the outermost paths that the index lacks, ignored or not. A folder's ends in a slash. */
+  others: GitPath[];
 }
 
 export interface SnapshotOptions {
   evenIfIgnored?: GitPath[];
   /** Also finds the edits that git's own status misses, which takes a longer listing of the index. */
   doubtsTimes?: boolean;
+  listsOthers?: boolean;
 }
 
 /** The entries of an index that need care. */
@@ -53,6 +56,13 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   const seconds = Math.floor((await stat(from)).mtimeMs / 1000);
   await copyFile(from, to);
   await utimes(to, seconds, seconds);
+}
+
+/** `ls-files -v --others` puts those first. */
+function splitListing(whole: string): { others: GitPath[]; listing: string } {
+  const records = [...whole.matchAll(/\? ([^\0]+)\0/gy)];
+  const length = records.reduce((sum, [record]) => sum + record.length, 0);
+  return { others: records.map(([, path = '']) => path), listing: whole.slice(length) };
 }
 
 /** With `--debug`, a record follows the flags of the one before it, and not a NUL. */
@@ -78,7 +88,8 @@ const hasAttributesAbove = (root: string, paths: GitPath[]): boolean =>
 export function snapshot(repository: Repository, checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { root } = checkout;
   const { env } = repository;
-  const { doubtsTimes = false, evenIfIgnored = [] } = options;
+  const { doubtsTimes = false, listsOthers = false, evenIfIgnored = [] } = options;
+  const extras = [...(doubtsTimes ? ['--debug'] : []), ...(listsOthers ? ['--others', '--directory'] : [])];
   return repository.withIndex(async (variables) => {
     const settings = [NO_CHECKSUM];
     const run = (args: string[], call?: GitCall) => gitIn(checkout, env, args, { variables, settings, ...call });
@@ -89,10 +100,10 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
     // After the copy, since git writes an object before it puts that in the index.
     if (isWorkspace(checkout)) await takeObjects(repository, checkout);
     const [{ stdout }, { isSetToConvert, ignoresCase }] = await Promise.all([
-      run(['ls-files', '-z', '-v', '--stage', ...(doubtsTimes ? ['--debug'] : [])]),
+      run(['ls-files', '-z', '-v', '--stage', ...extras]),
       readSettings(checkout, env),
     ]);
-    const listing = stdout.toString('latin1');
+    const { others, listing } = splitListing(stdout.toString('latin1'));
     const { overlooked, submodules, hasAttributes } = exceptionsIn(listing, doubtsTimes);
     const hidden = doubtsTimes ? await editsHiddenIn(root, listing) : [];
 
@@ -132,6 +143,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       unreadable,
       overlooks: overlooked.length > 0 || hidden.length > 0 || respelled.added.length > 0,
       read,
+      others,
     };
   });
 }

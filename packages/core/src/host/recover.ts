@@ -15,7 +15,7 @@ export async function recover({ store, patches, consoles }: Services, env: Envir
     await patches.worktrees.capture(id, env).catch((error) => problems.set(id, toFailure(error).message));
   }
   for (const { id } of abandoned) {
-    const problem = problems.has(id) ? ` Its worktree is kept, but could not be captured: ${problems.get(id)}` : '';
+    const problem = problems.has(id) ? ` ${problems.get(id)}` : '';
     store.runs.end(id, {
       status: 'lost',
       resumesAt: null,

@@ -72,6 +72,7 @@ export class Patches {
     for (const workspace of this.#pool.users().flatMap((runId) => this.#pool.inUse(runId) ?? []))
       await Promise.try(() => new SettingsCopies(workspace).putBack()).catch(console.error);
     await this.#migration.advance(env);
+    for (const runId of this.#pool.users()) this.worktrees.failedCaptures.retryLater(runId, env);
     try {
       this.#pool.trim();
     } catch {
@@ -120,6 +121,7 @@ export class Patches {
 
   /** Call before the guards and the store close. */
   async close(): Promise<void> {
+    await this.worktrees.failedCaptures.close();
     await this.landing.close();
     await this.background.idle();
     await this.#pool.idle();

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createHome } from '@zsw/test-kit';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -62,4 +63,19 @@ test('any text finds itself, and is never read as query syntax', async () => {
     }),
     { seed: 3, numRuns: 200 },
   );
+});
+
+test('after a purge the file has no word of a removed run, however large the index', async () => {
+  const filler = (n) => Array.from({ length: 5000 }, (_, at) => `w${(n * 5000 + at).toString(36)}x${at}`).join(' ');
+  const kept = Array.from({ length: 60 }, (_, n) => stored(`${filler(n)} okapi`));
+  // The second time, the index is one merged segment.
+  for (const id of ['quetzalcoatlus', 'zygorhiza'].map((word) => stored(word))) {
+    const word = runs.get(id).taskPreview.slice(2);
+    runs.remove(runs.get(id));
+    await search.purge();
+    database.emptyLog();
+    const file = dataPaths(home.env).database;
+    expect([file, `${file}-wal`].filter((each) => readFileSync(each).includes(word))).toEqual([]);
+  }
+  expect(idsFor('okapi')).toEqual(kept.toReversed());
 });

@@ -24,6 +24,8 @@ export interface DataPaths {
   runDir(id: string): string;
   /** A package as it was when this run started. */
   packageCopy(id: string): string;
+  /** Copies of the ignored files that this run made. */
+  ignoredFiles(id: string): string;
 }
 
 export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
@@ -49,6 +51,7 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
     patchFile: (id) => join(outputs, `${id}.patch`),
     runDir: (id) => join(runs, id),
     packageCopy: (id) => join(state, 'packages', id),
+    ignoredFiles: (id) => join(outputs, `${id}.ignored`),
   };
 }
 

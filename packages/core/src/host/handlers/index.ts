@@ -1,6 +1,7 @@
 import type { calls } from '../../contract/index.ts';
 import type { Handlers, Services } from '../services.ts';
 import { accessHandlers } from './access.ts';
+import { afterCapture } from './after-capture.ts';
 import { agentHandlers } from './agents.ts';
 import { authoringHandlers } from './authoring.ts';
 import { consoleHandlers } from './console.ts';
@@ -8,6 +9,7 @@ import { decisionHandlers } from './decisions.ts';
 import { engineHandlers } from './engines.ts';
 import { feedHandlers } from './feed.ts';
 import { hostHandlers } from './host.ts';
+import { ignoredFileHandlers } from './ignored-files.ts';
 import { libraryHandlers } from './library.ts';
 import { packageHandlers } from './packages.ts';
 import { patchHandlers } from './patches.ts';
@@ -21,8 +23,11 @@ export const createHandlers = (services: Services): Handlers<typeof calls> => ({
   ...hostHandlers(services),
   ...runHandlers(services),
   ...agentHandlers(services),
-  ...patchHandlers(services),
-  ...decisionHandlers(services),
+  ...afterCapture(services, {
+    ...patchHandlers(services),
+    ...decisionHandlers(services),
+    ...ignoredFileHandlers(services),
+  }),
   ...previewHandlers(services),
   ...workflowHandlers(services),
   ...packageHandlers(services),

@@ -42,10 +42,22 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
   return family;
 }
 
+/** Ignored files are mostly by-products of a patch. Where there is no patch, they are the run's result. */
+function assertNothingUnseen({ store: { runs }, patches }: Services, id: string): void {
+  const unseen = [...runs.children(id), runs.get(id)].find(
+    (run) => run.ignoredFiles && !run.patch && !patches.worktrees.ignored.wereCopied(run.id),
+  );
+  if (unseen) throw new Error(`${unseen.id} made only ignored files, which have not been copied out.`);
+}
+
 /** Removes only what is in the data folder, a run's own folder and zsw's refs, never the directory that the run worked in. */
 async function remove(services: Services, id: string, force: boolean, env: Environment): Promise<Removed[]> {
   const { store, patches, guards, previews } = services;
   const { runs, paths, database } = store;
+  // A failure to capture may itself have gone unrecorded, on a full disk.
+  for (const run of force ? [] : deletable(services, id, true)) {
+    if (patches.worktrees.find(run.id)) await patches.worktrees.capture(run.id, env);
+  }
   for (const run of deletable(services, id, force)) {
     await previews.stop(run.id);
     await guards.release(run.id);
@@ -57,7 +69,12 @@ async function remove(services: Services, id: string, force: boolean, env: Envir
   database.transaction(() => {
     for (const run of family) runs.remove(run);
   });
-  const files = family.flatMap((run) => [paths.runDir(run.id), paths.outputFile(run.id), paths.patchFile(run.id)]);
+  const files = family.flatMap((run) => [
+    paths.runDir(run.id),
+    paths.outputFile(run.id),
+    paths.patchFile(run.id),
+    paths.ignoredFiles(run.id),
+  ]);
   const workflow = family.at(-1);
   if (workflow?.kind === 'workflow' && workflow.package) files.push(paths.packageCopy(id), workflow.package.runFolder);
   await Promise.all([...new Set(files)].map((path) => rm(path, { recursive: true, force: true })));
@@ -83,6 +100,7 @@ export async function cleanHistory(
     if (endedAt !== null && endedAt > cutoff) continue;
     try {
       if (status === 'idle') throw new Error(`${id} is an open conversation.`);
+      assertNothingUnseen(services, id);
       if (dryRun) deletable(services, id, false);
       else removed.push(...(await remove(services, id, false, env)));
       deleted.push(id);

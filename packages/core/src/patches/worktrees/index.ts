@@ -22,8 +22,10 @@ import { namePaths } from '../../system/name-paths.ts';
 import { projectOf } from '../../system/project.ts';
 import { SharedReads, Turns } from '../../system/turns.ts';
 import type { Shell } from '../commands.ts';
+import { IgnoredFiles } from '../ignored-files.ts';
 import type { Migration } from '../migration.ts';
 import type { PatchRecords, WorktreePlan } from '../records.ts';
+import { FailedCaptures } from './failed-captures.ts';
 import { readStart, readStartAt, type Start, subfolderOf } from './plan.ts';
 import type { Pool } from './pool.ts';
 import type { Preparer } from './preparer.ts';
@@ -37,6 +39,8 @@ interface Opening extends Pick<Shell, 'needsCopies'> {
 
 /** Gives each isolated run a directory to work in, and turns what it does there into a patch. */
 export class Worktrees {
+  readonly ignored: IgnoredFiles;
+  readonly failedCaptures: FailedCaptures;
   readonly #store: Store;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
@@ -68,6 +72,8 @@ export class Worktrees {
     this.#guards = guards;
     this.#preparer = preparer;
     this.#diskTurns = diskTurns;
+    this.ignored = new IgnoredFiles(store);
+    this.failedCaptures = new FailedCaptures(store, (runId, env) => this.capture(runId, env));
   }
 
   /** Snapshots the checkout that holds `cwd`, which may be another run's worktree, or else takes `baseRef`. */
@@ -157,7 +163,7 @@ export class Worktrees {
   capture(runId: string, env: Environment): Promise<void> {
     return this.#inTurn(runId, env, async () => {
       const worktree = this.find(runId);
-      if (!worktree) return;
+      if (!worktree) return this.failedCaptures.forget(runId);
       this.#justCaptured.set(runId, await this.#capture(runId, worktree, env));
       setImmediate(() => this.#justCaptured.delete(runId));
     });
@@ -208,6 +214,7 @@ export class Worktrees {
   /** Throws if the run's worktree holds work that its patch cannot. */
   assertAllCaptured(runId: string): void {
     this.#migration.assertMoved(runId);
+    if (this.find(runId)) this.failedCaptures.assertNone(runId);
     const paths = this.#records.find(runId)?.uncaptured.map(displayPath) ?? [];
     const worktree = this.find(runId);
     if (paths.length === 0 || !worktree) return;
@@ -229,6 +236,7 @@ export class Worktrees {
       if (project) removePins(repositories.pathOf(project.commonDir), runId);
       await repositories.removeUnused(this.#pool.projects());
       rmSync(this.#store.paths.patchFile(runId), { force: true });
+      this.failedCaptures.forget(runId);
       await this.#records.unfiltered.forget(runId);
     });
   }
@@ -278,6 +286,7 @@ export class Worktrees {
       await this.#records.repository(worktree, env).pinTrees(runId, [tree]);
       this.#records.update(runId, { base: { head: record.base.head, tree }, applied: tree });
     }
+    await this.ignored.restore(runId, worktree, env);
     this.#pool.markInUse(worktree);
   }
 
@@ -293,7 +302,11 @@ export class Worktrees {
     return readWork(this.#records.repository(worktree, env), worktree, base.tree, furnishings);
   }
 
-  async #capture(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
+  #capture(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
+    return this.failedCaptures.attempt(runId, worktree.root, env, () => this.#save(runId, worktree, env));
+  }
+
+  async #save(runId: string, worktree: WorktreeRow, env: Environment): Promise<Work> {
     const { base } = this.#records.get(runId);
     const repository = this.#records.repository(worktree, env);
     // First, so that the snapshot takes in the objects that they name.
@@ -311,6 +324,7 @@ export class Worktrees {
       },
       uncaptured: work.uncaptured,
     });
+    await this.ignored.keep(runId, worktree, work.snapshot);
     return work;
   }
 }

@@ -73,7 +73,7 @@ export async function readWork(
   base: string,
   { included = [], submodules }: Furnishings,
 ): Promise<Work> {
-  const taken = await snapshot(repository, worktree, { doubtsTimes: true });
+  const taken = await snapshot(repository, worktree, { doubtsTimes: true, listsOthers: true });
   const indexed = await repository.changes(base, taken.tree);
   const tree = await withStagedReread(repository, worktree, taken, indexed);
   const changes = tree === taken.tree ? indexed : await repository.changes(base, tree);

@@ -6,7 +6,7 @@ import { MessageBox } from '../../runs/message-box.tsx';
 import { RunHeader } from './header.tsx';
 import { t } from './messages.ts';
 import { Output } from './output.tsx';
-import { changesTab, detailsTab, terminalTab } from './shared-tabs.tsx';
+import { changesTab, detailsTab, ignoredFilesTab, terminalTab } from './shared-tabs.tsx';
 import { Transcript } from './transcript.tsx';
 
 interface AgentViewProps {
@@ -32,6 +32,7 @@ export function AgentView({ run, tab, onTab, children }: AgentViewProps) {
           },
           terminalTab(run),
           changesTab(run),
+          ignoredFilesTab(run),
           { name: 'output', label: t('output'), content: <Output run={run} /> },
           detailsTab(run),
         ]}

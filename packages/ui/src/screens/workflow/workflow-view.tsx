@@ -7,7 +7,7 @@ import { onDemand } from '../../components/on-demand.tsx';
 import { Tabs } from '../../components/tabs.tsx';
 import { RunHeader } from '../../features/run-view/header.tsx';
 import { Output } from '../../features/run-view/output.tsx';
-import { changesTab, detailsTab, terminalTab } from '../../features/run-view/shared-tabs.tsx';
+import { changesTab, detailsTab, ignoredFilesTab, terminalTab } from '../../features/run-view/shared-tabs.tsx';
 import { Transcript } from '../../features/run-view/transcript.tsx';
 import { formatCompact, formatCost, formatUsage, joinFacts } from '../../i18n/format.ts';
 import { hostWords } from '../../i18n/host-wording.ts';
@@ -99,6 +99,7 @@ export function WorkflowView({ run, family, route }: { run: WorkflowRun; family:
           { name: 'artifacts', label: t('artifacts'), content: <Artifacts run={run} /> },
           { name: 'script', label: t('script'), content: <Script id={run.id} /> },
           changesTab(run),
+          ignoredFilesTab(run),
           lessonsTab(lessonsHolder),
           { name: 'report', label: t('report'), content: <Output run={run} /> },
           detailsTab(run),

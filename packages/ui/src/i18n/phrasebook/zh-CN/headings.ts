@@ -50,6 +50,7 @@ export const HEADINGS: Record<ErrorCode, string> = {
   patch_conflict: '补丁无法应用',
   write_failed: '无法写入文件',
   no_patch: '没有补丁',
+  capture_failed: '未能保存改动',
   no_preview: '没有可预览的内容',
   preview_failed: '预览失败',
 };

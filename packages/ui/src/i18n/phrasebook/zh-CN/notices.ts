@@ -3,6 +3,17 @@ import type { Phrase } from '../phrase.ts';
 /** Why the host asks, and what it notes in transcripts and logs. */
 export const NOTICES: Phrase[] = [
   // History
+  [
+    'The work could not be saved as a patch, and is kept in {folder}. {+cause}',
+    '工作未能保存为补丁，仍保留在 {folder} 中。{+cause}',
+  ],
+  ['zsw keeps trying, and will not delete the run meanwhile.', 'zsw 会继续重试，在此期间不会删除此运行。'],
+  ['The work has now been saved as a patch.', '工作现已保存为补丁。'],
+  ['{id} made only ignored files, which have not been copied out.', '{id} 只生成了被忽略的文件，且尚未复制出来。'],
+  [
+    'Only {size} MB or {count} ignored files are kept with a run, so these are not: {paths}.',
+    '每次运行最多保留 {size} MB 或 {count} 个被忽略的文件，因此未保留：{paths}。',
+  ],
   ['{engine} still has the conversation of {id}: {+cause}', '{engine} 仍保留着 {id} 的对话：{+cause}'],
 
   // Approvals
