@@ -66,7 +66,7 @@ export class Job {
     const { patched } = await this.worktree();
     await this.#withDoomedClient('apply');
     const ids = [this.#id];
-    assert.deepEqual(await this.#rig.call('patches.apply', { ids }), { applied: ids, rejected: [] });
+    assert.deepEqual((await this.#rig.call('patches.apply', { ids })).applied, ids);
     return { patched, applied: patched };
   }
 

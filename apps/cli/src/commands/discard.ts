@@ -10,6 +10,14 @@ export const discardCommand = command('discard', 'Set a patch aside; it is kept 
   .addOption(idOption())
   .option('--restore', 'bring a discarded patch back')
   .action(async ({ id, restore }) => {
-    const { state } = await call(restore ? 'patches.restore' : 'patches.discard', { id });
-    await print({ id, state }, () => `The patch of ${id} is ${state}.`);
+    const { state, partlyApplied } = await call(restore ? 'patches.restore' : 'patches.discard', { id });
+    const stays = partlyApplied && !restore;
+    await print({ id, state, partlyApplied }, () =>
+      stays
+        ? [
+            `The rest of the patch of ${id} is discarded.`,
+            `What was applied stays in your files: zsw undo --id ${id} takes it out.`,
+          ]
+        : `The patch of ${id} is ${state}.`,
+    );
   });

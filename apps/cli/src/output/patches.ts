@@ -8,11 +8,17 @@ const REASONS: Record<Rejection['reason'], string> = {
 };
 
 /** `done` says what became of each patch that went in. */
-export async function printApplied(result: ApplyResult, done: string): Promise<void> {
+export async function printApplied({ entry, ...result }: ApplyResult, done: string): Promise<void> {
   const unproven = result.rejected.filter(({ brokenAlready }) => brokenAlready);
   if (result.rejected.length > 0) process.exitCode = EXIT.failed;
   await print(result, ({ styled }) => [
-    ...result.applied.map((id) => styled('green', `${id} ${done}.`)),
+    ...result.applied.flatMap((id) => {
+      const files = result.leftOut?.find((each) => each.id === id)?.files;
+      if (!files) return styled('green', `${id} ${done}.`);
+      const spared = `${id} ${done}, except where it would remove your uncommitted work: ${files.join(', ')}`;
+      return [styled('yellow', spared), `To apply that too: zsw apply --id ${id} --path FILE`];
+    }),
+    ...(entry && result.applied.length > 1 ? [`Take them all back out: zsw undo --entry ${entry}`] : []),
     ...result.rejected
       .filter((each) => !unproven.includes(each))
       .flatMap(({ id, reason, files, output }) => [

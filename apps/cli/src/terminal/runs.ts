@@ -1,4 +1,13 @@
-import type { PhaseProgress, Run, RunDetail, Snippet, Status, WaitingFor, WorkflowRun } from '@zsw/core/contract';
+import type {
+  PatchSummary,
+  PhaseProgress,
+  Run,
+  RunDetail,
+  Snippet,
+  Status,
+  WaitingFor,
+  WorkflowRun,
+} from '@zsw/core/contract';
 import { isLive, partlyFailed } from '@zsw/core/contract/status';
 import { needsOf } from '../runs/needs.ts';
 import { afterPackage, controlsOf, describeNextStep, phaseWithAgent, STATE_WORDS } from '../workflows/packages.ts';
@@ -34,9 +43,15 @@ export function statusCell(run: Run): { text: string; style: Style } {
   return { text: status, style: STATUS_STYLES[status] };
 }
 
+function fateOf({ state, partlyApplied, branch }: PatchSummary): string {
+  if (state === 'branched') return branch ? `on branch ${branch}` : 'on a branch';
+  if (!partlyApplied) return state;
+  return state === 'pending' ? 'partly applied' : `partly applied, the rest ${state}`;
+}
+
 function patchLine({ patch }: Run): string {
   if (!patch) return '';
-  return patch.state === 'pending' ? patchSize(patch) : patch.state;
+  return patch.state === 'pending' && !patch.partlyApplied ? patchSize(patch) : fateOf(patch);
 }
 
 export const runTable = (runs: Run[]): Block =>
@@ -121,7 +136,7 @@ export function record(run: RunDetail): Block[] {
       Took: timeTaken(run),
       Used: spending(run.usage),
       Output: run.output === null ? null : run.outputFile,
-      Patch: run.patch && `${patchSize(run.patch)}, ${run.patch.state}\n${run.patch.file}`,
+      Patch: run.patch && `${patchSize(run.patch)}, ${fateOf(run.patch)}\n${run.patch.file}`,
     }),
     ...needsOf(run).map(({ text }) => styled('yellow', `\n${text}`)),
   ];

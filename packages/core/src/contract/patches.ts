@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ById, command, query, RunId, Text } from './common.ts';
+import { AbsolutePath, ById, command, query, RunId, Text } from './common.ts';
 
 export interface PatchSummary {
   /** outputs/<id>.patch */
@@ -9,14 +9,22 @@ export interface PatchSummary {
   removed: number;
   /** How much of it a review has marked for landing. That lapses when the patch changes. */
   accepted?: 'whole' | 'part';
-  /** `pending` while any of it is neither applied nor discarded. An `imported` one is only a file. */
-  state: 'pending' | 'applied' | 'discarded' | 'imported';
+  /**
+   * `pending` while any of it is neither applied nor discarded. A `branched` one is not in the files, but a branch has
+   * all of it. An `imported` one is only a file.
+   */
+  state: 'pending' | 'applied' | 'branched' | 'discarded' | 'imported';
+  /** The checkout has some of it, or an earlier version. */
+  partlyApplied?: true;
+  /** Where a `branched` patch is. */
+  branch?: string;
 }
 
 /** Names one state of a run's files. It is the id of a git tree. */
 const Version = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'is not a version from patches.files');
 /** From the top of the repository, with forward slashes. */
 const RepositoryPath = z.string().regex(/^[^\0]+$/, 'is not a path');
+const ByEntry = z.object({ entry: z.int().positive() });
 const RunIds = z.array(RunId).min(1).max(1000);
 
 export interface ChangedFile {
@@ -34,6 +42,8 @@ export interface ChangedFile {
   folded: 'lockfile' | 'large' | null;
   /** All of its change has been applied. */
   applied: boolean;
+  /** The change would remove the user's uncommitted work, so it is applied only if `paths` or `hunks` names the file. */
+  leftOut?: true;
 }
 
 export interface Changes {
@@ -50,6 +60,31 @@ export interface Hunk {
   newLines: number;
   /** Each starts with a space, `+`, `-`, or `\` for the note on a missing final newline. */
   lines: string[];
+  applied?: true;
+}
+
+export interface ConflictHunk {
+  /** Where it starts in the user's file, once the rest of the patch is merged. */
+  line: number;
+  yours: string[];
+  agents: string[];
+}
+
+export interface FileConflict {
+  path: string;
+  /** Empty if the file is binary or very large, or if one side deleted or moved it. */
+  hunks: ConflictHunk[];
+}
+
+/** One apply or landing. */
+export interface LedgerEntry {
+  entry: number;
+  at: number;
+  /** The checkout that it wrote to. */
+  root: string;
+  /** Some of these runs may have been deleted since. */
+  ids: string[];
+  undone: boolean;
 }
 
 export type FileDiff =
@@ -75,6 +110,10 @@ export interface ApplyResult {
   /** Includes a patch that had been applied already. */
   applied: string[];
   rejected: Rejection[];
+  /** Files whose change would have removed the user's uncommitted work. Absent if there are none. */
+  leftOut?: { id: string; files: string[] }[];
+  /** For `patches.undoEntry`. Absent if nothing new was applied to the checkout. */
+  entry?: number;
 }
 
 export interface CheckResult {
@@ -96,6 +135,8 @@ export interface ApplyPreview {
   /** The project's `check` command. */
   projectCheck: string | null;
   canUndo: boolean;
+  /** As in {@link ApplyResult}. */
+  leftOut: string[];
 }
 
 export interface Collisions {
@@ -116,7 +157,7 @@ export interface LandingProgress {
 }
 
 export const ApplyRequest = z.object({
-  /** In the order to land them, all from one checkout. */
+  /** In the order to land them, all from one checkout. A workflow with no patch stands for its agents' patches. */
   ids: RunIds,
   /** Only these files or folders, where `.` is everything. With `hunks`, both are taken. */
   paths: z.array(RepositoryPath).min(1).optional(),
@@ -150,12 +191,27 @@ export const patchCalls = {
     next: number | null;
   }>(),
   'patches.preview': query(ById).returns<ApplyPreview>(),
+  /** What keeps the patch from being applied, with both sides. */
+  'patches.conflicts': query(ById).returns<FileConflict[]>(),
   'patches.collisions': query(z.object({ ids: RunIds })).returns<Collisions>(),
   'patches.apply': command(ApplyRequest).returns<ApplyResult>(),
   /** Makes that apply reject with `interrupted` and write nothing, unless it is already writing. */
   'patches.stop': command(z.object({ landingId: z.string() })).returns<void>(),
   /** Takes out all that was applied of this patch, and keeps later edits. Refuses with `patch_conflict`. */
   'patches.undo': command(ById).returns<{ files: string[] }>(),
+  /** Takes out what one apply or landing wrote, all of it or none. */
+  'patches.undoEntry': command(ByEntry).returns<{ files: string[] }>(),
+  /** Newest first. `id` may be a workflow's. */
+  'patches.ledger': query(
+    z.object({
+      entry: ByEntry.shape.entry.optional(),
+      project: z.string().optional(),
+      id: RunId.optional(),
+      limit: z.int().min(1).max(1000).default(50),
+    }),
+  ).returns<LedgerEntry[]>(),
+  /** Copies the files that an entry replaced into an empty folder. */
+  'patches.copyReplaced': command(ByEntry.extend({ directory: AbsolutePath })).returns<{ files: string[] }>(),
   'patches.discard': command(ById).returns<PatchSummary>(),
   /** Reverses a discard. */
   'patches.restore': command(ById).returns<PatchSummary>(),

@@ -12,6 +12,8 @@ export interface FileStats extends TreeChange {
 /** `size` is in bytes, of the new file or else of the deleted one. */
 export type SizedFile = FileStats & { size: number };
 
+export const namesOf = ({ path, oldPath }: FileStats): GitPath[] => (oldPath ? [path, oldPath] : [path]);
+
 const DIFF = ['diff-tree', '-r', '-z', '--raw', '--numstat', '--find-renames', '-l1000', '--ignore-submodules=none'];
 
 /** The changed files as a reader sees them, with renames found. */

@@ -20,6 +20,10 @@ export class Picks {
     const group = this.#groupOf(id);
     const rivals = () => store.runs.attempts(group).filter((run) => run.id !== id);
     return this.#turns.take(group, async () => {
+      await patches.refresh(
+        rivals().map((run) => run.id),
+        caller.env,
+      );
       assertPickable(store.runs.get(id), rivals());
       patches.assertAnyChanges([id]);
       const result = await patches.landing.apply({ ids: [id], dryRun: false }, caller);
@@ -34,7 +38,7 @@ export class Picks {
   unpick(id: string, { env }: Caller): Promise<{ files: string[] }> {
     const { store, patches } = this.#services;
     return this.#turns.take(this.#groupOf(id), async () => {
-      const undone = await patches.landing.undo(id, env);
+      const undone = await patches.landing.undo({ ids: [id] }, env);
       store.database.transaction(() => {
         for (const loser of this.#losersTo(id)) if (store.runs.find(loser)) patches.restore(loser);
         store.runs.setField(id, FIELD, null);

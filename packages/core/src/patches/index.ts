@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Guards, Trust } from '../access/index.ts';
 import { type Environment, type PatchSummary, ZswError } from '../contract/index.ts';
@@ -9,6 +9,7 @@ import { Turns } from '../system/turns.ts';
 import { Acceptances } from './acceptances.ts';
 import { ProjectCommands } from './commands.ts';
 import { BackgroundLandings } from './landing/background.ts';
+import { Batch } from './landing/batch.ts';
 import { Checks } from './landing/checks.ts';
 import { Forecast } from './landing/forecast.ts';
 import { Landing } from './landing/index.ts';
@@ -36,6 +37,7 @@ export class Patches {
   readonly acceptances: Acceptances;
   readonly commands: ProjectCommands;
   readonly scratch: Scratch;
+  readonly #store: Store;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
   readonly #migration: Migration;
@@ -61,6 +63,7 @@ export class Patches {
     this.acceptances = new Acceptances(records);
     this.landing = new Landing(store, records, this.worktrees, checks, diskTurns, this.acceptances);
     this.background = new BackgroundLandings(store, records, commands, this.landing);
+    this.#store = store;
     this.#records = records;
     this.#pool = pool;
   }
@@ -69,6 +72,7 @@ export class Patches {
   async recover(env: Environment): Promise<void> {
     await this.landing.recover();
     this.#pool.recover();
+    await this.#records.expire();
     for (const workspace of this.#pool.users().flatMap((runId) => this.#pool.inUse(runId) ?? []))
       await Promise.try(() => new SettingsCopies(workspace).putBack()).catch(console.error);
     await this.#migration.advance(env);
@@ -80,9 +84,38 @@ export class Patches {
     }
   }
 
+  /** Works out again, from the files, where the patches stand that have been applied or committed. Never throws. */
+  async refresh(ids: string[], env: Environment): Promise<void> {
+    const written = ids.flatMap((id) => {
+      const record = this.#records.find(id);
+      if (!record) return [];
+      const { root, commonDir } = this.worktrees.destinationOf(record);
+      // What went into a workflow's worktree is part of the workflow's patch once that is gone.
+      const isThere = this.#records.applications(id).some(({ isNested }) => !isNested || root !== record.project.root);
+      return (isThere || record.commit) && existsSync(root) && existsSync(commonDir) ? { id, root } : [];
+    });
+    for (const group of Map.groupBy(written, ({ root }) => root).values()) {
+      const runIds = group.map(({ id }) => id);
+      await Promise.try(() => new Batch(this.#records, this.worktrees, runIds, env).read()).catch(console.error);
+    }
+  }
+
+  /** A workflow with no patch of its own stands for those of its agents that `isMeant` picks, if there are any. */
+  async ownersOf(id: string, env: Environment, isMeant: (patch: PatchSummary) => unknown): Promise<string[]> {
+    const { runs } = this.#store;
+    if (runs.get(id).patch) return [id];
+    const agents = runs.children(id).flatMap((agent) => (agent.isolated ? agent.id : []));
+    await this.refresh(agents, env);
+    const meant = agents.filter((agent) => {
+      const { patch } = runs.get(agent);
+      return patch && isMeant(patch);
+    });
+    return meant.length > 0 ? meant : [id];
+  }
+
   /** Throws, saying why, unless one of these runs has a patch. */
   assertAnyChanges(ids: string[]): void {
-    if (ids.some((id) => this.#records.find(id)?.stats)) return;
+    if (ids.some((id) => this.#records.find(id) && this.#store.runs.get(id).patch)) return;
     for (const id of ids) {
       this.worktrees.assertAllCaptured(id);
       this.#records.summary(id);
@@ -114,7 +147,8 @@ export class Patches {
   }
 
   /** The run must not be live. */
-  redo(id: string, env: Environment): Promise<Redo> {
+  async redo(id: string, env: Environment): Promise<Redo> {
+    await this.refresh([id], env);
     this.#assertUnapplied(id);
     return moveOntoCheckout(this.#records, this.worktrees, id, env);
   }

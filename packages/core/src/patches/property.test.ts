@@ -29,7 +29,7 @@ function replaceFiles(root, files) {
 }
 
 test('capture, apply and undo are exact over random trees and dirty states', async () => {
-  const { sh, repo, run, apply, undo, read } = workshop();
+  const { sh, repo, run, apply, undo, read, files } = workshop();
   const autocrlf = fc.constantFrom('false', 'true', 'input');
   await fc.assert(
     fc.asyncProperty(autocrlf, tree, tree, tree, tree, async (setting, committed, staged, unstaged, edits) => {
@@ -48,7 +48,8 @@ test('capture, apply and undo are exact over random trees and dirty states', asy
       });
       writeFileSync(join(repo, 'later'), 'the user goes on\r\n');
       const later = { later: 'file the user goes on\r\n' };
-      expect(await apply(id)).toEqual({ applied: [id], rejected: [] });
+      const names = (await files(id)).files.map(({ path }) => path);
+      expect(await apply(id, { paths: ['.', ...names] })).toEqual({ applied: [id], rejected: [] });
       expect(listing(repo)).toEqual({ ...made, ...later });
       await undo(id);
       expect([listing(repo), read('.git/index')]).toEqual([{ ...original, ...later }, index]);

@@ -5,11 +5,12 @@ import { type Acceptance, type Environment, isLive, type PatchSummary, ZswError 
 import type { Checkout } from '../git/checkout.ts';
 import { patchOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
 import type { GitPath } from '../git/paths.ts';
-import { pinsFor, writePins } from '../git/pins.ts';
+import { pinsFor, removePins, writePins } from '../git/pins.ts';
 import { Repositories } from '../git/repositories.ts';
 import type { Repository } from '../git/repository.ts';
 import { type OwnRefs, tipsOf } from '../machines/local/workspaces/refs.ts';
 import type { Store } from '../store/index.ts';
+import { isInForce, Ledger, type LedgerRow } from '../store/ledger.ts';
 import { replaceFile } from '../system/files.ts';
 import { isWorkspace } from '../system/workspace.ts';
 import { UnfilteredFiles } from './unfiltered.ts';
@@ -43,38 +44,35 @@ export interface WorktreePlan {
   nested: GitPath[];
 }
 
-/** What a tree cannot say about a checkout, and an undo has to put back. */
-export interface Surroundings {
-  /** Empty folders that files were written into. */
-  folders: GitPath[];
-  /** Of the files that were deleted. */
-  permissions: [GitPath, number][];
+/** What the ledger, the files and the branches said of a patch when they were last looked at. */
+export interface Standing {
+  /** The base with as much of the patch as the checkout has. What is pending leads from here to the result. */
+  applied: string;
+  /** The result, if `branch` has all of it. */
+  branched: string | null;
+  branch?: string;
 }
 
-/** What one apply did to a checkout, as two trees. */
-export interface Application extends Surroundings {
-  before: string;
-  after: string;
-  /** Later snapshots take these files even if git ignores them. */
-  written: GitPath[];
-}
-
-export interface PatchRecord extends WorktreePlan {
+export interface PatchRecord extends WorktreePlan, Standing {
   furnishings: Furnishings;
   /** Null until the first capture. */
   result: State | null;
   stats: Pick<PatchSummary, 'files' | 'added' | 'removed'> | null;
-  /** The base with as much of the patch as has been applied. What is pending leads from here to the result. */
-  applied: string;
-  applications: Application[];
-  /** The result when it was last committed to a branch, or discarded. A later result is pending again. */
-  branched: string | null;
+  /** The base with what was applied before the run had this base, or before there was a ledger. */
+  carried?: string;
+  /** The last commit that `--branch` made of a whole result. */
+  commit?: { id: string; branch: string; result: string };
+  /** The result when it was discarded. A later result is pending again. */
   discarded: string | null;
   accepted?: Acceptance | null;
   /** Nested repositories and unreadable folders, with work that a patch cannot hold. The worktree is kept for them. */
   uncaptured: GitPath[];
   /** Files that a redo left conflict markers in. */
   conflicts: GitPath[];
+  /** Conflicts of a redo that cannot have markers. Each stands while its file is as the redo left it, in `tree`. */
+  unmarked?: { paths: GitPath[]; tree: string };
+  /** What each redo brought in from the checkout, as two trees. */
+  moves?: [string, string][];
 }
 
 type CapturedRecord = PatchRecord & { result: State };
@@ -83,14 +81,22 @@ const FIELD = 'patch';
 const LISTING_FIELD = 'patch listing';
 /** Git opens every file to list a patch. From this many, that takes long enough to be felt, so the list is stored. */
 const LISTED_FROM_FILES = 200;
+/** How long what an apply replaced can be had after its run is deleted. */
+const REPLACED_KEPT_MS = 7 * 86_400_000;
+const NO_STATS = { files: 0, added: 0, removed: 0 };
 const SEARCHED_BYTES = 256 * 1024;
 
 const noChanges = (runId: string): ZswError =>
   new ZswError('no_patch', `${runId} changed no files.`, `See what it did: \`zsw logs --id ${runId}\`.`);
 
-function stateOf({ result, applied, branched, discarded }: PatchRecord): PatchSummary['state'] {
-  if (result?.tree === applied || result?.tree === branched) return 'applied';
-  return result?.tree === discarded ? 'discarded' : 'pending';
+const pinsOfDeleted = (runId: string): string => `deleted-${runId}`;
+
+function stateOf(record: PatchRecord): Pick<PatchSummary, 'state' | 'partlyApplied' | 'branch'> {
+  const { base, result, applied, branched, branch, discarded } = record;
+  if (result?.tree === applied) return { state: 'applied' };
+  const part = applied === base.tree ? {} : ({ partlyApplied: true } as const);
+  if (result?.tree === discarded) return { state: 'discarded', ...part };
+  return result?.tree === branched ? { state: 'branched', branch, ...part } : { state: 'pending', ...part };
 }
 
 function markOf({ accepted, base, result }: PatchRecord): Pick<PatchSummary, 'accepted'> | null {
@@ -104,10 +110,12 @@ export class PatchRecords {
   readonly scratch: string;
   readonly unfiltered: UnfilteredFiles;
   readonly repositories: Repositories;
+  readonly ledger: Ledger;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
+    this.ledger = new Ledger(store.database);
     this.scratch = join(store.paths.state, 'scratch');
     this.unfiltered = new UnfilteredFiles(join(store.paths.state, 'unfiltered'));
     this.repositories = new Repositories(store.paths.repositories, this.scratch);
@@ -129,7 +137,6 @@ export class PatchRecords {
       result: null,
       stats: null,
       applied: plan.base.tree,
-      applications: [],
       branched: null,
       discarded: null,
       uncaptured: [],
@@ -172,6 +179,33 @@ export class PatchRecords {
     throw noChanges(runId);
   }
 
+  /** The run's writes to the checkout that have not been wholly undone, oldest first. */
+  applications(runId: string): LedgerRow[] {
+    return this.ledger.of(runId).filter(isInForce);
+  }
+
+  /** Call before a deleted run's pins go. What its applies replaced in the user's checkout is kept for some days. */
+  async retire(runId: string): Promise<void> {
+    const project = this.find(runId)?.project;
+    const rows = this.ledger.of(runId);
+    const kept = rows.filter((row) => project && isInForce(row) && !row.isNested);
+    for (const row of rows) if (!kept.includes(row)) this.ledger.remove(row);
+    if (!project || kept.length === 0) return this.unfiltered.forget(runId);
+    const trees = kept.flatMap(({ before, after }) => [before, after]);
+    writePins(this.repositories.pathOf(project.commonDir), pinsOfDeleted(runId), pinsFor(trees));
+    for (const row of kept) this.ledger.update(row, { deleted: { at: Date.now(), project } });
+  }
+
+  /** Lets go of what {@link retire} has kept for long enough. */
+  async expire(): Promise<void> {
+    for (const row of this.ledger.deletedBefore(Date.now() - REPLACED_KEPT_MS)) {
+      if (!row.deleted || this.find(row.runId)) continue;
+      removePins(this.repositories.pathOf(row.deleted.project.commonDir), pinsOfDeleted(row.runId));
+      await this.unfiltered.forget(row.runId);
+      this.ledger.remove(row);
+    }
+  }
+
   /** The files between two trees, if these are the ends of the run's patch and it is a large one. */
   listing(runId: string, from: string, to: string): SizedFile[] | null {
     const listing = this.#store.runs.field<{ from: string; to: string; files: SizedFile[] }>(runId, LISTING_FIELD);
@@ -181,12 +215,9 @@ export class PatchRecords {
   update(runId: string, changes: Partial<PatchRecord>): void {
     const { runs, database, paths } = this.#store;
     const record = { ...this.get(runId), ...changes };
-    const patch = record.stats && {
-      file: paths.patchFile(runId),
-      ...record.stats,
-      ...markOf(record),
-      state: stateOf(record),
-    };
+    // An agent that has taken back all its work still has something to apply: the removal of what was applied.
+    const stats = record.stats ?? (record.result && record.applied !== record.base.tree ? NO_STATS : null);
+    const patch = stats && { file: paths.patchFile(runId), ...stats, ...markOf(record), ...stateOf(record) };
     database.transaction(() => {
       runs.setField(runId, FIELD, record);
       runs.update(runId, { patch });
@@ -219,7 +250,7 @@ export class PatchRecords {
       this.#store.runs.setField(runId, LISTING_FIELD, listing);
     }
     const file = this.#store.paths.patchFile(runId);
-    if (stats) replaceFile(file, bytes);
+    if (stats || this.applications(runId).length > 0) replaceFile(file, bytes);
     else rmSync(file, { force: true });
     const text = bytes.toString('utf8', 0, SEARCHED_BYTES);
     this.#store.search.index(

@@ -10,10 +10,12 @@ import {
 } from '../contract/index.ts';
 import { diffStats, type FileStats, type SizedFile, withSizes } from '../git/diff-stats.ts';
 import { MODES, pathsOf, type TreeEntry } from '../git/entries.ts';
-import { diffOf, parseHunks } from '../git/hunks.ts';
+import { diffOf, markApplied, parseHunks } from '../git/hunks.ts';
+import { mergeOr } from '../git/merges.ts';
 import { displayPath } from '../git/paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { imageTypeOf, imageUrl } from '../system/images.ts';
+import { UncommittedWork } from './landing/uncommitted.ts';
 import type { PatchRecords } from './records.ts';
 import type { Worktrees } from './worktrees/index.ts';
 
@@ -63,6 +65,13 @@ async function displayOf(repository: Repository, file: FileStats): Promise<FileD
   return { kind: 'text', hunks: parseHunks(diff), newText: content?.toString() ?? null };
 }
 
+/** An earlier look at a run, with what its redos have brought in since, which is not the agent's work. */
+async function movedAlong(repository: Repository, look: string, moves: [string, string][]): Promise<string> {
+  let tree = look;
+  for (const [from, onto] of moves) tree = (await mergeOr(repository, [from, tree, onto], tree)).tree;
+  return tree;
+}
+
 /** Shows a patch. Git runs only when somebody asks. */
 export class Review {
   readonly #records: PatchRecords;
@@ -80,35 +89,46 @@ export class Review {
 
   async files({ id, since }: CheckedInput<'patches.files'>, env: Environment): Promise<Changes> {
     const live = await this.#worktrees.look(id, env);
-    const { project, base, result, applied } = this.#records.get(id);
+    const { project, base, result, applied, moves = [] } = this.#records.get(id);
     const repository = this.#records.repository(project, env);
-    const [from, to] = [since ?? base.tree, live ?? result?.tree ?? base.tree];
+    const to = live ?? result?.tree ?? base.tree;
+    const from = since && since !== to ? await movedAlong(repository, since, moves) : (since ?? base.tree);
     const isUntouched = applied === base.tree;
-    const [stats, unapplied] = await Promise.all([
+    const [stats, unapplied, spared] = await Promise.all([
       this.#statsOf(id, repository, from, to),
       isUntouched ? [] : repository.changes(applied, to),
+      new UncommittedWork(this.#records, repository, id).spare(to, applied),
     ]);
     const pending = new Set(pathsOf(unapplied));
-    const files = stats.map((file) => ({
-      path: displayPath(file.path),
-      oldPath: file.oldPath && displayPath(file.oldPath),
-      status: statusOf(file),
-      oldMode: file.before.mode,
-      newMode: file.after.mode,
-      added: file.added,
-      removed: file.removed,
-      binary: file.binary,
-      folded: foldOf(file),
-      applied: !isUntouched && !pending.has(file.path),
-    }));
+    const leftOut = new Set(spared.leftOut);
+    const files = stats.map(
+      (file): ChangedFile => ({
+        path: displayPath(file.path),
+        oldPath: file.oldPath && displayPath(file.oldPath),
+        status: statusOf(file),
+        oldMode: file.before.mode,
+        newMode: file.after.mode,
+        added: file.added,
+        removed: file.removed,
+        binary: file.binary,
+        folded: foldOf(file),
+        applied: !isUntouched && !pending.has(file.path),
+        ...(leftOut.has(file.path) && { leftOut: true }),
+      }),
+    );
     return { from, to, files };
   }
 
   async diff({ id, from, to, path }: CheckedInput<'patches.diff'>, env: Environment): Promise<FileDiff> {
-    const repository = this.#records.repository(this.#records.get(id).project, env);
+    const { project, base, applied } = this.#records.get(id);
+    const repository = this.#records.repository(project, env);
     const file = (await this.#statsOf(id, repository, from, to)).find((changed) => displayPath(changed.path) === path);
     if (!file) throw new ZswError('invalid_input', `The patch does not change ${path}.`, 'Look at the changes again.');
-    return displayOf(repository, file);
+    const diff = await displayOf(repository, file);
+    if (diff.kind !== 'text' || applied === base.tree) return diff;
+    const pending = (await repository.changes(applied, to)).find(({ path }) => path === file.path);
+    const sides = { applied: pending?.before ?? file.after, after: file.after };
+    return { ...diff, hunks: await markApplied(repository, diff.hunks, sides) };
   }
 
   async read({ id, offset }: CheckedInput<'patches.read'>): Promise<{ base64: string; next: number | null }> {

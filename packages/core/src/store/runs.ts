@@ -174,6 +174,11 @@ export class Runs extends EventEmitter<RunEvents> {
     return this.#select('on_board ORDER BY started_at');
   }
 
+  /** The agents of workflows whose patches wait for the user. */
+  agentsToReview(): Run[] {
+    return this.#select("parent_id IS NOT NULL AND record ->> '$.patch.state' = 'pending' ORDER BY started_at");
+  }
+
   /** Runs without a parent. */
   get count(): number {
     this.#count ??= this.#database.get<{ n: number }>('SELECT count(*) AS n FROM runs WHERE parent_id IS NULL')?.n ?? 0;

@@ -150,6 +150,36 @@ const landingTables = `
   END;
 `;
 
+const ledgerTable = `
+  -- A row outlives its run, so that what it replaced can still be had.
+  CREATE TABLE ledger (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    entry INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    run_id TEXT AS (record ->> 'runId') STORED
+  ) STRICT;
+  CREATE INDEX ledger_by_entry ON ledger (entry);
+  CREATE INDEX ledger_by_run ON ledger (run_id);
+
+  -- 2.3 kept neither the time of an apply, nor which patches landed together.
+  INSERT INTO ledger (entry, record)
+  SELECT 0, json_set(
+    application.value,
+    '$.runId', run_id,
+    '$.at', coalesce(runs.record ->> 'endedAt', started_at),
+    '$.head', field.value ->> '$.base.head',
+    '$.isNested', json(iif(field.value ->> '$.checkout.root' = field.value ->> '$.project.root', 'false', 'true'))
+  )
+  FROM run_fields AS field JOIN runs ON runs.id = run_id, json_each(field.value, '$.applications') AS application
+  WHERE name = 'patch' ORDER BY runs.seq, application.key;
+  UPDATE ledger SET entry = seq;
+  UPDATE run_fields SET value = json_set(value, '$.carried', value ->> 'applied')
+  WHERE name = 'patch' AND value ->> 'applied' != value ->> '$.base.tree';
+  UPDATE run_fields SET value = json_remove(value, '$.applications') WHERE name = 'patch';
+
+  CREATE INDEX agents_to_review ON runs (started_at) WHERE parent_id IS NOT NULL AND record ->> '$.patch.state' = 'pending';
+`;
+
 /** A database's `user_version` counts the steps that it has taken. A released step is never edited. */
 export const MIGRATIONS: string[] = [
   [runTables, searchTables, accessTables, patchTables].join(''),
@@ -157,4 +187,5 @@ export const MIGRATIONS: string[] = [
   trustByName,
   privateRepositories,
   landingTables,
+  ledgerTable,
 ];

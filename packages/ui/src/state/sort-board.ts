@@ -90,7 +90,10 @@ export function sortBoard(unsorted: Run[]): Board {
   const ended = roots.filter((run) => !isLive(run.status) && !contested.has(run));
   const unseen = ended.filter((run) => !run.dismissed);
   const lessons = all.filter((run) => run.kind === 'agent' && run.holdsLessons);
-  const toReview = [...ended, ...lessons].filter((run) => awaitsReview(run) && !rivals.has(run));
+  // A workflow's script may still apply or discard its agents' patches.
+  const working = new Set(live.map(({ id }) => id));
+  const leftOver = all.filter(({ parentId, isolated }) => parentId && isolated && !working.has(parentId));
+  const toReview = [...ended, ...lessons, ...leftOver].filter((run) => awaitsReview(run) && !rivals.has(run));
   const needsOf = (type: 'budget' | 'patch', runs: Run[]): Need[] =>
     runs.map((run) => ({ type, key: `${type} ${run.id}`, run }));
   const requestsOf = (run: Run): Need[] =>

@@ -84,9 +84,13 @@ function runSource({ runs, logs }: Store, selection: Selection, onChange: () => 
 
 export function boardSource(store: Store, onChange: () => void): RunSource {
   const includes = (run: Run): boolean =>
-    run.parentId === null || run.requests.length > 0 || (run.kind === 'agent' && run.holdsLessons === true);
+    run.parentId === null ||
+    run.requests.length > 0 ||
+    Boolean(run.patch) ||
+    (run.kind === 'agent' && run.holdsLessons === true);
   const load = (): Run[] => {
     const all = [...store.runs.unfinished().filter(includes), ...store.runs.list({ limit: RECENT_RUNS }).runs];
+    all.push(...store.runs.agentsToReview());
     // Without its rivals, an attempt would look like a patch of its own, or like one that has yet to lose.
     const groups = new Set(all.flatMap((run) => (run.kind === 'agent' && run.attemptGroup) || []));
     all.push(...groups.values().flatMap((group) => store.runs.attempts(group)));

@@ -29,7 +29,11 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
     },
     'runs.search': ({ text, ...filter }) => store.search.find(text, filter),
     'runs.attempts': ({ group }) => store.runs.attempts(group),
-    'runs.get': ({ id }) => detailOf(services, runs.get(id)),
+
+    async 'runs.get'({ id }, { env }) {
+      if (!isLive(runs.get(id).status)) await patches.refresh([id], env);
+      return detailOf(services, runs.get(id));
+    },
 
     async 'runs.wait'({ ids, timeoutMs }, { viewer }) {
       const ended = new Map<string, Run>();

@@ -16,6 +16,10 @@ import { eraseTraces, type Removed } from './traces.ts';
 
 const DAY_MS = 86_400_000;
 
+/** A patch that was applied may have been taken out by hand since. */
+const refreshFamily = ({ store: { runs }, patches }: Services, id: string, env: Environment): Promise<void> =>
+  patches.refresh([id, ...runs.children(id).map((agent) => agent.id)], env);
+
 /** A run and its agents, agents first. Throws if deleting them would stop work or lose it. */
 function deletable({ store: { runs }, patches }: Services, id: string, force: boolean): Run[] {
   const run = runs.get(id);
@@ -58,6 +62,7 @@ async function remove(services: Services, id: string, force: boolean, env: Envir
   for (const run of force ? [] : deletable(services, id, true)) {
     if (patches.worktrees.find(run.id)) await patches.worktrees.capture(run.id, env);
   }
+  if (!force) await refreshFamily(services, id, env);
   for (const run of deletable(services, id, force)) {
     await previews.stop(run.id);
     await guards.release(run.id);
@@ -101,6 +106,7 @@ export async function cleanHistory(
     try {
       if (status === 'idle') throw new Error(`${id} is an open conversation.`);
       assertNothingUnseen(services, id);
+      if (dryRun) await refreshFamily(services, id, env);
       if (dryRun) deletable(services, id, false);
       else removed.push(...(await remove(services, id, false, env)));
       deleted.push(id);

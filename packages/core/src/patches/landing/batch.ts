@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Environment, ZswError } from '../../contract/index.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { assertPresent } from '../../git/repositories.ts';
@@ -6,6 +7,8 @@ import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { readStart, type Start } from '../worktrees/plan.ts';
 import type { Offer } from './candidates.ts';
+import { standingOf } from './standing.ts';
+import { UncommittedWork } from './uncommitted.ts';
 
 /** Patches that are bound for one checkout. */
 export class Batch {
@@ -14,6 +17,8 @@ export class Batch {
   readonly repository: Repository;
   readonly ids: [string, ...string[]];
   readonly #records: PatchRecords;
+  /** By run, as of the last {@link read}. Another request may have stored what it saw of other files. */
+  readonly #applied = new Map<string, string>();
 
   constructor(records: PatchRecords, worktrees: Worktrees, ids: string[], env: Environment) {
     const [first = '', ...others] = new Set(ids);
@@ -38,14 +43,37 @@ export class Batch {
   /** Each patch as it stands now, or at the version that the user looked at. */
   offers(version?: string): Offer[] {
     return this.ids.map((id) => {
-      const { base, applied, conflicts } = this.#records.get(id);
-      return { id, base: base.tree, applied, conflicts, version: version ?? this.#records.captured(id).result.tree };
+      const { base, applied, conflicts, unmarked } = this.#records.get(id);
+      return {
+        id,
+        base: base.tree,
+        applied: this.#applied.get(id) ?? applied,
+        conflicts,
+        unmarked,
+        uncommitted: new UncommittedWork(this.#records, this.repository, id),
+        version: version ?? this.#records.captured(id).result.tree,
+      };
     });
   }
 
-  /** The checkout as it stands now. */
-  read(): Promise<Start> {
-    const written = this.ids.flatMap((id) => this.#records.get(id).applications).flatMap(({ written }) => written);
-    return readStart(this.repository, this.checkout, written);
+  /** The checkout as it stands now. Works out from it where each patch stands. */
+  async read(): Promise<Start> {
+    const known = this.ids.map((id) => this.#factsOf(id));
+    const written = known.flatMap(({ applications }) => applications).flatMap(({ written }) => written);
+    const start = await readStart(this.repository, this.checkout, written);
+    for (const facts of known) {
+      const { id, record, applications } = facts;
+      const standing = await standingOf(this.repository, this.checkout, start.base.tree, record, applications);
+      this.#applied.set(id, standing.applied);
+      if (isDeepStrictEqual({ branch: undefined, ...record, ...standing }, { branch: undefined, ...record })) continue;
+      await this.repository.pinTrees(id, [standing.applied]);
+      // An apply, a turn or a deletion that came between knows better.
+      if (this.#records.find(id) && isDeepStrictEqual(this.#factsOf(id), facts)) this.#records.update(id, standing);
+    }
+    return start;
+  }
+
+  #factsOf(id: string) {
+    return { id, record: this.#records.get(id), applications: this.#records.applications(id) };
   }
 }

@@ -3,6 +3,7 @@ import { type Checkout, gitIn, headOf } from '../../git/checkout.ts';
 import { filteredAmong } from '../../git/conversions.ts';
 import { pathsOf, type TreeEntry } from '../../git/entries.ts';
 import type { GitPath } from '../../git/paths.ts';
+import { pinsFor } from '../../git/pins.ts';
 import type { Repository } from '../../git/repository.ts';
 import { storedForms } from '../../git/stored.ts';
 import type { Store } from '../../store/index.ts';
@@ -63,12 +64,12 @@ async function asStored(
   };
 }
 
-/** Makes a commit of each tree, in the user's name, and a branch at the last. */
+/** Makes a commit of each tree, in the user's name, and a branch at the last, whose id it gives. */
 async function createBranch(
   repository: Repository,
   checkout: Checkout,
   { name, head, commits }: { name: string; head: string | null; commits: { tree: string; message: string }[] },
-): Promise<void> {
+): Promise<string> {
   const { env } = repository;
   const identity = await gitIn(checkout, env, ['var', 'GIT_COMMITTER_IDENT'], { exitCodes: [0, 128] });
   const settings = identity.exitCode === 0 ? [] : ['user.name=zsw', 'user.email=zsw@localhost'];
@@ -81,6 +82,7 @@ async function createBranch(
   const pack = await repository.gitIn(checkout, ['pack-objects', '--revs', '--stdout', '--quiet'], { input: range });
   await gitIn(checkout, env, ['unpack-objects', '-q'], { input: pack.stdout });
   await gitIn(checkout, env, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${tip}\n` });
+  return tip as string;
 }
 
 function messageFor(store: Store, id: string): string {
@@ -104,13 +106,9 @@ export async function landOnBranch(
   const candidates: Candidate[] = [];
   const complete = new Map<string, string>();
   for (const offer of batch.offers(request.version)) {
-    const candidate = await candidateFor(
-      repository,
-      { ...offer, applied: offer.base },
-      tree,
-      attempt.selectionOf(offer),
-    );
-    if (candidate.to === offer.version) complete.set(offer.id, offer.version);
+    const candidate = await candidateFor(repository, { ...offer, applied: offer.base }, attempt.selectionOf(offer));
+    const { tree: whole } = await offer.uncommitted.spare(offer.version, offer.base);
+    if ([offer.version, whole].includes(candidate.to)) complete.set(offer.id, offer.version);
     candidates.push(start.converts ? await asStored(repository, checkout, tree, candidate) : candidate);
   }
   const chosen = await attempt.choose(start, { repository, tree, root: null }, candidates);
@@ -120,10 +118,13 @@ export async function landOnBranch(
     .map(({ candidate, after }) => ({ tree: after, message: messageFor(store, candidate.id) }));
   if (commits.length === 0) throw new ZswError('no_patch', 'HEAD has these changes already.', 'No branch is needed.');
   attempt.signal.throwIfAborted();
-  await createBranch(repository, checkout, { name, head: head?.commit ?? null, commits });
+  const tip = await createBranch(repository, checkout, { name, head: head?.commit ?? null, commits });
   for (const { candidate } of chosen.steps) {
-    const branched = complete.get(candidate.id);
-    if (branched) records.update(candidate.id, { branched });
+    const result = complete.get(candidate.id);
+    if (!result) continue;
+    await repository.pin(candidate.id, pinsFor([tip]));
+    const commit = { id: tip, branch: name, result };
+    records.update(candidate.id, { commit, branched: result, branch: name, discarded: null });
   }
   return chosen;
 }

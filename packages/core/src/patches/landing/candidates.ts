@@ -1,26 +1,27 @@
 import { type ApplyRequest, ZswError } from '../../contract/index.ts';
-import { diffStats, type FileStats } from '../../git/diff-stats.ts';
+import { diffStats, type FileStats, namesOf } from '../../git/diff-stats.ts';
 import { isRegular, MODES, pathsOf, type TreeEntry } from '../../git/entries.ts';
 import { blobWithHunks, diffOf, parseHunks } from '../../git/hunks.ts';
+import { CONFLICT_MARKER, withFilesOf } from '../../git/merges.ts';
 import { displayPath, foldersAbove, type GitPath, isWithin, toGitPath } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import type { PatchRecord } from '../records.ts';
 import type { Candidate } from './combine.ts';
+import type { UncommittedWork } from './uncommitted.ts';
 
 export type Selection = Pick<ApplyRequest, 'paths' | 'hunks'>;
 
 /** A patch at one version. `applied` is as in {@link PatchRecord}. */
-export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts'> {
+export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts' | 'unmarked'> {
   id: string;
   base: string;
   version: string;
+  uncommitted: UncommittedWork;
 }
 
 const EVERYTHING = '.';
-const CONFLICT_MARKER = /^(<{7}|>{7}) [0-9a-f]{40}/m;
 
-const namesOf = ({ path, oldPath }: FileStats): GitPath[] => (oldPath ? [path, oldPath] : [path]);
 /** By way of the displayed name, so that a name that is not UTF-8 can be chosen too. */
 const isChosen = (file: FileStats, places: Set<GitPath>): boolean =>
   namesOf(file).some((name) => isWithin(toGitPath(displayPath(name)), places));
@@ -44,6 +45,7 @@ export async function assertPathsMatch(
 async function entriesWithHunks(
   repository: Repository,
   file: FileStats | undefined,
+  applied: Map<GitPath, TreeEntry>,
   { path, indexes }: NonNullable<Selection['hunks']>[number],
 ): Promise<[GitPath, TreeEntry][]> {
   const hunks = file && !file.binary ? parseHunks(await diffOf(repository, file)) : [];
@@ -51,8 +53,9 @@ async function entriesWithHunks(
     throw new ZswError('invalid_input', `${path} has no such hunk in this patch.`, 'Look at the changes again.');
   }
   const chosen = hunks.filter((_, index) => indexes.includes(index));
+  const sides = { ...file, applied: applied.get(file.path) ?? file.before };
   const entry =
-    chosen.length < hunks.length ? { ...file.after, id: await blobWithHunks(repository, file, chosen) } : file.after;
+    chosen.length < hunks.length ? { ...file.after, id: await blobWithHunks(repository, sides, chosen) } : file.after;
   const entries: [GitPath, TreeEntry][] = [[file.path, entry]];
   return file.oldPath ? [[file.oldPath, { ...file.before, mode: MODES.absent }], ...entries] : entries;
 }
@@ -62,63 +65,57 @@ async function select(
   repository: Repository,
   { base, applied, version }: Offer,
   { paths = [], hunks = [] }: Selection,
-) {
+): Promise<string> {
   const files = await diffStats(repository, base, version);
   const byName = new Map(files.map((file) => [displayPath(file.path), file]));
   const entries: [GitPath, TreeEntry][] = [];
-  for (const choice of hunks) entries.push(...(await entriesWithHunks(repository, byName.get(choice.path), choice)));
-  const withHunks = await repository.merge(base, applied, await repository.edit(base, entries));
-
+  const changed = hunks.length > 0 ? await repository.changes(base, applied) : [];
+  const present = new Map(changed.map(({ path, after }) => [path, after]));
+  for (const choice of hunks) {
+    entries.push(...(await entriesWithHunks(repository, byName.get(choice.path), present, choice)));
+  }
   const places = new Set(paths.map(placeOf));
   const whole = places.union(new Set(files.filter((file) => isChosen(file, places)).flatMap(namesOf)));
-  const rest = (await repository.changes(withHunks.tree, version)).filter(({ path }) => isWithin(path, whole));
-  const tree = await repository.edit(
-    withHunks.tree,
-    rest.map(({ path, after }) => [path, after]),
-  );
-  return { tree, conflicts: withHunks.conflicts };
+  return withFilesOf(repository, await repository.edit(applied, entries), version, (path) => isWithin(path, whole));
 }
 
-/** Of the files that a redo left markers in, those that still have them. */
-async function unsettled(repository: Repository, from: string, to: string, paths: GitPath[]): Promise<GitPath[]> {
-  if (paths.length === 0) return [];
-  const files = (await repository.changes(from, to)).filter(
-    ({ path, after }) => isRegular(after) && paths.includes(path),
-  );
+/** Of the conflicts that a redo left, those that still stand in the files that change between two trees. */
+export async function unsettled(
+  repository: Repository,
+  from: string,
+  to: string,
+  { conflicts, unmarked }: Pick<Offer, 'conflicts' | 'unmarked'>,
+): Promise<{ marked: GitPath[]; unmarked: GitPath[] }> {
+  const changes = conflicts.length > 0 || unmarked ? await repository.changes(from, to) : [];
+  const files = changes.filter(({ path, after }) => isRegular(after) && conflicts.includes(path));
   const blobs = await repository.readBlobs(files.map(({ after }) => after.id));
-  return files
-    .filter((_, index) => CONFLICT_MARKER.test(blobs[index]?.toString('latin1') ?? ''))
-    .map(({ path }) => path);
-}
-
-/** `applied`, less the files that the user has since put back as they were, with `git restore` or the like. */
-async function stillApplied(repository: Repository, { base, applied }: Offer, checkoutTree: string): Promise<string> {
-  if (applied === base) return applied;
-  const differing = new Set(pathsOf(await repository.changes(base, checkoutTree)));
-  const reverted = (await repository.changes(base, applied)).filter(({ path }) => !differing.has(path));
-  return repository.edit(
-    applied,
-    reverted.map(({ path, before }) => [path, before]),
-  );
+  const touched = new Set(unmarked ? pathsOf(await repository.changes(unmarked.tree, to)) : []);
+  return {
+    marked: pathsOf(files.filter((_, index) => CONFLICT_MARKER.test(blobs[index]?.toString('latin1') ?? ''))),
+    unmarked: pathsOf(changes).filter((path) => unmarked?.paths.includes(path) && !touched.has(path)),
+  };
 }
 
 /** The part of a patch that is selected and is not in the checkout yet. */
 export async function candidateFor(
   repository: Repository,
   offer: Offer,
-  checkoutTree: string,
   selection: Selection = {},
 ): Promise<Candidate> {
-  // With nothing new to bring, applying again can only mean bringing back what was reverted.
-  const from = offer.applied === offer.version ? await stillApplied(repository, offer, checkoutTree) : offer.applied;
-  const { tree: to, conflicts } =
-    (selection.paths || selection.hunks) && !selection.paths?.includes(EVERYTHING)
-      ? await select(repository, { ...offer, applied: from }, selection)
-      : { tree: offer.version, conflicts: [] };
+  const { id, applied: from } = offer;
+  const { paths = [], hunks = [] } = selection;
+  const named = [...paths, ...pathsOf(hunks)];
+  const isWhole = named.length === 0 || paths.includes(EVERYTHING);
+  const { tree: version, leftOut } = await offer.uncommitted.spare(offer.version, from, named);
+  const to = isWhole ? version : await select(repository, { ...offer, version }, selection);
+  const { marked, unmarked } = await unsettled(repository, from, to, offer);
+  const places = new Set(paths.map(placeOf));
   return {
-    id: offer.id,
+    id,
     from,
     to,
-    conflicts: [...conflicts, ...(await unsettled(repository, from, to, offer.conflicts))],
+    // To name a file that has no markers is to choose the agent's side.
+    conflicts: [...marked, ...unmarked.filter((path) => !named.includes(displayPath(path)))],
+    leftOut: leftOut.filter((path) => isWhole || isWithin(path, places)),
   };
 }

@@ -11,6 +11,8 @@ export interface Candidate {
   to: string;
   /** Conflicts that are known before any merge. */
   conflicts: GitPath[];
+  /** Files whose change was taken out of `to`, because it removes the user's uncommitted work. */
+  leftOut?: GitPath[];
 }
 
 export interface Step {

@@ -1,17 +1,25 @@
-import { type ApplyPreview, type Collisions, type Environment, ZswError } from '../../contract/index.ts';
+import {
+  type ApplyPreview,
+  type Collisions,
+  type Environment,
+  type FileConflict,
+  ZswError,
+} from '../../contract/index.ts';
 import { headOf } from '../../git/checkout.ts';
-import { pathsOf } from '../../git/entries.ts';
+import { isRegular, pathsOf } from '../../git/entries.ts';
+import { conflictHunksIn } from '../../git/merges.ts';
 import { displayPath, foldersAbove } from '../../git/paths.ts';
 import type { ProjectCommands } from '../commands.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Batch } from './batch.ts';
-import { candidateFor } from './candidates.ts';
+import { candidateFor, type Offer } from './candidates.ts';
 import type { Checks } from './checks.ts';
 import { type Combination, combine, type Step } from './combine.ts';
 
 /** Each costs a merge. A hundred patches that all change one file stay below it. */
 const MAX_OVERLAPPING_PAIRS = 5000;
+const MAX_CONFLICT_BYTES = 1024 ** 2;
 
 /** Only two patches that touch the same path, or a path and a folder above it, can collide. */
 function overlappingPairs(steps: Step[]): [Step, Step][] {
@@ -58,8 +66,26 @@ export class Forecast {
       uncommitted: (await batch.repository.changes(committed, base.head)).length,
       ...this.#checks.results.on(outcome && !rejection ? outcome.tree : null, projectCheck),
       projectCheck,
-      canUndo: record.applications.length > 0 || record.applied !== record.base.tree,
+      canUndo: record.applied !== record.base.tree,
+      leftOut: outcome?.steps[0]?.candidate.leftOut?.map(displayPath) ?? [],
     };
+  }
+
+  async conflicts(id: string, env: Environment): Promise<FileConflict[]> {
+    const batch = new Batch(this.#records, this.#worktrees, [id], env);
+    const { repository } = batch;
+    const [live, { base }] = await Promise.all([this.#worktrees.look(id, env), batch.read()]);
+    const [offer] = batch.offers(live ?? undefined);
+    const candidate = await candidateFor(repository, offer as Offer);
+    const merge = await repository.merge(candidate.from, base.tree, candidate.to);
+    const paths = new Set([...candidate.conflicts, ...merge.conflicts]);
+    const changes = await repository.changes(base.tree, merge.tree);
+    const files = changes.filter(({ path, after }) => paths.has(path) && isRegular(after));
+    const sizes = await repository.sizes(files.map(({ after }) => after.id));
+    const shown = files.filter((_, index) => Number(sizes[index]) <= MAX_CONFLICT_BYTES);
+    const blobs = await repository.readBlobs(shown.map(({ after }) => after.id));
+    const texts = new Map(shown.map(({ path }, index) => [path, String(blobs[index])]));
+    return [...paths].map((path) => ({ path: displayPath(path), hunks: conflictHunksIn(texts.get(path) ?? '') }));
   }
 
   async collisions(ids: string[], env: Environment): Promise<Collisions> {
@@ -87,9 +113,7 @@ export class Forecast {
     const { repository, checkout } = batch;
     const outcomes: Combination[] = [];
     for (const offer of batch.offers(version)) {
-      outcomes.push(
-        await combine({ repository, tree, root: checkout.root }, [await candidateFor(repository, offer, tree)]),
-      );
+      outcomes.push(await combine({ repository, tree, root: checkout.root }, [await candidateFor(repository, offer)]));
     }
     return outcomes;
   }

@@ -1,30 +1,37 @@
 import { ZswError } from '../../contract/index.ts';
 import { writtenBy } from '../../git/entries.ts';
-import { displayPath, type GitPath } from '../../git/paths.ts';
-import { namePaths } from '../../system/name-paths.ts';
-import type { Application, PatchRecords, Surroundings } from '../records.ts';
-import type { Side } from '../unfiltered.ts';
+import type { GitPath } from '../../git/paths.ts';
+import type { Application } from '../../store/ledger.ts';
+import type { PatchRecords, State } from '../records.ts';
 import type { Attempt } from './attempt.ts';
 import type { Batch } from './batch.ts';
 import { candidateFor } from './candidates.ts';
 import { type Candidate, type Combination, combine, type Step } from './combine.ts';
-import { replacementsFor, surroundingsOf } from './on-disk.ts';
-import type { Writer } from './writer.ts';
+import { surroundingsOf } from './on-disk.ts';
+import type { TreeWriter } from './tree-writer.ts';
+import { againIfSaved } from './writer.ts';
+
+/** `entry` is the ledger's, if anything new was applied. */
+export type Landed = Combination & { entry?: number };
 
 /** A check vouches only for the tree that it saw, so it runs again if the checkout changed meanwhile. */
 const MAX_CHECK_ROUNDS = 3;
 
-/** Merges patches into the files of a checkout, and out again. Call only in that checkout's turn. */
+/** Merges patches into the files of a checkout. Call only in that checkout's turn. */
 export class CheckoutLanding {
   readonly #records: PatchRecords;
-  readonly #writer: Writer;
+  readonly #writer: TreeWriter;
 
-  constructor(records: PatchRecords, writer: Writer) {
+  constructor(records: PatchRecords, writer: TreeWriter) {
     this.#records = records;
     this.#writer = writer;
   }
 
-  async apply(attempt: Attempt): Promise<Combination> {
+  apply(attempt: Attempt): Promise<Landed> {
+    return againIfSaved(() => this.#try(attempt));
+  }
+
+  async #try(attempt: Attempt): Promise<Landed> {
     const { batch, request, signal } = attempt;
     const { repository, checkout } = batch;
     for (let round = 0; round < MAX_CHECK_ROUNDS; round++) {
@@ -32,7 +39,7 @@ export class CheckoutLanding {
       const ground = { repository, tree: start.base.tree, root: checkout.root };
       const candidates: Candidate[] = [];
       for (const offer of batch.offers(request.version)) {
-        candidates.push(await candidateFor(repository, offer, ground.tree, attempt.selectionOf(offer)));
+        candidates.push(await candidateFor(repository, offer, attempt.selectionOf(offer)));
       }
       const chosen = await attempt.choose(start, ground, candidates);
       if (request.dryRun || chosen.steps.length === 0) return chosen;
@@ -40,43 +47,13 @@ export class CheckoutLanding {
       signal.throwIfAborted();
       attempt.report({ stage: 'writing', checking: [], rejected: chosen.rejected });
       if (start.converts) await this.#keepReplaced(batch, chosen.steps);
-      await this.#land(batch, ground.tree, chosen);
-      return chosen;
+      return { ...chosen, entry: await this.#land(batch, start.base, chosen) };
     }
     throw new ZswError(
       'patch_conflict',
       `${checkout.root} changed during each of ${MAX_CHECK_ROUNDS} rounds of checks, so nothing was written.`,
       'Try again when nothing else is editing it.',
     );
-  }
-
-  /** Merges the reverse of each apply, newest first, so that later edits survive. */
-  async undo(batch: Batch): Promise<{ files: string[] }> {
-    const [id] = batch.ids;
-    const { applications, applied, base } = this.#records.get(id);
-    if (applications.length === 0 && applied === base.tree) {
-      const remedy = 'Only `zsw apply` without --branch leaves something to undo.';
-      throw new ZswError('wrong_status', `Nothing of ${id} is applied to the checkout.`, remedy);
-    }
-    const from = (await batch.read()).base.tree;
-    const reversals = applications
-      .toReversed()
-      .map(({ before, after }) => ({ id, from: after, to: before, conflicts: [] }));
-    const { tree, rejected } = await combine(
-      { repository: batch.repository, tree: from, root: batch.checkout.root },
-      reversals,
-    );
-    if (rejected[0]) {
-      throw new ZswError(
-        'patch_conflict',
-        `${id} cannot be taken out without losing later changes to ${namePaths(rejected[0].files)}, so nothing was written.`,
-        'Undo or move those later changes first.',
-      );
-    }
-    const files = await this.#write(batch, { from, to: tree, side: 'replaced' }, applications, () =>
-      this.#records.update(id, { applied: base.tree, applications: [] }),
-    );
-    return { files };
   }
 
   /** Ignored files count too: one may have appeared where a patch would write. */
@@ -97,43 +74,30 @@ export class CheckoutLanding {
     }
   }
 
-  async #land(batch: Batch, from: string, { tree, steps }: Combination): Promise<void> {
-    const applications = new Map<string, Application>();
+  async #land(batch: Batch, files: State, { tree, steps }: Combination): Promise<number | undefined> {
+    const { repository, checkout, project } = batch;
+    const applications: Application[] = [];
     for (const { candidate, before, after, changes } of steps) {
-      await batch.repository.pinTrees(candidate.id, [...new Set([before, after, candidate.to])]);
-      if (changes.length === 0) continue;
-      const written = writtenBy(changes);
-      applications.set(candidate.id, {
+      if (candidate.from === candidate.to) continue;
+      await repository.pinTrees(candidate.id, [...new Set([before, after, candidate.to, files.head])]);
+      applications.push({
+        runId: candidate.id,
+        at: Date.now(),
         before,
         after,
-        written,
-        ...(await surroundingsOf(batch.checkout.root, changes)),
+        head: files.head,
+        patch: { base: this.#records.get(candidate.id).base.tree, applied: candidate.to },
+        written: writtenBy(changes),
+        isNested: checkout.root !== project.root,
+        ...(await surroundingsOf(checkout.root, changes)),
       });
     }
-    await this.#write(batch, { from, to: tree, side: 'made' }, [...applications.values()], () => {
-      for (const { id, to } of steps.map(({ candidate }) => candidate)) {
-        const earlier = this.#records.get(id).applications;
-        this.#records.update(id, {
-          applied: to,
-          discarded: null,
-          applications: earlier.concat(applications.get(id) ?? []),
-        });
-      }
+    if (applications.length === 0) return undefined;
+    let entry: number | undefined;
+    await this.#writer.write(batch, { from: files.tree, to: tree, side: 'made' }, applications, () => {
+      entry = this.#records.ledger.add(applications);
+      for (const { candidate } of steps) this.#records.update(candidate.id, { applied: candidate.to, discarded: null });
     });
-  }
-
-  async #write(
-    { repository, checkout, ids }: Batch,
-    { side, ...trees }: { from: string; to: string; side: Side },
-    surroundings: Surroundings[],
-    record: () => void,
-  ): Promise<string[]> {
-    const permissions = new Map(surroundings.flatMap(({ permissions }) => permissions));
-    const replacements = await replacementsFor(repository, checkout, trees, permissions, (changes) =>
-      this.#records.unfiltered.read(ids, side, changes),
-    );
-    const keptFolders = surroundings.flatMap(({ folders }) => folders);
-    await this.#writer.write({ root: checkout.root, replacements, keptFolders }, record);
-    return replacements.map(({ path }) => displayPath(path));
+    return entry;
   }
 }

@@ -5,6 +5,8 @@ import {
   type LandingProgress,
   ZswError,
 } from '../../contract/index.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { displayPath } from '../../git/paths.ts';
 import type { Store } from '../../store/index.ts';
 import { Turns } from '../../system/turns.ts';
 import type { Acceptances } from '../acceptances.ts';
@@ -15,7 +17,9 @@ import { Batch } from './batch.ts';
 import { landOnBranch } from './branch.ts';
 import { assertPathsMatch } from './candidates.ts';
 import type { Checks } from './checks.ts';
-import { CheckoutLanding } from './in-checkout.ts';
+import { CheckoutLanding, type Landed } from './in-checkout.ts';
+import { TreeWriter } from './tree-writer.ts';
+import { Undo, type UndoTarget } from './undo.ts';
 import { Writer } from './writer.ts';
 
 function assertCoherent({ ids, version, hunks }: ApplyRequest): void {
@@ -27,6 +31,7 @@ function assertCoherent({ ids, version, hunks }: ApplyRequest): void {
 
 /** Gets patches into a checkout and out again, one request at a time for each checkout. */
 export class Landing {
+  readonly history: Undo;
   readonly #store: Store;
   readonly #records: PatchRecords;
   readonly #worktrees: Worktrees;
@@ -52,7 +57,9 @@ export class Landing {
     this.#checks = checks;
     this.#acceptances = acceptances;
     this.#writer = new Writer(store, diskTurns);
-    this.#inCheckout = new CheckoutLanding(records, this.#writer);
+    const treeWriter = new TreeWriter(records.unfiltered, this.#writer);
+    this.#inCheckout = new CheckoutLanding(records, treeWriter);
+    this.history = new Undo(records, worktrees, treeWriter);
   }
 
   recover(): Promise<void> {
@@ -85,7 +92,7 @@ export class Landing {
     const attempt = new Attempt(batch, request, ending, this.#checks, accepted);
     this.#attempts.add(attempt);
     try {
-      const { steps, rejected } = await this.#inTurn(
+      const { steps, rejected, entry } = await this.#inTurn<Landed>(
         batch,
         { writes: !request.dryRun, signal: attempt.signal },
         async () => {
@@ -95,9 +102,15 @@ export class Landing {
             : this.#inCheckout.apply(attempt);
         },
       );
+      const candidates = steps.map(({ candidate }) => candidate);
+      const leftOut = candidates.flatMap(({ id, leftOut }) =>
+        leftOut?.length ? { id, files: leftOut.map(displayPath) } : [],
+      );
       const result = {
-        applied: steps.map(({ candidate }) => candidate.id),
+        applied: candidates.map(({ id }) => id),
         rejected: rejected.toSorted((a, b) => batch.ids.indexOf(a.id) - batch.ids.indexOf(b.id)),
+        ...(leftOut.length > 0 && { leftOut }),
+        ...(entry && { entry }),
       };
       if (!request.dryRun && !request.branch) this.#acceptances.settle(result);
       return result;
@@ -106,9 +119,10 @@ export class Landing {
     }
   }
 
-  async undo(id: string, env: Environment): Promise<{ files: string[] }> {
-    const batch = new Batch(this.#records, this.#worktrees, [id], env);
-    return this.#inTurn(batch, { writes: true, signal: this.#closing.signal }, () => this.#inCheckout.undo(batch));
+  async undo(target: UndoTarget, env: Environment): Promise<{ files: string[] }> {
+    const checkout = this.history.checkoutOf(target);
+    const takeOut = () => this.history.takeOut(target, env);
+    return this.#inTurn({ checkout }, { writes: true, signal: this.#closing.signal }, takeOut);
   }
 
   #attemptNamed(landingId: string): Attempt | undefined {
@@ -117,7 +131,7 @@ export class Landing {
 
   /** Dry runs have a queue of their own, so that a long check ahead of time holds up no apply. */
   #inTurn<Result>(
-    { checkout }: Batch,
+    { checkout }: { checkout: Checkout },
     { writes, signal }: { writes: boolean; signal: AbortSignal },
     work: () => Promise<Result>,
   ): Promise<Result> {

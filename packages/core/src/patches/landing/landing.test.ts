@@ -129,7 +129,7 @@ test("a branch gets the agent's work alone, stored as git would store it", async
   expect(sh('git log --format=%an:%s --name-only main..fix/b; git show fix/b:b.txt fix/b:c.bat')).toBe(
     'Test:task\n\nb.txt\nc.bat\nb\nagent\nagent\r\n',
   );
-  expect([listing(repo), stateOf(id)]).toEqual([before, 'applied']);
+  expect([listing(repo), stateOf(id)]).toEqual([before, 'branched']);
   for (const branch of ['fix/b', 'main', 'a b', '-x']) {
     await expect(apply(id, { branch })).rejects.toMatchObject({ code: 'invalid_input' });
   }

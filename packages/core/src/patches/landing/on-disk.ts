@@ -1,7 +1,7 @@
 import { ZswError } from '../../contract/index.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { contentsOf } from '../../git/contents.ts';
-import { filteredAmong } from '../../git/conversions.ts';
+import { filteredAmong, withFilesReread } from '../../git/conversions.ts';
 import {
   blockerAbove,
   type Content,
@@ -12,13 +12,14 @@ import {
   readContent,
   statAt,
 } from '../../git/disk.ts';
-import { addedBy, deletedBy, MODES, pathsOf, type TreeChange } from '../../git/entries.ts';
+import { addedBy, deletedBy, isRegular, MODES, pathsOf, type TreeChange } from '../../git/entries.ts';
 import { inAnyCase, spellingTest } from '../../git/letter-case.ts';
 import { paced } from '../../git/paced.ts';
 import { displayPath, foldersAbove, type GitPath } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
+import { SavedMeanwhile } from '../../git/writing.ts';
+import type { Surroundings } from '../../store/ledger.ts';
 import { namePaths } from '../../system/name-paths.ts';
-import type { Surroundings } from '../records.ts';
 import type { Replacement } from './writer.ts';
 
 /** Files that no snapshot holds, mostly ignored ones, which these changes would overwrite. */
@@ -84,8 +85,9 @@ export async function replacementsFor(
   for await (const [index, { path, before }] of paced(existing.entries())) {
     const content = await readContent(checkout.root, path);
     const expected = { bytes: blobs[index] as Buffer, mode: before.mode };
-    if (content && (filtered.has(path) || isSameContent(content, expected))) present.set(path, content);
-    else unexpected.push(displayPath(path));
+    if (!content) unexpected.push(displayPath(path));
+    else if (filtered.has(path) || isSameContent(content, expected)) present.set(path, content);
+    else throw new SavedMeanwhile(path);
   }
   if (unexpected.length > 0) {
     throw new ZswError(
@@ -94,6 +96,17 @@ export async function replacementsFor(
       'Bring them in with `git sparse-checkout add`, or save them again. Then try again.',
     );
   }
+  // Only its filter can tell whether such a file is still what the snapshot saw.
+  const suspects = existing.filter(({ path, before }) => filtered.has(path) && isRegular(before));
+  const reread = await withFilesReread(
+    repository,
+    checkout,
+    from,
+    new Map(suspects.map(({ path, before }) => [path, before])),
+    [],
+  );
+  const [saved] = await repository.changes(from, reread);
+  if (saved) throw new SavedMeanwhile(saved.path);
   return changes.map(({ path }) => {
     const [before = null, after] = [present.get(path), unfiltered.get(path) ?? contents.get(path)];
     const permissions = before?.permissions ?? formerPermissions.get(path);

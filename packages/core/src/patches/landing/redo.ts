@@ -1,8 +1,11 @@
 import type { Environment } from '../../contract/index.ts';
-import { displayPath } from '../../git/paths.ts';
+import { pathsOf } from '../../git/entries.ts';
+import { mergeOr, withFilesOf } from '../../git/merges.ts';
+import { displayPath, foldersAbove } from '../../git/paths.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
 import { Batch } from './batch.ts';
+import { type Offer, unsettled } from './candidates.ts';
 
 export interface Redo {
   conflicts: string[];
@@ -15,11 +18,15 @@ const instructionsFor = (conflicts: string[], earlier: string): string =>
     'The project has changed since you started. Your directory now holds its current files, with your changes merged in.',
     `These files conflict:\n${conflicts.map((path) => `- ${JSON.stringify(path)}`).join('\n')}`,
     "Between conflict markers, the project's text comes first and yours second. A listed file without markers is binary, " +
-      `or was deleted or moved on one side. \`git show ${earlier}:PATH\` prints your earlier version of a file.`,
+      "or was deleted or moved on one side: it is as you had it, and `git show HEAD:PATH` prints the project's. " +
+      `If you leave it so, the user has to choose. \`git show ${earlier}:PATH\` prints your earlier version of a file.`,
     "Settle each conflict so that the project's changes and your task are both kept, and remove the markers.",
   ].join('\n\n');
 
-/** Makes the checkout as it is now the base of a run, with what is pending of its patch merged on top. */
+/**
+ * Moves a run onto the checkout as it is now, with what is pending of its patch merged on top.
+ * The new base is the checkout less what was applied, so that the patch still holds all of the work after an undo.
+ */
 export function moveOntoCheckout(
   records: PatchRecords,
   worktrees: Worktrees,
@@ -29,21 +36,44 @@ export function moveOntoCheckout(
   return worktrees.afterRelease(id, env, async () => {
     const batch = new Batch(records, worktrees, [id], env);
     const { repository } = batch;
-    const { applied, result, conflicts: unsettled } = records.captured(id);
-    const { base, converts, nested } = await batch.read();
-    const merge = await repository.merge(applied, base.tree, result.tree);
+    const { base: files, converts, nested, uncommittedIn } = await batch.read();
+    const { result, moves = [] } = records.captured(id);
+    const offer = batch.offers()[0] as Offer;
+    const { tree: version } = await offer.uncommitted.spare(offer.version, offer.applied);
+    const [merge, base, standing] = await Promise.all([
+      repository.merge(offer.applied, files.tree, version),
+      mergeOr(repository, [offer.applied, files.tree, offer.base], offer.base),
+      unsettled(repository, offer.applied, version, offer),
+    ]);
+    const suspects = [...new Set([...standing.marked, ...standing.unmarked, ...merge.conflicts])];
+    const { marked } = await unsettled(repository, files.tree, merge.tree, { conflicts: suspects });
+    const unmarked = suspects.filter((path) => !marked.includes(path));
+    // Where git can write no markers it keeps the user's side, and the agent's would drop out of the patch.
+    const folders = new Set(pathsOf(await repository.changes(merge.tree, version)).flatMap(foldersAbove));
+    const tree = await withFilesOf(
+      repository,
+      merge.tree,
+      version,
+      (path) => unmarked.includes(path) && !folders.has(path),
+    );
     const earlier = await repository.commit(result.tree, [result.head], `Result of ${id} before a redo`);
     await repository.pin(id, { [`earlier/${earlier}`]: earlier });
+    await repository.pinTrees(id, [offer.applied, files.head, files.tree, tree]);
+    const isUntouched = base.tree === files.tree;
     await records.saveResult(id, repository, {
-      base,
+      base: isUntouched ? files : { head: files.head, tree: base.tree },
       baseRef: undefined,
+      uncommittedIn,
       converts,
       nested,
-      result: { head: base.head, tree: merge.tree, refs: result.refs },
-      applied: base.tree,
-      conflicts: [...new Set([...unsettled, ...merge.conflicts])],
+      result: { head: files.head, tree, refs: result.refs },
+      applied: files.tree,
+      carried: isUntouched ? undefined : files.tree,
+      conflicts: marked,
+      unmarked: unmarked.length > 0 ? { paths: unmarked, tree } : undefined,
+      moves: [...moves, [offer.applied, files.tree]],
     });
-    const conflicts = merge.conflicts.map(displayPath);
+    const conflicts = suspects.map(displayPath);
     return { conflicts, instructions: conflicts.length > 0 ? instructionsFor(conflicts, earlier) : null };
   });
 }

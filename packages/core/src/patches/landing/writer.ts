@@ -5,12 +5,15 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { toFailure, ZswError } from '../../contract/index.ts';
 import { type Content, isSameContent, readContent } from '../../git/disk.ts';
+import { pathsOf } from '../../git/entries.ts';
 import { paced } from '../../git/paced.ts';
 import { displayPath, type GitPath } from '../../git/paths.ts';
-import { removeDrafts, writeContents } from '../../git/writing.ts';
+import { flush, removeDrafts, SavedMeanwhile, writeContents } from '../../git/writing.ts';
 import type { Store } from '../../store/index.ts';
 import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
 import type { Turns } from '../../system/turns.ts';
+
+const MAX_TRIES = 3;
 
 export interface Replacement {
   path: GitPath;
@@ -25,26 +28,49 @@ interface Write {
   keptFolders: GitPath[];
 }
 
+/** Starts `work` over if the user saves a file that it was about to replace, so that the save is merged too. */
+export async function againIfSaved<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof SavedMeanwhile)) throw error;
+      if (tries < MAX_TRIES) continue;
+      throw new ZswError(
+        'write_failed',
+        `${displayPath(error.path)} was not as expected in any of ${MAX_TRIES} tries, so nothing was written.`,
+        'Stop whatever keeps writing to it, or save it once more. Then try again.',
+      );
+    }
+  }
+}
+
 async function putBack({ root, replacements, keptFolders }: Write): Promise<void> {
-  await removeDrafts(
-    root,
-    replacements.map(({ path }) => path),
-  );
+  await removeDrafts(root, pathsOf(replacements));
   // New files go first, since one may stand where an old one was, under another letter case or as its folder.
   const [added, others] = [replacements.filter(({ before }) => !before), replacements.filter(({ before }) => before)];
   for (const group of [added, others]) {
     const contents: [GitPath, Content | null][] = [];
+    const expected = new Map<GitPath, Content | null>();
     for await (const { path, before, after } of paced(group)) {
       const now = await readContent(root, path);
+      // A power cut can leave a file empty that was not flushed yet.
+      const isTorn = now?.bytes.length === 0 && after !== null && !isSameContent(now, before);
       // Anything else is either untouched or has been edited since.
-      if (isSameContent(now, after) || !(now || before)) contents.push([path, before]);
+      if (isSameContent(now, after) || isTorn || !(now || before)) contents.push([path, before]);
+      expected.set(path, now);
     }
-    await writeContents(root, contents, keptFolders);
+    await writeContents(root, contents, { keptFolders, expected });
+    await flush(
+      root,
+      contents.map(([path]) => path),
+    );
   }
 }
 
 function writeFailure(error: unknown, root: string): unknown {
-  if (error instanceof ZswError || toFailure(error).code === 'disk_full') return error;
+  if (error instanceof ZswError || error instanceof SavedMeanwhile || toFailure(error).code === 'disk_full')
+    return error;
   const message = `${root} could not be written, and is as it was: ${(error as Error).message}`;
   return new ZswError('write_failed', message, 'Correct that, then try again.', { cause: error });
 }
@@ -77,13 +103,9 @@ export class Writer {
       await writeContents(
         root,
         replacements.map(({ path, after }) => [path, after]),
-        keptFolders,
+        { keptFolders, expected: new Map(replacements.map(({ path, before }) => [path, before])) },
       );
-      for await (const { path, after } of paced(replacements)) {
-        if (after && !isSameContent(await readContent(root, path), after)) {
-          throw new Error(`${displayPath(path)} does not hold what was just written to it.`);
-        }
-      }
+      await flush(root, pathsOf(replacements));
       this.#unfinished.finish(name, record);
     } catch (error) {
       await this.rollBack(root);
@@ -97,7 +119,7 @@ export class Writer {
   async rollBack(root: string): Promise<void> {
     for (const { name } of this.#unfinished.all().filter((write) => write.root === root)) {
       const journal = join(this.#folder, name);
-      if (existsSync(root)) await putBack(deserialize(await readFile(journal)));
+      if (existsSync(root)) await againIfSaved(async () => putBack(deserialize(await readFile(journal))));
       this.#unfinished.finish(name);
       await rm(journal, { force: true });
     }

@@ -54,17 +54,20 @@ export function workshop(files = { 'a.txt': 'one\ntwo\nthree\n' }, beforeOpening
     return id;
   }
 
-  const apply = (ids, options = {}) =>
+  const land = (ids, options = {}) =>
     patches.landing.apply(
       { ids: [ids].flat(), dryRun: false, ...options },
       { env, signal: new AbortController().signal },
     );
 
   return {
-    apply,
+    land,
+    /** Without the number of its entry. */
+    apply: (ids, options?) => land(ids, options).then(({ entry: _, ...result }) => result),
     trust,
     clean: () => worktrees.clean(env),
-    undo: (id) => patches.landing.undo(id, env),
+    undo: (id) => patches.landing.undo({ ids: [id] }, env),
+    undoEntry: (entry) => patches.landing.undo({ entry }, env),
     files: (id, since?) => patches.review.files({ id, since }, env),
     /** Runs git in zsw's repository for the project. */
     stored: (command) => sh(`git -C ${store.paths.repositories}/* ${command}`),

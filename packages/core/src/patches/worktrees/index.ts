@@ -206,9 +206,9 @@ export class Worktrees {
     env: Environment,
   ): Promise<void> {
     const { base, result } = this.#records.captured(earlier.id);
-    const applied = earlier.isMerged ? result.tree : base.tree;
+    const merged = earlier.isMerged ? { applied: result.tree, carried: result.tree } : {};
     this.assign(runId, { ...plan, base });
-    await this.#records.saveResult(runId, this.#records.repository(plan.project, env), { base, result, applied });
+    await this.#records.saveResult(runId, this.#records.repository(plan.project, env), { base, result, ...merged });
   }
 
   /** Throws if the run's worktree holds work that its patch cannot. */
@@ -232,12 +232,12 @@ export class Worktrees {
       this.#migration.abandon(runId);
       await this.#migration.advance(env);
       this.#pool.discard(runId);
+      await this.#records.retire(runId);
       const { repositories } = this.#records;
       if (project) removePins(repositories.pathOf(project.commonDir), runId);
       await repositories.removeUnused(this.#pool.projects());
       rmSync(this.#store.paths.patchFile(runId), { force: true });
       this.failedCaptures.forget(runId);
-      await this.#records.unfiltered.forget(runId);
     });
   }
 
@@ -250,6 +250,7 @@ export class Worktrees {
       if (status && endedEarly(status)) await this.release(runId, env).catch(() => {});
     }
     const removed = await this.#pool.removeSpares();
+    await this.#records.expire();
     await this.#records.repositories.removeUnused(this.#pool.projects());
     await this.#records.repositories.collectGarbage(this.#pool.projects(), env);
     return removed;

@@ -37,7 +37,8 @@ async function apply({ ids }: StepOf<'apply'>, place: Workplace): Promise<ApplyR
   }
   requireOwnAgents(ids, place);
   if (ids.length === 0) return { applied: [], rejected: [] };
-  return patches.landing.apply({ ids, dryRun: false }, { env, signal });
+  const { entry: _, ...result } = await patches.landing.apply({ ids, dryRun: false }, { env, signal });
+  return result;
 }
 
 function discard({ ids }: StepOf<'discard'>, place: Workplace): void {

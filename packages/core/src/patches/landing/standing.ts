@@ -1,0 +1,93 @@
+// Where a patch stands. The ledger says what was written, and the files say how much of that is still there.
+import type { Checkout } from '../../git/checkout.ts';
+import { parseChanges, pathsOf, type TreeChange } from '../../git/entries.ts';
+import { mergeOr, withFilesOf } from '../../git/merges.ts';
+import type { GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { Application } from '../../store/ledger.ts';
+import type { PatchRecord, Standing } from '../records.ts';
+
+/** The base, then the base with what had been applied after each write that is in force. */
+export function writtenVersions({ base, carried }: PatchRecord, applications: Application[]): string[] {
+  const versions = applications.flatMap(({ patch }) => (patch?.base === base.tree ? [patch.applied] : []));
+  return [base.tree, ...(carried ? [carried] : []), ...versions];
+}
+
+/** The last of the versions, less each hunk that could be applied to the files again. */
+async function appliedIn(repository: Repository, files: string, versions: string[], lastSeen: string): Promise<string> {
+  const written = versions.at(-1) as string;
+  const altered = new Set(pathsOf(await repository.changes(written, files)));
+  if (altered.size === 0) return written;
+  let applied = written;
+  let editedOver: Set<GitPath> | undefined;
+  for (const earlier of new Set(versions.slice(0, -1))) {
+    if (!(await repository.changes(earlier, applied)).some(({ path }) => altered.has(path))) continue;
+    const restored = await mergeOr(repository, [earlier, files, applied], files);
+    editedOver ??= restored.conflicts;
+    applied = (await mergeOr(repository, [restored.tree, applied, files], applied)).tree;
+  }
+  if (!editedOver?.size) return applied;
+  // Lines that were rewritten since do not tell whether the patch was under them.
+  const unknown = editedOver.difference(new Set(pathsOf(await repository.changes(written, applied))));
+  return withFilesOf(repository, applied, lastSeen, (path) => unknown.has(path));
+}
+
+/** A branch on which the user has committed these files just as they were written. */
+async function branchWithFiles(
+  repository: Repository,
+  checkout: Checkout,
+  applications: Application[],
+  paths: GitPath[],
+): Promise<string | undefined> {
+  const keyOf = ({ path, after }: TreeChange): string => `${after.id} ${path}`;
+  const written = new Map<GitPath, string>();
+  for (const { before, after } of applications) {
+    for (const change of await repository.changes(before, after)) written.set(change.path, keyOf(change));
+  }
+  const wanted = new Set(paths.map((path) => written.get(path)));
+  const log = ['log', '--branches', '--format=%x00%x00%S', '--raw', '-z', '--no-abbrev', '--no-renames', '--root'];
+  const { stdout } = await repository.gitIn(checkout, [...log, '--no-show-signature', `^${applications[0]?.head}`]);
+  for (const commit of stdout.toString('latin1').split(/\0{2,}/)) {
+    const bytes = Buffer.from(`${commit}\0`, 'latin1');
+    for (const change of parseChanges(bytes)) wanted.delete(keyOf(change));
+    if (wanted.size === 0) return bytes.toString('utf8', 0, bytes.indexOf(0));
+  }
+  return undefined;
+}
+
+async function branchWithCommit(
+  repository: Repository,
+  checkout: Checkout,
+  { id, branch }: NonNullable<PatchRecord['commit']>,
+): Promise<string | undefined> {
+  const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `--contains=${id}`, 'refs/heads', 'refs/remotes'];
+  const names = (await repository.gitIn(checkout, args)).text.split('\n');
+  return names.includes(branch) ? branch : names[0] || undefined;
+}
+
+/** `files` is a snapshot of the checkout, and `applications` are the run's that are in force. */
+export async function standingOf(
+  repository: Repository,
+  checkout: Checkout,
+  files: string,
+  record: PatchRecord,
+  applications: Application[],
+): Promise<Standing> {
+  const { commit, result } = record;
+  const versions = writtenVersions(record, applications);
+  let applied = versions.length > 1 ? await appliedIn(repository, files, versions, record.applied) : record.base.tree;
+  let branch: string | undefined;
+  if (result && applied !== result.tree && commit?.result === result.tree) {
+    // The branch may have been merged, or checked out.
+    const { tree, conflicts } = await repository.merge(applied, files, result.tree);
+    if (tree === files && conflicts.length === 0) applied = result.tree;
+    else branch = await branchWithCommit(repository, checkout, commit);
+  }
+  if (!branch && result && applied !== result.tree && versions.at(-1) === result.tree && applications.length > 0) {
+    const missing = pathsOf(await repository.changes(applied, result.tree));
+    branch = await branchWithFiles(repository, checkout, applications, missing);
+  }
+  // 2.3 did not note which branch it had made.
+  if (!branch && record.branched && !record.branch) return { applied, branched: record.branched };
+  return { applied, branched: branch && result ? result.tree : null, branch };
+}

@@ -1,0 +1,106 @@
+// A worktree holds the user's uncommitted work as a commit. An agent that resets, cleans or starts a branch from main
+// drops it without meaning to, and its patch then reads as a wish to remove that work.
+import { basename } from 'node:path';
+import { filteredAmong } from '../../git/conversions.ts';
+import { diffStats, type FileStats, namesOf } from '../../git/diff-stats.ts';
+import { isRegular, MODES, parseChanges, pathsOf, type TreeEntry } from '../../git/entries.ts';
+import { mergeOr, withFilesOf } from '../../git/merges.ts';
+import { displayPath, type GitPath } from '../../git/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { PatchRecord, PatchRecords } from '../records.ts';
+
+export interface Spared {
+  /** The version, with the user's work put back in. */
+  tree: string;
+  leftOut: GitPath[];
+}
+
+/** What was uncommitted in the user's checkout when a run started. */
+export class UncommittedWork {
+  readonly #records: PatchRecords;
+  readonly #repository: Repository;
+  readonly #runId: string;
+  readonly #record: PatchRecord;
+
+  constructor(records: PatchRecords, repository: Repository, runId: string) {
+    this.#records = records;
+    this.#repository = repository;
+    this.#runId = runId;
+    this.#record = records.get(runId);
+  }
+
+  /** Spares all of it but the files that the user has picked by name, now or in what is applied already. */
+  async spare(version: string, applied: string, picked: string[] = []): Promise<Spared> {
+    const repository = this.#repository;
+    const base = this.#record.base.tree;
+    const committed = await this.#committedForms(version);
+    if (committed.size === 0) return { tree: version, leftOut: [] };
+    const without = await repository.edit(base, [...committed]);
+    const [dropped, gone] = await Promise.all([
+      this.#droppedIn(version, without, committed),
+      this.#droppedIn(applied, without, committed),
+    ]);
+    const passed = new Set([...picked, ...gone.flatMap(namesOf).map(displayPath)]);
+    const unasked = dropped.filter((file) => !namesOf(file).some((name) => passed.has(displayPath(name))));
+    if (unasked.length === 0) return { tree: version, leftOut: [] };
+    const made = await this.#madeByWorkflow(committed);
+    const users = new Set(unasked.filter(({ path, before }) => made.get(path) !== before.id).flatMap(namesOf));
+    const both = await mergeOr(repository, [without, base, version], base);
+    const tree = await withFilesOf(repository, version, both.tree, (path) => users.has(path));
+    return { tree, leftOut: pathsOf(await repository.changes(tree, version)) };
+  }
+
+  /** For each uncommitted file that the version changes, what checking out its commit would give. */
+  async #committedForms(version: string): Promise<Map<GitPath, TreeEntry>> {
+    const repository = this.#repository;
+    const { checkout, project, base, converts } = this.#record;
+    // What is uncommitted in a workflow's worktree is the workflow's own.
+    const outer = checkout.root === project.root ? this.#record : this.#records.find(basename(checkout.root));
+    if (!outer?.uncommittedIn) return new Map();
+    const [{ stdout }, changes] = await Promise.all([
+      repository.git(['diff-tree', '-r', '-z', '--root', '--no-commit-id', outer.uncommittedIn]),
+      repository.changes(base.tree, version),
+    ]);
+    const changed = new Set(pathsOf(changes));
+    const forms = new Map(
+      parseChanges(stdout).flatMap(({ path, before }) => (changed.has(path) ? [[path, before]] : [])),
+    );
+    if (!converts) return forms;
+    const filtered = await filteredAmong(project, repository.env, [...forms.keys()]);
+    for (const [path, entry] of forms) {
+      if (!isRegular(entry) || filtered.has(path)) continue;
+      const { stdout } = await repository.gitIn(project, [
+        'cat-file',
+        '--filters',
+        `--path=${displayPath(path)}`,
+        entry.id,
+      ]);
+      forms.set(path, { ...entry, id: await repository.writeBlob(stdout) });
+    }
+    return forms;
+  }
+
+  /** The files that a tree deletes, or in which taking the user's work out would change nothing more. */
+  async #droppedIn(tree: string, without: string, committed: Map<GitPath, TreeEntry>): Promise<FileStats[]> {
+    const repository = this.#repository;
+    const base = this.#record.base.tree;
+    const files = (await diffStats(repository, base, tree)).filter(({ path, oldPath }) =>
+      committed.has(oldPath ?? path),
+    );
+    if (files.length === 0) return [];
+    const takenOut = await repository.merge(base, tree, without);
+    const holding = new Set([...takenOut.conflicts, ...pathsOf(await repository.changes(tree, takenOut.tree))]);
+    return files.filter((file) => file.after.mode === MODES.absent || !namesOf(file).some((name) => holding.has(name)));
+  }
+
+  /** By path, what the applies of the run's workflow have made of a committed or absent file, with no edit between. */
+  async #madeByWorkflow(committed: Map<GitPath, TreeEntry>): Promise<Map<GitPath, string>> {
+    const made = new Map<GitPath, string>();
+    for (const application of this.#records.ledger.ofSiblings(this.#runId)) {
+      for (const { path, before, after } of await this.#repository.changes(application.before, application.after)) {
+        if ([made.get(path), committed.get(path)?.id].includes(before.id)) made.set(path, after.id);
+      }
+    }
+    return made;
+  }
+}
