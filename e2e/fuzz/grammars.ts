@@ -11,7 +11,7 @@ import { namedModel, pickModel } from '../../packages/core/src/engines/shared/mo
 import { leadsACommand, refuseCommand } from '../../packages/core/src/engines/shared/tools/command-scopes.ts';
 import { toolPolicy } from '../../packages/core/src/engines/shared/tools/limits.ts';
 import { parseHunks } from '../../packages/core/src/git/hunks.ts';
-import { importRuns } from '../../packages/core/src/host/history/import.ts';
+import { importLegacyRuns } from '../../packages/core/src/host/history/v1/import.ts';
 import { parseAgentFile } from '../../packages/core/src/library/agents/agent-file.ts';
 import { resolveInputs } from '../../packages/core/src/library/workflows/inputs.ts';
 import { lintWorkflow } from '../../packages/core/src/library/workflows/lint.ts';
@@ -180,7 +180,7 @@ export function grammars(home, store) {
     },
     'the records of zsw 1.0': {
       words: [...JSON_WORDS, `${created}}\n`, `${created},"tokens":`, `${created},"slug":`, '}\n'],
-      read: (text) => saved('old/records.jsonl', text) && importRuns(store, join(home.path, 'old')),
+      read: (text) => saved('old/records.jsonl', text) && importLegacyRuns(store, join(home.path, 'old')),
     },
     'a transcript': { words: [...JSON_WORDS, '{"seq":1}\n'], read: (text) => readTranscriptPage(saved('log', text)) },
     'a variable': {

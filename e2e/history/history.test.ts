@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sharedHost } from '../support/shared-host.ts';
@@ -113,4 +113,89 @@ test('import reads a 1.0 folder, and can be repeated as that folder grows', asyn
     ['wf-0000000b', 'cancelled'],
     ['sa-0000000a', 'closed'],
   ]);
+});
+
+test('an export holds what clean-up deletes, without keys, and another machine reads it back', async () => {
+  const { run, call, home, repo, zsw } = await hostedWorld({ files: { '.gitignore': '.env\ndist/\n' } });
+  const secret = 'made-up-P@ss!w0rd-77';
+  writeFileSync(join(repo, '.env'), `DB_PASSWORD=${secret}\n`);
+  const work = 'cat .env; echo PORT=1 >> .env; echo w > w.txt; git add w.txt; git commit -qm Walrus; cp .env copy.txt';
+  const patched = await run(`«run ${work}»«say Axolotl.» ${secret}`, { worktree: true });
+  const report = await run('«run mkdir dist; echo 42 > dist/report.html»', { worktree: true });
+  const script =
+    "export const meta = { name: 'w', description: 'w' };\nawait artifact('a/b.md', await agent('«say Hi.»'))";
+  home.write({ 'w.js': script });
+  const flow = (await zsw(['run', join(home.path, 'w.js'), '--json'])).json.runId;
+  expect((await call('runs.search', { text: 'w0rd' })).hits).toEqual([]);
+
+  const directory = join(home.path, 'whole');
+  const { redacted } = await call('runs.export', { directory });
+  expect(redacted.toSorted()).toEqual(
+    ['changes.patch', 'ignored/.env', 'run.json'].map((name) => `${patched.id}/${name}`),
+  );
+  const contentsOf = (folder) =>
+    Object.fromEntries(
+      readdirSync(folder, { recursive: true })
+        .filter((name) => statSync(join(folder, name)).isFile())
+        .map((name) => [name, readFileSync(join(folder, name), 'utf8')]),
+    );
+  const first = contentsOf(directory);
+  expect(JSON.stringify(first)).not.toContain('w0rd');
+  expect(first).toMatchObject({
+    [`${patched.id}/ignored/.env`]: 'DB_PASSWORD=[redacted]\nPORT=1\n',
+    [`${patched.id}/commits.mbox`]: expect.stringContaining('Walrus'),
+    [`${report.id}/ignored/dist/report.html`]: '42\n',
+    [`${flow}/artifacts/a/b.md`]: 'Hi.',
+    [`${flow}/script.js`]: script,
+  });
+
+  expect((await call('runs.clean', { olderThanDays: 0 })).deleted).toEqual([flow]);
+  for (const { id } of [patched, report]) await call('runs.delete', { id, force: true });
+  expect(await call('runs.import', { directory })).toMatchObject({ imported: 3, unchanged: 0 });
+  expect(await call('runs.import', { directory })).toMatchObject({ imported: 0, unchanged: 3 });
+  await call('runs.export', { directory: `${directory}-again` });
+  const withoutRecords = (files) =>
+    Object.entries(files).map(([name, text]) => [name, name.endsWith('run.json') || text]);
+  expect(withoutRecords(contentsOf(`${directory}-again`))).toEqual(withoutRecords(first));
+  expect((await call('runs.search', { text: 'axolotl' })).hits).toHaveLength(1);
+  expect((await call('runs.list', { parentId: flow })).runs).toHaveLength(1);
+  expect((await call('runs.clean', { olderThanDays: 0 })).deleted).toEqual([flow]);
+
+  expect((await zsw(['files', '--id', report.id, '--show', 'dist/report.html'])).stdout.trim()).toBe('42');
+  expect((await zsw(['files', '--id', report.id, '--copy'])).json.copied).toEqual(['dist/report.html']);
+  await zsw(['relocate', '--id', patched.id]);
+  expect((await zsw(['apply', '--id', patched.id])).json.applied).toEqual([patched.id]);
+  expect(readFileSync(join(repo, 'w.txt'), 'utf8')).toBe('w\n');
+  expect((await call('runs.clean', { olderThanDays: 0 })).deleted).toEqual([report.id, patched.id]);
+
+  writeFileSync(join(directory, report.id, 'run.json'), first[`${report.id}/run.json`].replace(report.id, '../escape'));
+  await expect(call('runs.import', { directory })).rejects.toThrow(/not the record of a run/);
+  expect((await call('runs.list', {})).runs).toEqual([]);
+});
+
+test('a patch follows its repository to a new place or a new clone, and to no other', async () => {
+  const { run, zsw, home, repo, message, call } = await hostedWorld();
+  const write = (name, options?) => run(`«run echo 1 > ${name}»`, { worktree: true, ...options });
+  const [moved, cloned, open] = [
+    await write('m.txt'),
+    await write('c.txt'),
+    await write('o.txt', { conversation: true }),
+  ];
+  const apply = ({ id }, cwd) => zsw(['apply', '--id', id], { cwd });
+  const [elsewhere, clone] = [`${repo}-moved`, `${repo}-clone`];
+  await apply(moved, repo);
+  renameSync(repo, elsewhere);
+  expect((await apply(cloned, home.createRepo({ other: '' }, 'unrelated'))).stderr).toContain('zsw relocate');
+
+  await zsw(['relocate', '--id', moved.id], { cwd: elsewhere });
+  expect((await zsw(['undo', '--id', moved.id], { cwd: elsewhere })).json.files).toEqual(['m.txt']);
+  expect((await apply(moved, elsewhere)).json.applied).toEqual([moved.id]);
+
+  home.git(home.path, 'clone', '-q', '--no-local', elsewhere, clone);
+  rmSync(elsewhere, { recursive: true });
+  for (const each of [cloned, open]) expect((await apply(each, clone)).json.applied).toEqual([each.id]);
+  await message(open.id, '«run echo 2 >> o.txt»');
+  await call('runs.wait', { ids: [open.id] });
+  await apply(open, clone);
+  expect(['c.txt', 'o.txt'].map((name) => readFileSync(join(clone, name), 'utf8'))).toEqual(['1\n', '1\n2\n']);
 });

@@ -25,6 +25,7 @@ export const applyCommand = command('apply', 'Merge patches into your checkout, 
   .option('--dry-run', 'report what would happen, and write nothing')
   .action(async ({ id: ids, path, accepted, check, branch, dryRun }) => {
     const [first = ''] = ids;
+    for (const id of ids) await call('runs.relocate', { id, directory: process.cwd(), onlyIfMoved: true });
     const request = {
       ids,
       paths: path && (await pathsOf(first, path, 'zsw apply')),

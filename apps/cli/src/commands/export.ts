@@ -11,7 +11,11 @@ export const exportCommand = command('export', 'Write runs to a folder, as plain
 ])
   .argument('[dir]', 'a new or empty folder (default: ./zsw-export-DATE)')
   .option('--id <id>', 'only this run; repeat it for several', repeated)
-  .action(async (directory, { id: ids }) => {
-    const result = await call('runs.export', { ids, directory: resolve(directory ?? exportFolderName()) });
-    await print(result, ({ count }) => `Exported ${count(result.exported, 'run')} to ${result.directory}.`);
+  .option('--with-secrets', 'leave your keys in tasks, patches and kept files')
+  .action(async (directory, { id: ids, withSecrets }) => {
+    const result = await call('runs.export', { ids, withSecrets, directory: resolve(directory ?? exportFolderName()) });
+    await print(result, ({ count }) => [
+      `Exported ${count(result.exported, 'run')} to ${result.directory}.`,
+      ...(result.redacted ?? []).map((path) => `${path} has [redacted] in the place of a key.`),
+    ]);
   });

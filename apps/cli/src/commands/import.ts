@@ -4,11 +4,11 @@ import { command } from '../arguments/command.ts';
 import { call } from '../host.ts';
 import { print } from '../output/index.ts';
 
-export const importCommand = command('import', 'Read the history of zsw 1.0; it is safe to repeat', [
+export const importCommand = command('import', 'Read an export, or the history of zsw 1.0; it is safe to repeat', [
+  'zsw import ~/zsw-backup',
   'zsw import',
-  'zsw import ~/old-laptop/zsw',
 ])
-  .argument('[dir]', 'the folder that holds records.jsonl (default: ~/.zcode/zsw)')
+  .argument('[dir]', "what `zsw export` wrote, or 1.0's data folder (default: ~/.zcode/zsw)")
   .action(async (directory) => {
     const result = await call('runs.import', { directory: resolve(directory ?? join(homedir(), '.zcode', 'zsw')) });
     const { imported, updated, unchanged, skippedLines } = result;

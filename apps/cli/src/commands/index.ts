@@ -26,6 +26,7 @@ import { permissionsCommand } from './permissions.ts';
 import { pickCommand } from './pick.ts';
 import { previewCommand } from './preview.ts';
 import { redoCommand } from './redo.ts';
+import { relocateCommand } from './relocate.ts';
 import { resumeCommand } from './resume.ts';
 import { runCommand } from './run.ts';
 import { searchCommand } from './search.ts';
@@ -68,6 +69,7 @@ export const COMMAND_GROUPS: Record<string, CommandUnknownOpts[]> = {
     redoCommand,
     discardCommand,
     filesCommand,
+    relocateCommand,
   ],
 
   History: [

@@ -179,11 +179,22 @@ export const runCalls = {
     z.object({ olderThanDays: z.number().nonnegative().optional(), dryRun: z.boolean().default(false) }),
   ).returns<Deletion & { kept: { id: string; reason: string }[]; worktreesRemoved: number }>(),
   /** Writes the given runs, or all, to a new or empty folder. */
-  'runs.export': command(z.object({ ids: z.array(RunId).optional(), directory: AbsolutePath })).returns<{
+  'runs.export': command(
+    z.object({ ids: z.array(RunId).optional(), directory: AbsolutePath, withSecrets: z.boolean().default(false) }),
+  ).returns<{
     directory: string;
     exported: number;
+    /** The files that a key was taken out of, if any. */
+    redacted?: string[];
   }>(),
-  /** Reads a zsw 1.0 data folder into history. */
+  /**
+   * Binds a run to the checkout that holds `directory`.
+   * With `onlyIfMoved`, that happens only if its own is gone and this one has the same history.
+   */
+  'runs.relocate': command(
+    ById.extend({ directory: AbsolutePath, onlyIfMoved: z.boolean().default(false) }),
+  ).returns<Run>(),
+  /** Reads an export, or a zsw 1.0 data folder, into history. */
   'runs.import': command(z.object({ directory: AbsolutePath })).returns<{
     imported: number;
     updated: number;

@@ -17,7 +17,7 @@ export function assertPresent(commonDir: string): void {
   throw new ZswError(
     'not_a_repository',
     `The repository at ${commonDir} is gone.`,
-    'Put it back, or take the patch from `zsw diff` and give it to `git apply`.',
+    'Put it back, or run `zsw relocate` with the id in the checkout that has taken its place.',
   );
 }
 

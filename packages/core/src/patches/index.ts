@@ -17,6 +17,7 @@ import { moveOntoCheckout, type Redo } from './landing/redo.ts';
 import { Migration } from './migration.ts';
 import { proposeEdit } from './propose.ts';
 import { PatchRecords, type State } from './records.ts';
+import { Relocation } from './relocation.ts';
 import { Review } from './review.ts';
 import { Scratch } from './scratch.ts';
 import { Worktrees } from './worktrees/index.ts';
@@ -38,6 +39,7 @@ export class Patches {
   readonly commands: ProjectCommands;
   readonly scratch: Scratch;
   readonly #store: Store;
+  readonly relocation: Relocation;
   readonly #records: PatchRecords;
   readonly #pool: Pool;
   readonly #migration: Migration;
@@ -64,6 +66,7 @@ export class Patches {
     this.landing = new Landing(store, records, this.worktrees, checks, diskTurns, this.acceptances);
     this.background = new BackgroundLandings(store, records, commands, this.landing);
     this.#store = store;
+    this.relocation = new Relocation(store, records, this.worktrees);
     this.#records = records;
     this.#pool = pool;
   }

@@ -154,7 +154,11 @@ export class PatchRecords {
     if (record) return record;
     const { patch } = this.#store.runs.get(runId);
     throw patch
-      ? new ZswError('no_patch', `${runId} was imported with only a patch file.`, `Run \`git apply ${patch.file}\`.`)
+      ? new ZswError(
+          'no_patch',
+          `${runId} was imported with only a patch file.`,
+          `Run \`zsw relocate --id ${runId}\` in your checkout first.`,
+        )
       : new ZswError(
           'no_patch',
           `${runId} had no worktree, so it has no patch: any changes are in its directory.`,

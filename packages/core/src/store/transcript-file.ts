@@ -21,7 +21,7 @@ export function readBackwards(file: string, length: number, end = Infinity): { b
 }
 
 /** A line cut off by a crash or a full disk gives nothing. */
-function parseLine(line: string): TranscriptItem[] {
+export function parseLine(line: string): TranscriptItem[] {
   try {
     const item = JSON.parse(line);
     return typeof item?.seq === 'number' ? [item] : [];

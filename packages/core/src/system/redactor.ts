@@ -21,6 +21,9 @@ export const redact = (text: string, secrets: string[]): string =>
 export type Secret = string | { before: string; value: string; after: string };
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+/** A tool's input and an engine's protocol are stored as JSON, and an export reads files byte by byte. */
+const FORMS = [String, inJson, asBytes, (text: string) => asBytes(inJson(text))];
 
 /** Takes the user's keys out of what zsw stores and shows. The model still sees what its tools gave it. */
 export class Redactor {
@@ -32,11 +35,7 @@ export class Redactor {
     const forms = secrets.flatMap((secret): [string, string][] => {
       const { before, value, after } = typeof secret === 'string' ? { before: '', value: secret, after: '' } : secret;
       const [key, shown] = [before + value + after, before + REDACTED + after];
-      // A tool's input and an engine's protocol are stored as JSON.
-      return [
-        [key, shown],
-        [inJson(key), inJson(shown)],
-      ];
+      return FORMS.map((form) => [form(key), form(shown)]);
     });
     this.#keys = [...new Map(forms)].sort(([a], [b]) => b.length - a.length);
   }

@@ -14,7 +14,7 @@ export const canDelete = ({ status, parentId }: Run): boolean => !isLive(status)
 
 /** Deleting cannot be undone, so it is the one action that asks first. */
 export function DeleteDialog({ run, onClose }: { run: Run; onClose(): void }) {
-  const losesPatch = run.patch?.state === 'pending';
+  const losesPatch = run.patch?.state === 'pending' || run.patch?.state === 'imported' || !!run.captureFailure;
   const { submit, isPending, failure } = useSubmission(async () => {
     const { warnings = [] } = await call('runs.delete', { id: run.id, force: losesPatch });
     if (warnings[0]) toast(hostWords(warnings[0]));

@@ -7,8 +7,19 @@ import { t } from './messages.ts';
 export async function exportRuns(ids?: string[]): Promise<void> {
   const parent = await shell.pickDirectory();
   if (!parent) return;
-  const { directory, exported } = await call('runs.export', { ids, directory: `${parent}/${exportFolderName()}` });
+  const { directory, exported, redacted } = await call('runs.export', {
+    ids,
+    directory: `${parent}/${exportFolderName()}`,
+  });
   toast(t('exported', { count: exported, directory }));
+  if (redacted) toast(t('redacted', { count: redacted.length }));
+}
+
+export async function relocateRun(id: string): Promise<void> {
+  const directory = await shell.pickDirectory();
+  if (!directory) return;
+  const { project } = await call('runs.relocate', { id, directory });
+  toast(t('relocated', { project }));
 }
 
 export async function importRuns(): Promise<void> {

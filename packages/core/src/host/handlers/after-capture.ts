@@ -3,7 +3,7 @@ import type { Caller, Services } from '../services.ts';
 type Handler = (input: { id?: string; ids?: string[] }, caller: Caller) => unknown;
 
 /** These concern what is in the checkout already. */
-const NEEDS_NO_CAPTURE = /^patches\.(undo|ledger)/;
+const NEEDS_NO_CAPTURE = /^patches\.(undo|unpick|ledger)/;
 
 /** Has each call first retry a failed capture of its runs, so that none answers from a patch that lacks their work. */
 export function afterCapture<Group extends object>({ patches }: Services, handlers: Group): Group {

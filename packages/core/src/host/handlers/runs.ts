@@ -1,4 +1,5 @@
 import { isLive, type Run, type runCalls, toFailure } from '../../contract/index.ts';
+import { resolveDirectory } from '../../system/project.ts';
 import { cleanHistory, deleteRun } from '../history/delete.ts';
 import { detailOf } from '../history/detail.ts';
 import { exportRuns } from '../history/export.ts';
@@ -73,7 +74,12 @@ export function runHandlers(services: Services): Handlers<typeof runCalls> {
     'runs.dismiss': ({ id, dismissed }) => runs.update(id, { dismissed }),
     'runs.delete': ({ id, force }, { env }) => deleteRun(services, id, force, env),
     'runs.clean': (request, { env }) => cleanHistory(services, request, env),
-    'runs.export': ({ ids, directory }) => exportRuns(services, ids, directory),
-    'runs.import': ({ directory }) => importRuns(store, directory),
+    'runs.export': (request, { env }) => exportRuns(services, request, env),
+    'runs.import': ({ directory }) => importRuns(services, directory),
+
+    async 'runs.relocate'({ id, directory, onlyIfMoved }, { env }) {
+      await patches.relocation[onlyIfMoved ? 'follow' : 'move'](id, resolveDirectory(directory), env);
+      return runs.get(id);
+    },
   };
 }

@@ -38,7 +38,7 @@ function deletable({ store: { runs }, patches }: Services, id: string, force: bo
   if (inUse) throw new ZswError('wrong_status', `${inUse.id} has a terminal open.`, 'Leave it first.');
   if (force) return family;
   for (const { id } of family.filter(({ isolated }) => isolated)) patches.worktrees.assertAllCaptured(id);
-  const unapplied = family.find(({ patch }) => patch?.state === 'pending');
+  const unapplied = family.find(({ patch }) => patch?.state === 'pending' || patch?.state === 'imported');
   if (unapplied) {
     const remedy = 'Apply or discard the patch, or delete with --force.';
     throw new ZswError('wrong_status', `${unapplied.id} has a patch that is not applied.`, remedy);

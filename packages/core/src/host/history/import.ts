@@ -1,132 +1,132 @@
-import { copyFileSync, createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
+import { chmod, copyFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import split from 'split2';
-import { type CallOutput, isLive, type PatchSummary, type Run, ZswError } from '../../contract/index.ts';
-import type { Store } from '../../store/index.ts';
-import { newRunFields } from '../../store/new-run.ts';
+import { type CallOutput, ZswError } from '../../contract/index.ts';
+import { statAt } from '../../git/disk.ts';
+import { folderOf, type GitPath, onDisk } from '../../git/paths.ts';
+import type { KeptFile } from '../../patches/ignored-files.ts';
+import { transcriptFile } from '../../store/run-log.ts';
+import { parseLine } from '../../store/transcript-file.ts';
 import { readTextIfPresent } from '../../system/files.ts';
-import { type LegacyRecord, replayLegacyRecords } from './legacy-records.ts';
+import { namesIn } from '../../system/folders.ts';
+import { resolveDirectory } from '../../system/project.ts';
+import type { Services } from '../services.ts';
+import { isOfRunFolder, LAYOUT, plainFilesIn } from './export-layout.ts';
+import { ExportedRecord, runOf } from './exported-record.ts';
+import { importLegacyRuns, LEGACY_RECORDS } from './v1/import.ts';
 
-const BATCH = 100;
+interface Exported {
+  folder: string;
+  record: ExportedRecord;
+  agents: Exported[];
+}
 
-const text = (value: unknown): string | null => (typeof value === 'string' && value ? value : null);
-const count = (value: unknown): number => (typeof value === 'number' ? value : 0);
+const isRunFolder = (folder: string): boolean => existsSync(join(folder, LAYOUT.record));
+const runFoldersIn = (folder: string): string[] =>
+  namesIn(folder)
+    .map((name) => join(folder, name))
+    .filter(isRunFolder);
 
-/** 1.0 kept no task for a subagent, so its slug stands in. */
-const taskOf = (record: LegacyRecord): string => text(record.task) ?? text(record.slug) ?? '';
-
-function toRun(record: LegacyRecord): Run {
-  const cwd = text(record.workdir) ?? text(record.cwd) ?? '';
-  const error = text(record.error);
-  const tokens = Object(record.tokens);
-  const common = {
-    ...newRunFields(taskOf(record)),
-    id: record.id,
-    parentId: null,
-    slug: text(record.slug) ?? text(record.workflow) ?? record.id,
-    // Whatever 1.0 was running, this host is not.
-    status: isLive(record.status) || record.status === 'idle' ? 'lost' : record.status,
-    cwd,
-    project: text(Object(record.worktreeMeta).mainRepo) ?? cwd,
-    engine: 'zcode',
-    model: text(record.model),
-    access: 'full',
-    isolated: false,
-    startedAt: record.startedAt,
-    endedAt: record.endedAt,
-    usage: {
-      inputTokens: count(tokens.inputTokens),
-      outputTokens: count(tokens.outputTokens),
-      totalTokens: count(tokens.totalTokens),
-      cost: null,
-    },
-    failure: error ? { code: 'model_failed', message: error, remedy: 'This run was imported. Start it again.' } : null,
-    dismissed: true,
-  } satisfies Partial<Run>;
-  if (record.recordType === 'workflow') {
-    return {
-      ...common,
-      kind: 'workflow',
-      workflow: common.slug,
-      phases: [],
-      agents: { total: 0, done: 0, failed: 0, reused: 0 },
-      limits: { maxConcurrent: 3, maxAgents: 1000, maxTokens: null, maxCost: null },
-      limitReached: null,
-      sizeWarning: null,
-      from: null,
-      dryRun: false,
-    };
+function readExported(folder: string): Exported {
+  const file = join(folder, LAYOUT.record);
+  let record: ExportedRecord;
+  try {
+    record = ExportedRecord.parse(JSON.parse(readTextIfPresent(file) ?? ''));
+  } catch {
+    const remedy = 'Export that run again, or move its folder away. Nothing was imported.';
+    throw new ZswError('invalid_input', `${file} is not the record of a run.`, remedy);
   }
-  return {
-    ...common,
-    kind: 'agent',
-    agent: text(record.agent),
-    runnerKind: record.runnerKind === 'appserver' ? 'appserver' : 'spawn',
-    engineFallback: null,
-    thinking: null,
-    conversation: record.conversation === true,
-    rounds: count(record.rounds),
-    timeoutMs: count(record.timeoutMs) || null,
-    phase: null,
-    forkedFrom: null,
-    attemptGroup: null,
-    resumesAt: null,
-    quietSince: null,
+  return { folder, record, agents: runFoldersIn(join(folder, LAYOUT.agents)).map(readExported) };
+}
+
+async function copyFiles(from: string, to: string, paths: GitPath[]): Promise<void> {
+  for (const path of paths) {
+    await mkdir(onDisk(to, folderOf(path)), { recursive: true });
+    await copyFile(onDisk(from, path), onDisk(to, path));
+  }
+}
+
+/** Puts a run's files in the data folder, and gives the function that records it. */
+async function copyIn(services: Services, { folder, record }: Exported, parentId: string | null): Promise<() => void> {
+  const { paths, runs, search } = services.store;
+  const { ignored } = services.patches.worktrees;
+  const { id, task, slug } = record;
+  const runDir = paths.runDir(id);
+  await rm(runDir, { recursive: true, force: true });
+  await mkdir(runDir, { recursive: true });
+  const files = await plainFilesIn(folder);
+  const under = (top: string): GitPath[] =>
+    files.filter((path) => path.startsWith(`${top}/`)).map((path) => path.slice(top.length + 1));
+  await copyFiles(folder, runDir, files.filter(isOfRunFolder));
+  await copyFiles(join(folder, LAYOUT.package), paths.packageCopy(id), under(LAYOUT.package));
+
+  const texts = new Map([['task', `${task}\n${slug}\n${record.failure?.message ?? ''}`]]);
+  for (const [slot, target] of [
+    ['output', paths.outputFile(id)],
+    ['patch', paths.patchFile(id)],
+  ] as const) {
+    if (!files.includes(LAYOUT[slot])) continue;
+    await copyFile(join(folder, LAYOUT[slot]), target);
+    texts.set(slot, readTextIfPresent(target) ?? '');
+  }
+  const lines = existsSync(transcriptFile(runDir)) ? createReadStream(transcriptFile(runDir)).compose(split()) : [];
+  for await (const line of lines) {
+    for (const { type, seq, text } of parseLine(line))
+      if (seq > 0 && (type === 'text' || type === 'user')) texts.set(`message ${seq}`, String(text));
+  }
+
+  const kept: KeptFile[] = [];
+  const ignoredFolder = join(folder, LAYOUT.ignored);
+  for (const path of under(LAYOUT.ignored)) {
+    const { size = 0, mode = 0 } = statAt(ignoredFolder, path) ?? {};
+    await mkdir(paths.ignoredFiles(id), { recursive: true });
+    await copyFile(onDisk(ignoredFolder, path), ignored.copyOf(id, path));
+    await chmod(ignored.copyOf(id, path), 0o600);
+    kept.push({ path, size, permissions: mode & 0o777, stamp: null });
+  }
+
+  return () => {
+    runs.create(runOf({ ...record, patch: texts.has('patch') ? record.patch : null }, parentId, paths), task);
+    runs.setField(id, 'structured', record.structured);
+    if (kept.length > 0) ignored.save(id, { files: kept });
+    for (const [slot, text] of texts) search.index(id, slot, text);
   };
 }
 
-function summarize(patch: string, file: string): PatchSummary {
-  const files = patch.split(/^diff --git /m).slice(1);
-  const hunks = files.map((section) => section.replace(/^.*?(\n@@|$)/s, '')).join('');
-  const lines = (start: string): number => hunks.split(`\n${start}`).length - 1;
-  return { file, files: files.length, added: lines('+'), removed: lines('-'), state: 'imported' };
-}
-
-function importRecord(
-  { runs, search, paths }: Store,
-  record: LegacyRecord,
-  outputs: string,
-): 'imported' | 'updated' | 'unchanged' {
-  const { id } = record;
-  const existing = runs.find(id);
-  const earlier = runs.field(id, 'imported');
-  // A run of our own that happens to have the id is never overwritten.
-  if (existing && (!earlier || JSON.stringify(earlier) === JSON.stringify(record))) return 'unchanged';
-  if (existing) runs.remove(existing);
-  const run = toRun(record);
-  runs.create(run, taskOf(record));
-  runs.setField(id, 'imported', record);
-  runs.setField(id, 'structured', record.structured);
-  search.index(id, 'task', `${taskOf(record)}\n${run.slug}\n${run.failure?.message ?? ''}`);
-  for (const [slot, source, target] of [
-    ['output', join(outputs, `${id}.md`), paths.outputFile(id)],
-    ['patch', join(outputs, `${id}.patch`), paths.patchFile(id)],
-  ] as const) {
-    const content = readTextIfPresent(source);
-    if (content === null) continue;
-    copyFileSync(source, target);
-    search.index(id, slot, content);
-    if (slot === 'patch') runs.update(id, { patch: summarize(content, target) });
+/** Reads an export, one run's folder of it, or a data folder of 1.0 into history. It never writes there. */
+export async function importRuns(services: Services, given: string): Promise<CallOutput<'runs.import'>> {
+  const { runs, database } = services.store;
+  if (existsSync(join(given, LEGACY_RECORDS))) return importLegacyRuns(services.store, given);
+  const directory = existsSync(given) && namesIn(given).length > 0 ? resolveDirectory(given) : given;
+  const folders = isRunFolder(directory) ? [directory] : runFoldersIn(directory);
+  if (folders.length === 0) {
+    throw new ZswError(
+      'directory_not_found',
+      `There is no exported run and no ${LEGACY_RECORDS} in ${given}.`,
+      'Name a folder that `zsw export` wrote, or the data folder of zsw 1.0, which is ~/.zcode/zsw unless ZSW_ROOT moved it.',
+    );
   }
-  return existing ? 'updated' : 'imported';
-}
-
-/** Reads a z-subagent-workflow 1.0 data folder into history, and never writes to it. */
-export async function importRuns(store: Store, directory: string): Promise<CallOutput<'runs.import'>> {
-  const file = join(directory, 'records.jsonl');
-  if (!existsSync(file)) {
-    const remedy = 'Name the data folder of zsw 1.0, which is ~/.zcode/zsw unless ZSW_ROOT moved it.';
-    throw new ZswError('directory_not_found', `There is no records.jsonl in ${directory}.`, remedy);
-  }
-  const { records, skippedLines } = await replayLegacyRecords(createReadStream(file).compose(split()));
-  const totals = { imported: 0, updated: 0, unchanged: 0, skippedLines };
-  for (let start = 0; start < records.length; start += BATCH) {
-    store.database.transaction(() => {
-      for (const record of records.slice(start, start + BATCH))
-        totals[importRecord(store, record, join(directory, 'outputs'))]++;
-    });
+  const exported: Exported[] = [];
+  for (const folder of folders) {
+    exported.push(readExported(folder));
     await yieldToOthers();
+  }
+
+  const totals = { imported: 0, updated: 0, unchanged: 0, skippedLines: 0 };
+  const isNew = ({ record }: Exported): boolean => !runs.find(record.id);
+  for (const run of exported) {
+    if (!isNew(run)) {
+      totals.unchanged++;
+      continue;
+    }
+    const recordings = [await copyIn(services, run, null)];
+    for (const agent of run.agents.filter(isNew)) recordings.push(await copyIn(services, agent, run.record.id));
+    database.transaction(() => {
+      for (const record of recordings) record();
+    });
+    totals.imported++;
   }
   return totals;
 }

@@ -119,6 +119,32 @@ export class Worktrees {
     return record?.baseRef ? { ref: record.baseRef, commit: record.base.head } : null;
   }
 
+  /** The commits on the run's HEAD and its own branches, as mail for `git am`. Null if it made none. */
+  async commitsOf(runId: string, env: Environment): Promise<Buffer | null> {
+    const record = this.#records.find(runId);
+    if (!record?.result) return null;
+    const { project, base, result } = record;
+    const tips = [result.head, ...(result.refs ? tipsOf(result.refs) : [])].filter((tip) => tip !== base.head);
+    if (tips.length === 0) return null;
+    const log = [
+      'log',
+      '--format=mboxrd',
+      '--reverse',
+      '-p',
+      '--binary',
+      '--no-color',
+      '--no-ext-diff',
+      '--no-textconv',
+    ];
+    const options = { input: [...tips, `^${base.head}`, ''].join('\n'), exitCodes: [0, 128] };
+    // A gap in the history, as after an agent's shallow fetch, only cuts it short.
+    return (
+      await this.#records
+        .repository(project, env)
+        .git([...log, '--src-prefix=a/', '--dst-prefix=b/', '--stdin'], options)
+    ).stdout;
+  }
+
   /** The directory for a turn. Its path is the same for every turn of a run. */
   open(runId: string, opening: Opening): Promise<string> {
     return this.#inTurn(runId, opening.env, async () => {

@@ -7,7 +7,7 @@ import { Menu } from '../../components/menu.tsx';
 import { call } from '../../host/bridge.ts';
 import { canDelete, DeleteDialog } from '../../runs/delete-dialog.tsx';
 import { t as tRuns } from '../../runs/messages.ts';
-import { exportRuns } from '../../runs/transfer.ts';
+import { exportRuns, relocateRun } from '../../runs/transfer.ts';
 import { openForkForm } from '../run-form/run-again.tsx';
 import { t } from './messages.ts';
 
@@ -24,6 +24,7 @@ export function RunMenu({ run }: { run: Run }) {
     ...(canFork(run) ? [{ label: t('fork'), action: () => openForkForm(run) }] : []),
     { label: t('copyId'), action: () => copyText(run.id) },
     { label: t('export'), action: () => exportRuns([run.id]) },
+    ...(run.patch && !isLive(run.status) ? [{ label: tRuns('relocate'), action: () => relocateRun(run.id) }] : []),
     ...(canDelete(run) ? [{ label: t('deleteRun'), action: () => setDeleting(true) }] : []),
   ];
   return (

@@ -4,6 +4,23 @@ import type { Phrase } from '../phrase.ts';
 export const NOTICES: Phrase[] = [
   // History
   [
+    'Put it back, or run `zsw relocate` with the id in the checkout that has taken its place.',
+    '请将它放回原处，或在取代它的工作区中带上 id 运行 `zsw relocate`。',
+  ],
+  ['Run `zsw relocate --id {id}` in your checkout first.', '请先在你的工作区中运行 `zsw relocate --id {id}`。'],
+  ['The patch of {id} does not fit the files in {folder}.', '{id} 的补丁与 {folder} 中的文件不匹配。'],
+  ['Check out the commit that it was made on, or run `{command}`.', '请检出生成它时的提交，或运行 `{command}`。'],
+  ['There is no exported run and no {file} in {folder}.', '{folder} 中既没有导出的运行，也没有 {file}。'],
+  [
+    'Name a folder that `zsw export` wrote, or the data folder of zsw 1.0, which is ~/.zcode/zsw unless ZSW_ROOT moved it.',
+    '请指定 `zsw export` 写出的文件夹，或 zsw 1.0 的数据目录（未设置 ZSW_ROOT 时为 ~/.zcode/zsw）。',
+  ],
+  ['{file} is not the record of a run.', '{file} 不是运行的记录。'],
+  [
+    'Export that run again, or move its folder away. Nothing was imported.',
+    '请重新导出该运行，或移走它的文件夹。未导入任何内容。',
+  ],
+  [
     'The work could not be saved as a patch, and is kept in {folder}. {+cause}',
     '工作未能保存为补丁，仍保留在 {folder} 中。{+cause}',
   ],

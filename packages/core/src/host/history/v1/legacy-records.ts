@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { STATUSES, type Status } from '../../contract/index.ts';
+import { STATUSES, type Status } from '../../../contract/index.ts';
+import { ImportedId as Id } from '../exported-record.ts';
 
 /** A run as z-subagent-workflow 1.0 kept it: the fields of all its lines, merged. */
 export type LegacyRecord = Record<string, unknown> & {
@@ -9,8 +10,6 @@ export type LegacyRecord = Record<string, unknown> & {
   endedAt: number | null;
 };
 
-// An id becomes a file name, so nothing else may pass for one.
-const Id = z.string().regex(/^(sa|wf)-[0-9a-f]{8}$/);
 const Time = z.int().nonnegative();
 const Line = z.discriminatedUnion('type', [
   z.looseObject({ type: z.literal('created'), ts: Time, subagentId: Id }),
