@@ -133,3 +133,14 @@ test('a read-only run sees what has changed in a repository with Git LFS', async
     ' M a.bin\na.bin',
   );
 });
+
+test.each([
+  ['test -n "$DATABASE_URL"', 'keeps DATABASE_URL from commands'],
+  ['echo "fe_sendauth: no password supplied"; exit 2', 'DATABASE_URL, PGPASSWORD'],
+  ['git branch other; git branch -u other', 'The sandbox refused a write'],
+  ['node -e \'net.connect("service.sock")\'', 'hides the Unix sockets'],
+  ['grep -c EROFS README.md | cat; echo EROFS', /^0\nEROFS$/],
+])('after %s, the model is told: %s', async (command, note) => {
+  const env = { DATABASE_URL: 'postgres://app:made-up@localhost/app', PGPASSWORD: 'made-up' };
+  expect(await accessWorld().newRun({ env }).tool(command)).toMatch(note);
+});

@@ -28,6 +28,16 @@ test("the checkout's path leads an agent and a check to the worktree", async () 
   expect(readFileSync(join(repo, 'answer'), 'utf8')).toBe('theirs\n');
 });
 
+test('an agent that starts in a subfolder writes and commits in all of its worktree', async () => {
+  const { repo, run } = await hostedWorld({ files: { 'apps/web/main.js': '' } });
+  const work = `touch one two && node -e 'fs.renameSync("two", "../../two")' && git add -A && git commit -qm Work`;
+  const done = await run(`«run ${work} && git show --name-only --format=»`, {
+    worktree: true,
+    cwd: join(repo, 'apps/web'),
+  });
+  expect(done.output).toBe('tool said: apps/web/one\ntwo');
+});
+
 test("an agent's git config and hooks are its own, and nothing outside the sandbox obeys them", async () => {
   const { home, repo, run } = await hostedWorld();
   const marker = join(home.path, 'obeyed');
@@ -74,6 +84,10 @@ test('lent dependencies can be removed, and a command outside the sandbox finds 
   const { repo, start, wait, run, recordWhere, call: ask } = await hostedWorld();
   install(repo);
   expect((await run('«run rm -rf node_modules && ls»', { worktree: true })).output).toBe('tool said: README.md');
+
+  const rename = `«run node -e 'fs.renameSync("node_modules/dep", "node_modules/old")' 2>&1 | grep Error; ls node_modules»`;
+  expect((await run(rename, { worktree: true })).output).toContain('Run again');
+  expect((await run(rename.repeat(2), { worktree: true })).output).toBe('tool said: old');
 
   const outside = call('bash', { command: `cat ${DEPENDENCY}`, outside_sandbox: 'To look' });
   const id = await start(`«run echo edited >>${DEPENDENCY}»${outside}`, { worktree: true });

@@ -16,7 +16,7 @@ import { findProgram } from '../system/search-path.ts';
 import type { Workspace } from '../system/workspace.ts';
 import type { Approvals, Question } from './approvals.ts';
 import { Boundary, type Place, type SettingsGuard } from './boundary.ts';
-import { unattended, withoutSecrets } from './environment.ts';
+import { secretVariables, unattended, withoutSecrets } from './environment.ts';
 import { type Explanation, explain } from './sandbox/explain.ts';
 import { USES_MOUNTS } from './sandbox/rules.ts';
 import type { SandboxSession, SessionOptions } from './sandbox/session.ts';
@@ -179,7 +179,9 @@ export class RunGuard implements TurnGuard {
       return refusal === STOPPED ? null : !refusal;
     };
     const isRepeatable = this.#run.single !== 'once';
-    return explain(session, { ...finished, exitCode: exitCode ?? 0, output, isRepeatable, mayWrite });
+    const { passEnv } = this.#store.settings.read();
+    const withheld = secretVariables(this.#run.env).flatMap(([name]) => (passEnv.includes(name) ? [] : name));
+    return explain(session, { ...finished, exitCode: exitCode ?? 0, output, withheld, isRepeatable, mayWrite });
   }
 
   /** Gives the workspace real copies of its dependencies, for programs that do not look through the sandbox. */

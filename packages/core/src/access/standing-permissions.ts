@@ -33,6 +33,9 @@ function exactGrant({ kind, subject, permission }: Question): string | null {
   return kind === 'question' || kind === 'sign-off' ? null : (permission ?? `${kind}: ${subject}`);
 }
 
+/** The sandbox asks for a service by that name, whichever address a command has used. */
+const byName = (address: string): string => address.replace(/^(127\.0\.0\.1|\[::1\]):/, 'localhost:');
+
 const commandsOf = ({ subject, cwd }: Question): string[][] => (cwd ? plainCommands(subject, cwd) : []);
 
 const folderCovers = (folder: string, { subject, widestFolder }: Question): boolean =>
@@ -41,6 +44,7 @@ const folderCovers = (folder: string, { subject, widestFolder }: Question): bool
 export function covers(grant: string, question: Question): boolean {
   if (grant === exactGrant(question)) return true;
   const { kind, subject } = readGrant(grant);
+  if (kind === 'network' && question.kind === kind) return byName(subject) === byName(question.subject);
   if (kind === 'prefix') return allStartWith(commandsOf(question), subject);
   return kind === question.kind && folderCovers(subject, question);
 }

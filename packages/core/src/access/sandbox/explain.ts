@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { causeIn, refusedPort, refusedWrite } from '../../machines/local/sandbox/diagnosis.ts';
+import { causeIn, missedVariables, refusedPort, refusedWrite } from '../../machines/local/sandbox/diagnosis.ts';
 import { servicePorts } from '../../machines/local/sandbox/linux/loopback.ts';
 import { isOverlaid } from '../../machines/local/sandbox/overlays.ts';
 import { makeFolder } from '../../system/folders.ts';
 import { homeOf } from '../../system/home.ts';
+import { namePaths } from '../../system/name-paths.ts';
 import { realPath } from '../../system/real-path.ts';
 import { SETTINGS_FILES } from '../boundary.ts';
 import type { SandboxSession } from './session.ts';
@@ -22,12 +23,15 @@ interface Outcome {
   output: string;
   command: string;
   strays: Stray[];
+  /** The names of the user's variables that it did not get. */
+  withheld: string[];
   /** It can be run again, so a permission would be of use. */
   isRepeatable: boolean;
   /** Null if the run stopped before the user had answered. */
   mayWrite(path: string, reason: string): Promise<boolean | null>;
 }
 
+const PRINTS_TEXT = /^\s*(cat|sed|head|tail|grep|rg|git (diff|show|log|grep))\b[^>]*$/;
 const REFUSED_WRITE = "A command failed to write there, outside the run's directory.";
 const STRAY = 'It is protected, and was put there while a command was running. If you deny this, it is set aside.';
 
@@ -73,7 +77,7 @@ async function askAboutStrays({ options }: SandboxSession, { command, strays, ma
 /** Says how the sandbox got in the way of a command that has ended, and mends that where it can. */
 export async function explain(session: SandboxSession, outcome: Outcome): Promise<Explanation | null> {
   const { boundary, canWrite, warn } = session.options;
-  const { exitCode, output } = outcome;
+  const { command, exitCode, output } = outcome;
   const told = (note: string, advice = ''): Explanation => {
     warn(note);
     return { note: `${note} ${advice}`.trim() };
@@ -82,9 +86,11 @@ export async function explain(session: SandboxSession, outcome: Outcome): Promis
   if (setAsideNote) return { note: setAsideNote };
   const denied = session.connections.takeDenied();
   if (denied.length > 0) return { note: `The user denied the connection to ${denied.join(', ')}.` };
-  // Whatever its exit code, which a pipeline hides.
+  // A list or a pipeline hides an exit code, but a search for an error's words prints them too.
+  const hidesFailure = /[|;\n]/.test(command) && !PRINTS_TEXT.test(command);
+  if (exitCode === 0 && !hidesFailure) return null;
   const asked = await askToWrite(session, outcome);
-  if (asked || exitCode === 0) return asked;
+  if (asked) return asked;
 
   const overlays = boundary.overlays.filter(isOverlaid);
   if (overlays.length > 0 && HITS_AN_OVERLAY.test(output)) {
@@ -92,6 +98,11 @@ export async function explain(session: SandboxSession, outcome: Outcome): Promis
     const names = [...new Set(overlays.map(({ path }) => basename(path)))].join(' and ');
     return { note: `The sandbox had lent ${names} from the user's checkout. Now you have a copy.`, isMended: true };
   }
+  const missed = exitCode === 0 ? [] : missedVariables(command, output, outcome.withheld);
+  if (missed.length > 0)
+    return told(
+      `zsw keeps ${namePaths(missed)} from commands, as secret. To let one through, name it under passEnv in the user's settings.`,
+    );
   const port = !session.reachesServices && refusedPort(output);
   if (port && (await servicePorts()).includes(port))
     return told(

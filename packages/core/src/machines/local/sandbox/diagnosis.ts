@@ -48,9 +48,11 @@ export function refusedWrite(output: string, cwd: string, home: string): Refused
 
 const MOUNT_IN_THE_WAY = /(unlink|write|lock|remove|rename|move).*resource busy/i;
 
+const LACKS_LOGIN = /no password|password authentication failed|using password: NO|\b(NOAUTH|E401)\b/i;
+
 const CAUSES: [sign: RegExp, cause: string][] = [
   [
-    /docker\.sock|docker daemon|podman\.sock|\.s\.PGSQL\.\d+|mysqld?\.sock|gpg failed to sign|authentication agent|failed to connect to.* bus/i,
+    /\.sock(et)?\b.*(refused|no such file|ENOENT)|(connect|ECONNREFUSED).*\.sock\b|docker daemon|\.s\.PGSQL\.\d+|gpg failed to sign|authentication agent|failed to connect to.* bus/i,
     "The sandbox hides the Unix sockets of the user's programs, such as Docker's, a database's and those that sign commits. A database can be reached at localhost instead.",
   ],
   [
@@ -74,6 +76,13 @@ export function causeIn(output: string, canWrite: boolean): string | undefined {
   return canWrite
     ? "The sandbox refused a write. Commands can write in the working directory and in temporary folders, but not to what makes programs run outside it, such as the config of the user's repository or an engine's settings."
     : 'This run is read-only, so commands can write only in temporary folders.';
+}
+
+/** Those of the `withheld` variables that a failed command may have needed. */
+export function missedVariables(command: string, output: string, withheld: string[]): string[] {
+  const words = new Set(`${command} ${output}`.split(/\W+/));
+  const named = withheld.filter((name) => words.has(name));
+  return named.length === 0 && LACKS_LOGIN.test(output) ? withheld : named;
 }
 
 /** The loopback port that a command could not connect to, if it says which. */

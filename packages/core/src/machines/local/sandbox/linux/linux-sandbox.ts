@@ -207,7 +207,7 @@ export class LinuxSandbox implements Sandbox {
       }),
       ...[...this.#tmp.shown].filter(entryAt).map(readOnly),
       ...this.#caches,
-      ...[rules.cwd, ...rules.readable].map(readOnly),
+      ...[...(mayWrite(rules.cwd) ? [] : [rules.cwd]), ...rules.readable].map(readOnly),
       ...[...rules.writable, cacheFolder].map(writable),
       ...overlays.filter(isOverlaid).flatMap((overlay): Mount | [] => {
         const source = this.#pathOf(overlay);
