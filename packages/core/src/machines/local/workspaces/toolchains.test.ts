@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { createHome, writeFiles } from '@zsw/test-kit';
 import { expect, onTestFinished, test } from 'vitest';
 import { inspectProject } from './toolchains.ts';
@@ -36,6 +37,20 @@ test('Python is installed if it has a virtual environment or an active one', () 
   expect(inspect({ ...library, 'env/pyvenv.cfg': '' })).toEqual({ names: 'Python', check: 'env/bin/python -m pytest' });
   expect(inspect(library, { CONDA_PREFIX: '/opt/conda' })).toEqual({ names: 'Python', check: 'python -m pytest' });
   expect(inspect({ ...library, 'uv.lock': '' })).toMatchObject({ setup: 'uv sync', check: 'uv run python -m pytest' });
+});
+
+test.for([
+  ['uv', 'uv.lock'],
+  ['poetry', 'poetry.lock'],
+  ['pipenv', 'Pipfile'],
+])('a virtual environment is used directly unless %s is installed', ([program, file]) => {
+  const home = createHome();
+  onTestFinished(home.remove);
+  writeFiles(home.path, { [program]: '' });
+  chmodSync(`${home.path}/${program}`, 0o755);
+  const files = { 'pyproject.toml': '', '.venv/pyvenv.cfg': '', [file]: '' };
+  expect(inspect(files).check).toBe('.venv/bin/python -m unittest');
+  expect(inspect(files, { PATH: home.path }).check).toBe(`${program} run python -m unittest`);
 });
 
 test('folders below the top count only if the top has no toolchain', () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../../contract/index.ts';
 import { namesIn } from '../../../system/folders.ts';
+import { findOnPath } from '../../../system/search-path.ts';
 import { readSmallFile } from '../../../system/small-file.ts';
 import type { Workspace } from '../../../system/workspace.ts';
 import { environmentKeptFor } from './dependencies/python.ts';
@@ -110,10 +111,12 @@ const python: Detector = (folder, env) => {
     return { name: 'Python', isInstalled, setup, check: `${interpreter} ${test}`, dev };
   };
 
-  if (folder.has('uv.lock')) return described('uv run python', 'uv sync', Boolean(venv));
+  // pip may have made the environment of a project whose authors use another tool.
+  const uses = (program: string, file: string): boolean => folder.has(file) && (!venv || !!findOnPath(program, env));
+  if (uses('uv', 'uv.lock')) return described('uv run python', 'uv sync', Boolean(venv));
   const hasEnvironment = Boolean(venv || isActive || environmentKeptFor(folder.path, env));
-  if (folder.has('poetry.lock')) return described('poetry run python', 'poetry install', hasEnvironment);
-  if (folder.has('Pipfile')) return described('pipenv run python', 'pipenv install --dev', hasEnvironment);
+  if (uses('poetry', 'poetry.lock')) return described('poetry run python', 'poetry install', hasEnvironment);
+  if (uses('pipenv', 'Pipfile')) return described('pipenv run python', 'pipenv install --dev', hasEnvironment);
   const requirements = folder.has('requirements.txt') ? '-r requirements.txt' : '-e .';
   return described(
     isActive && !venv ? 'python' : `${venv ?? '.venv'}/bin/python`,
