@@ -79,6 +79,21 @@ test.each([
   expect([preview.command, await pageAt(preview.url)]).toEqual([expect.stringMatching(command), page]);
 });
 
+test("the project's secrets are not kept with the agent's server", async () => {
+  const secret = 'a1b2c3d4e5f6g7h8i9';
+  const { call, run } = await hostedWorld({ files: { ...SITE, '.env': `API_KEY=${secret}\n` } });
+  const { id } = await run(serve(`GREETING=${secret} node server.js $(cat .env)`), { worktree: true });
+  const { command } = await call('previews.open', { id });
+  expect(command).toMatch(/&& node server\.js 'API_KEY=\[redacted\]'$/);
+});
+
+test("an agent's server that cannot be started again asks for `dev`", async () => {
+  const { call, run } = await hostedWorld({ files: SITE });
+  const { id } = await run(`${serve('node server.js')}«run rm server.js»`, { worktree: true });
+  const failure = { code: 'preview_failed', remedy: expect.stringMatching(/^Set `dev`/) };
+  await expect(call('previews.open', { id })).rejects.toMatchObject(failure);
+});
+
 test('a page is preferred to an API, another port can be chosen, and deleting the run ends it', async () => {
   const { zsw, run } = await hostedWorld(withDev('node server.js --api'));
   await zsw(['trust']);

@@ -51,7 +51,7 @@ export async function askEngine(
   } finally {
     onConversation(null);
     recorder.close();
-    await recordServers(store.runs, { runId, cwd, commands: guard.commands }).catch(console.error);
+    await recordServers(store.runs, { runId, cwd, commands: guard.commands, redactor }).catch(console.error);
     await guard.close(keepsRunning);
   }
 }

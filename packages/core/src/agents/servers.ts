@@ -7,6 +7,7 @@ import type { LiveProcess } from '../system/process-table.ts';
 import { commandMark, identityOf, markedProcesses } from '../system/processes.ts';
 import { projectOf } from '../system/project.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
+import type { Redactor } from '../system/redactor.ts';
 
 const FIELD = 'servers';
 const ASSIGNMENT = /(?<![\w-])([A-Za-z_]\w*)=/g;
@@ -34,6 +35,7 @@ interface Turn {
   cwd: string;
   /** The text of each command that it ran. */
   commands: string[];
+  redactor: Redactor;
 }
 
 type Ancestor = LiveProcess & Invocation;
@@ -55,20 +57,23 @@ async function ancestorsOf(pid: number, processes: LiveProcess[]): Promise<Ances
   return [...(await ancestorsOf(found.parent, processes)), { ...found, ...invocation }];
 }
 
-function describe(starter: Ancestor, root: string, typed: string): Server {
-  const { args, folder, environment } = starter;
+function describe(starter: Ancestor, root: string, typed: string, redactor: Redactor): Server {
+  const { folder, environment } = starter;
+  const args = starter.args.map((arg) => redactor.text(arg));
   const assigned = new Set(Array.from(typed.matchAll(ASSIGNMENT), ([, name]) => name));
   const entries = environment.map((entry) => /^(\w+)=(.*)$/s.exec(entry)?.slice(1) ?? []);
   const { PATH = '', ...all }: Environment = Object.fromEntries(entries);
   // A secret is stored only if the transcript has it already.
   const secrets = new Set(secretVariables(all).flatMap(([name, value]) => (typed.includes(value) ? [] : name)));
-  const variables = Object.entries(all).filter(([name]) => assigned.has(name) && !secrets.has(name));
+  const variables = Object.entries(all).filter(
+    ([name, value]) => assigned.has(name) && !secrets.has(name) && redactor.text(value) === value,
+  );
   const programFolders = PATH.split(delimiter).filter((each) => isWithin(each, root));
   return { process: identityOf(starter), args, folder, variables: Object.fromEntries(variables), programFolders };
 }
 
 /** Call while the turn's background processes still live. Without a server among them, an earlier record stays. */
-export async function recordServers(runs: Runs, { runId, cwd, commands }: Turn): Promise<void> {
+export async function recordServers(runs: Runs, { runId, cwd, commands, redactor }: Turn): Promise<void> {
   if (commands.length === 0) return;
   const processes = await markedProcesses(commandMark(runId));
   const listeners = await listenersAmong(processes.map(({ pid }) => pid));
@@ -80,7 +85,7 @@ export async function recordServers(runs: Runs, { runId, cwd, commands }: Turn):
     const ancestors = await ancestorsOf(pid, processes);
     const known = earlier.find((server) => ancestors.some((each) => identityOf(each) === server.process));
     const starter = ancestors.find((each) => each.isExact || wasTyped(each, typed)) ?? ancestors.at(-1);
-    const server = known ?? (starter && describe(starter, root, typed));
+    const server = known ?? (starter && describe(starter, root, typed, redactor));
     if (server) servers.set(server.process, server);
   }
   if (servers.size > 0) runs.setField(runId, FIELD, { root, servers: [...servers.values()] } satisfies OpenedServers);

@@ -15,8 +15,6 @@ const START_LIMIT_MINUTES = 5;
 /** A command that starts several servers often has its API up before its pages. */
 const WAIT_FOR_PAGE_MS = 2000;
 
-const REMEDY = 'Correct `dev` in .zsw/config.json, or what it reports, then try again.';
-
 /** A server that zsw runs for a preview, in the sandbox. It starts at once. */
 export class DevServer {
   /** Marks its processes, and names its worktree. */
@@ -25,6 +23,7 @@ export class DevServer {
   /** Null until its worktree is ready. */
   command: string | null = null;
   readonly #dependencies: PreviewDependencies;
+  readonly #remedy: string;
   readonly #output = new OutputTail();
   readonly #stopping = new AbortController();
   readonly #gone: Promise<void>;
@@ -34,6 +33,7 @@ export class DevServer {
   constructor(dependencies: PreviewDependencies, run: Run, recipe: Recipe, env: Environment) {
     this.version = recipe.version;
     this.#dependencies = dependencies;
+    this.#remedy = recipe.remedy;
     this.#gone = this.#run(run, recipe, env).catch((error) => this.#ended.abort(error));
   }
 
@@ -85,12 +85,12 @@ export class DevServer {
       this.command = command;
       const running = this.#dependencies.patches.commands.run(command, cwd, shell, access);
       const result = await running.finally(() => endRunProcesses(this.mark));
-      throw new ZswError('preview_failed', describeExit('The dev command', command, result), REMEDY);
+      throw new ZswError('preview_failed', describeExit('The dev command', command, result), this.#remedy);
     });
   }
 
   #openedNoPort(): ZswError {
     const message = `The dev command opened no port in ${START_LIMIT_MINUTES} minutes.`;
-    return new ZswError('preview_failed', `${message}\n${failureLines(this.#output.text)}`, REMEDY);
+    return new ZswError('preview_failed', `${message}\n${failureLines(this.#output.text)}`, this.#remedy);
   }
 }

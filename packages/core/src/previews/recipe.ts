@@ -5,10 +5,15 @@ import type { Shell } from '../patches/index.ts';
 import { shellWord } from '../system/command-line.ts';
 import type { PreviewDependencies } from './dependencies.ts';
 
+const CORRECT_DEV = 'Correct `dev` in .zsw/config.json, or what it reports, then try again.';
+const SET_DEV = 'Set `dev` in .zsw/config.json, or have the agent start a server and leave it running.';
+
 /** How to start a server for a run as it is now. */
 export interface Recipe {
   /** Differs once the run's files or the command have changed. */
   version: string;
+  /** For when the server does not come up. */
+  remedy: string;
   /** Does `work` where the server is to run, and clears that place away afterwards. */
   within(shell: Shell, work: (command: string, cwd: string) => Promise<void>): Promise<void>;
 }
@@ -36,8 +41,8 @@ export async function recipeFor(dependencies: PreviewDependencies, run: Run, env
   if (dev) trust.require(run.project, 'The dev command');
   const opened = openedServersOf(store.runs, run.id);
   const commandAt = dev ? () => dev : opened && ((root: string) => replay(opened, root));
+  const remedy = dev ? CORRECT_DEV : SET_DEV;
   if (!commandAt) {
-    const remedy = 'Set `dev` in .zsw/config.json, or have the agent start a server and leave it running.';
     throw new ZswError('no_preview', `${run.id} has opened no port, and its project has no dev command.`, remedy);
   }
 
@@ -47,10 +52,15 @@ export async function recipeFor(dependencies: PreviewDependencies, run: Run, env
     const { source, state } = await patches.filesOf(owner.id, env);
     return {
       version: `${state.tree} ${commandAt('')}`,
+      remedy,
       within: (shell, work) => patches.scratch.use(source, state, shell, (root) => work(commandAt(root), root)),
     };
   }
   const command = commandAt(opened?.root ?? run.project);
   // Nothing records the files of a run that works in place, so every turn counts as a change.
-  return { version: `${run.endedAt} ${command}`, within: (_, work) => work(command, dev ? run.project : run.cwd) };
+  return {
+    version: `${run.endedAt} ${command}`,
+    remedy,
+    within: (_, work) => work(command, dev ? run.project : run.cwd),
+  };
 }
