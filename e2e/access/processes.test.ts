@@ -14,7 +14,7 @@ const SERVER = {
   'server.cjs': `const [, , port, answer, host] = process.argv;
     require('http').createServer((request, response) => {
       console.log('asked for ' + request.url);
-      response.end(answer);
+      response.end(/(127\\.0\\.0\\.1|^::1)$/.test(request.socket.remoteAddress) ? answer : 'a stranger');
     }).listen(port, host, () => require('fs').writeFileSync(process.env.TMPDIR + '/up', ''));`,
 };
 const serve = (port, answer, host = '') =>
@@ -106,8 +106,8 @@ test("a run uses Unix sockets of its own, and none of the user's, however late t
 test('a command can neither undo its sandbox nor end it for the next', async () => {
   const run = accessWorld().newRun();
   expect(
-    await run.tool('ls /proc/1/root/ || unshare -Ur true || echo x >/proc/sys/kernel/hostname || echo held'),
-  ).toMatch(/held$/);
+    await run.tool('ls /proc/1/root/ || unshare -Ur true || [ -w /proc/sys/kernel/hostname ] || echo held'),
+  ).toMatch(/^held$/m);
   await run.tool('kill -9 1');
   expect(await run.tool('echo alive >/dev/stderr')).toBe('alive');
 });

@@ -239,7 +239,10 @@ export class PatchRecords {
       const baseCommit = base.isCommitted
         ? base.head
         : await repository.commit(base.tree, [base.head], `Base of ${runId}`);
-      const resultCommit = await repository.commit(result.tree, [baseCommit, result.head], `Result of ${runId}`);
+      const isUnchanged = result.tree === base.tree && result.head === base.head;
+      const resultCommit = isUnchanged
+        ? baseCommit
+        : await repository.commit(result.tree, [baseCommit, result.head], `Result of ${runId}`);
       await repository.pin(runId, {
         base: baseCommit,
         result: resultCommit,

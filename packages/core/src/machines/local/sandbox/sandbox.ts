@@ -4,9 +4,9 @@ import type { Launch } from '../../../system/node.ts';
 import type { Overlay } from '../../../system/workspace.ts';
 import type { SandboxPrograms } from './programs.ts';
 
-/** Where the gateway's two sockets are found on the loopback of a Linux sandbox. */
-export const PROXY_PORT = 3128;
-export const RELAY_PORT = 1080;
+/** Where the gateway's two sockets are found on the loopback of a Linux sandbox. No known program wants these. */
+export const PROXY_PORT = 29761;
+export const RELAY_PORT = 29762;
 
 /** What one command may touch. Paths are real, and the rule for the deepest one holds. On Linux each of them exists. */
 export interface SandboxRules {

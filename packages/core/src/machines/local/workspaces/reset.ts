@@ -74,7 +74,8 @@ export async function resetFiles(repository: Repository, workspace: Workspace, r
   };
   const checkOutTouched = async (): Promise<GitPath[]> => {
     const touched = splitFields((await run(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'])).stdout);
-    await run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input: joinFields(touched) });
+    if (touched.length > 0)
+      await run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input: joinFields(touched) });
     return touched;
   };
 

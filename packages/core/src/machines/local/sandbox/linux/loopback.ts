@@ -7,9 +7,9 @@ import { shellWord } from '../../../../system/command-line.ts';
 import type { LinuxPrograms } from '../programs.ts';
 import { PROXY_PORT, RELAY_PORT } from '../sandbox.ts';
 
-const DIVERTED_PORT = 1081;
-/** Connections from this address are not diverted. */
-const UNDIVERTED = '127.0.0.2';
+const DIVERTED_PORT = 29763;
+/** Marks a connection that is not to be diverted, in a way that no server looks at. */
+const UNDIVERTED_TTL = 77;
 /** socat would end a connection half a second after one side has finished writing. */
 const PATIENT = '-t 86400';
 
@@ -29,7 +29,7 @@ export async function servicePorts(): Promise<number[]> {
 /** A line for the shell. Each port gets an address of its own, which tells the listener where the connection was going. */
 export function divertPorts(nft: string, ports: number[]): string {
   const targets = ports.map((port) => `${port} : 127.77.${port >> 8}.${port & 255} . ${DIVERTED_PORT}`);
-  const rule = `add rule ip zsw out ip saddr != ${UNDIVERTED} ip daddr 127.0.0.1 dnat to tcp dport map { ${targets} }`;
+  const rule = `add rule ip zsw out ip ttl != ${UNDIVERTED_TTL} ip daddr 127.0.0.1 dnat to tcp dport map { ${targets} }`;
   const chain = 'add chain ip zsw out { type nat hook output priority -100; }';
   const commands = ['add table ip zsw', 'flush table ip zsw', ...(ports.length > 0 ? [chain, rule] : [])];
   return `${shellWord(nft)} ${shellWord(commands.join('; '))}`;
@@ -41,7 +41,7 @@ const joinTo = (socat: string, address: string): string =>
 
 /** The same for a server of the run's own, which may listen on either protocol. */
 export const connectCommand = (socat: string, port: number | '$port'): string =>
-  `${joinTo(socat, `TCP4:127.0.0.1:${port},bind=${UNDIVERTED}`)} || ${joinTo(socat, `TCP6:[::1]:${port}`)}`;
+  `${joinTo(socat, `TCP4:127.0.0.1:${port},ip-ttl=${UNDIVERTED_TTL}`)} || ${joinTo(socat, `TCP6:[::1]:${port}`)}`;
 
 /** Serves one diverted connection, which socat gives it as standard input and output. */
 const divertedScript = (socat: string): string => `

@@ -78,7 +78,18 @@ export class Namespaces {
     writeFileSync(join(folder, 'first.fstab'), mounts.map((mount, at) => fstabLine('first', mount, at)).join(''));
     const inMounts = (name: string | number): string => join(folder, 'mounts', String(name));
     const args = [
-      ...['--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--unshare-net', '--unshare-pid'],
+      ...[
+        '--unshare-user',
+        '--uid',
+        '0',
+        '--gid',
+        '0',
+        '--cap-add',
+        'ALL',
+        '--unshare-net',
+        '--unshare-pid',
+        '--unshare-ipc',
+      ],
       // As the first process, the shell takes no signal from a command, and its end is the end of them all.
       ...['--as-pid-1', '--info-fd', '3', '--dev-bind', '/', '/', '--proc', '/proc'],
       ...['--tmpfs', inMounts(''), '--dir', inMounts('empty')],
@@ -110,7 +121,7 @@ export class Namespaces {
   enter(...kinds: ('mount' | 'net' | 'pid')[]): [file: string, ...args: string[]] {
     // Its number may be another process's by now.
     if (this.#holder.exitCode !== null || this.#holder.signalCode) throw new Error("The run's sandbox has ended.");
-    const flags = ['user', ...kinds].map((kind) => `--${kind}`);
+    const flags = ['user', 'ipc', ...kinds].map((kind) => `--${kind}`);
     return [this.#options.programs.nsenter, `--target=${this.#pid}`, '--preserve-credentials', ...flags];
   }
 
