@@ -16,8 +16,8 @@ export interface Application extends Surroundings {
   /** The checkout's trees. */
   before: string;
   after: string;
-  /** The commit that the checkout's history ended in. */
-  head: string;
+  /** Where HEAD and the branches were. What these commits lead to is older than the write. */
+  tips: string[];
   /** The patch's base, and that base with all of the patch that had been applied by then. 2.3 kept neither. */
   patch?: { base: string; applied: string };
   /** Later snapshots take these files even if git ignores them. */

@@ -167,7 +167,7 @@ const ledgerTable = `
     application.value,
     '$.runId', run_id,
     '$.at', coalesce(runs.record ->> 'endedAt', started_at),
-    '$.head', field.value ->> '$.base.head',
+    '$.tips', json_array(field.value ->> '$.base.head'),
     '$.isNested', json(iif(field.value ->> '$.checkout.root' = field.value ->> '$.project.root', 'false', 'true'))
   )
   FROM run_fields AS field JOIN runs ON runs.id = run_id, json_each(field.value, '$.applications') AS application

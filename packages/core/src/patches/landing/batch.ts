@@ -62,8 +62,13 @@ export class Batch {
     const written = known.flatMap(({ applications }) => applications).flatMap(({ written }) => written);
     const start = await readStart(this.repository, this.checkout, written);
     for (const facts of known) {
-      const { id, record, applications } = facts;
-      const standing = await standingOf(this.repository, this.checkout, start.base.tree, record, applications);
+      const { id, record } = facts;
+      const standing = await standingOf({
+        repository: this.repository,
+        checkout: this.checkout,
+        files: start.base,
+        ...facts,
+      });
       this.#applied.set(id, standing.applied);
       if (isDeepStrictEqual({ branch: undefined, ...record, ...standing }, { branch: undefined, ...record })) continue;
       await this.repository.pinTrees(id, [standing.applied]);

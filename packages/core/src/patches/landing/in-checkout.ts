@@ -76,6 +76,8 @@ export class CheckoutLanding {
 
   async #land(batch: Batch, files: State, { tree, steps }: Combination): Promise<number | undefined> {
     const { repository, checkout, project } = batch;
+    const branches = await repository.gitIn(checkout, ['rev-parse', '--branches']);
+    const tips = [...new Set([files.head, ...(branches.text.match(/.+/g) ?? [])])];
     const applications: Application[] = [];
     for (const { candidate, before, after, changes } of steps) {
       if (candidate.from === candidate.to) continue;
@@ -85,7 +87,7 @@ export class CheckoutLanding {
         at: Date.now(),
         before,
         after,
-        head: files.head,
+        tips,
         patch: { base: this.#records.get(candidate.id).base.tree, applied: candidate.to },
         written: writtenBy(changes),
         isNested: checkout.root !== project.root,

@@ -141,6 +141,20 @@ test('what was cleaned or restored away is pending again, and comes with the nex
   expect([edits(), (await patchOf(id)).state]).toEqual([['tuned'], 'applied']);
 });
 
+test('a file that is older than the apply has none of it, even where it conflicts', async () => {
+  const { sh, run, apply, patchOf } = project();
+  sh('git switch -qc other; echo other > b.txt; git commit -qam other; git switch -q main; echo mine > b.txt');
+  const id = await run('echo agent > b.txt');
+  await apply(id);
+  for (const step of ['git restore .', 'git switch -q other']) {
+    sh(step);
+    expect((await patchOf(id)).state).toBe('pending');
+    sh('git switch -q main; echo agent > b.txt');
+    expect((await patchOf(id)).state).toBe('applied');
+    sh('git restore .');
+  }
+});
+
 test('a landing is undone whole or not at all, and nothing else with it', async () => {
   const { sh, run, turn, apply, land, undoEntry, repo, patches, stateOf } = project();
   const ids = [await run('echo 1 > early; echo 1 > one'), await run('echo 2 > two')];

@@ -5,7 +5,40 @@ import { mergeOr, withFilesOf } from '../../git/merges.ts';
 import type { GitPath } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Application } from '../../store/ledger.ts';
-import type { PatchRecord, Standing } from '../records.ts';
+import type { PatchRecord, Standing, State } from '../records.ts';
+
+interface Evidence {
+  repository: Repository;
+  checkout: Checkout;
+  /** A snapshot of the checkout, whose commit holds the uncommitted work too. */
+  files: State;
+  record: PatchRecord;
+  /** The run's that are in force. */
+  applications: Application[];
+}
+
+const LOG = [
+  'log',
+  '--format=%x00%x00%S',
+  '--raw',
+  '-z',
+  '-m',
+  '--root',
+  '--no-abbrev',
+  '--no-renames',
+  '--no-show-signature',
+];
+
+/** The commits that `revision` has gained since the patch was first written, newest first, each with its branch. */
+async function commitsSince({ repository, checkout, applications, record }: Evidence, revision: string) {
+  const input = (applications[0]?.tips ?? [record.base.head]).map((tip) => `^${tip}\n`).join('');
+  const { stdout } = await repository.gitIn(checkout, [...LOG, '--ignore-missing', revision, '--stdin'], { input });
+  return stdout
+    .toString('latin1')
+    .split(/\0{2,}/)
+    .map((commit) => Buffer.from(`${commit}\0`, 'latin1'))
+    .map((bytes) => ({ branch: bytes.toString('utf8', 0, bytes.indexOf(0)), changes: parseChanges(bytes) }));
+}
 
 /** The base, then the base with what had been applied after each write that is in force. */
 export function writtenVersions({ base, carried }: PatchRecord, applications: Application[]): string[] {
@@ -14,7 +47,9 @@ export function writtenVersions({ base, carried }: PatchRecord, applications: Ap
 }
 
 /** The last of the versions, less each hunk that could be applied to the files again. */
-async function appliedIn(repository: Repository, files: string, versions: string[], lastSeen: string): Promise<string> {
+async function appliedIn(evidence: Evidence, versions: string[]): Promise<string> {
+  const { repository, record } = evidence;
+  const files = evidence.files.tree;
   const written = versions.at(-1) as string;
   const altered = new Set(pathsOf(await repository.changes(written, files)));
   if (altered.size === 0) return written;
@@ -27,37 +62,32 @@ async function appliedIn(repository: Repository, files: string, versions: string
     applied = (await mergeOr(repository, [restored.tree, applied, files], applied)).tree;
   }
   if (!editedOver?.size) return applied;
-  // Lines that were rewritten since do not tell whether the patch was under them.
   const unknown = editedOver.difference(new Set(pathsOf(await repository.changes(written, applied))));
-  return withFilesOf(repository, applied, lastSeen, (path) => unknown.has(path));
+  const commits = await commitsSince(evidence, evidence.files.head);
+  const edited = new Set(commits.flatMap(({ changes }) => pathsOf(changes)));
+  // A file that is older than the write has none of it. Lines that were rewritten since do not tell.
+  applied = await withFilesOf(repository, applied, record.base.tree, (path) => unknown.has(path) && !edited.has(path));
+  return withFilesOf(repository, applied, record.applied, (path) => unknown.has(path) && edited.has(path));
 }
 
 /** A branch on which the user has committed these files just as they were written. */
-async function branchWithFiles(
-  repository: Repository,
-  checkout: Checkout,
-  applications: Application[],
-  paths: GitPath[],
-): Promise<string | undefined> {
+async function branchWithFiles(evidence: Evidence, paths: GitPath[]): Promise<string | undefined> {
+  const { repository, applications } = evidence;
   const keyOf = ({ path, after }: TreeChange): string => `${after.id} ${path}`;
   const written = new Map<GitPath, string>();
   for (const { before, after } of applications) {
     for (const change of await repository.changes(before, after)) written.set(change.path, keyOf(change));
   }
   const wanted = new Set(paths.map((path) => written.get(path)));
-  const log = ['log', '--branches', '--format=%x00%x00%S', '--raw', '-z', '--no-abbrev', '--no-renames', '--root'];
-  const { stdout } = await repository.gitIn(checkout, [...log, '--no-show-signature', `^${applications[0]?.head}`]);
-  for (const commit of stdout.toString('latin1').split(/\0{2,}/)) {
-    const bytes = Buffer.from(`${commit}\0`, 'latin1');
-    for (const change of parseChanges(bytes)) wanted.delete(keyOf(change));
-    if (wanted.size === 0) return bytes.toString('utf8', 0, bytes.indexOf(0));
+  for (const { branch, changes } of await commitsSince(evidence, '--branches')) {
+    for (const change of changes) wanted.delete(keyOf(change));
+    if (wanted.size === 0) return branch;
   }
   return undefined;
 }
 
 async function branchWithCommit(
-  repository: Repository,
-  checkout: Checkout,
+  { repository, checkout }: Evidence,
   { id, branch }: NonNullable<PatchRecord['commit']>,
 ): Promise<string | undefined> {
   const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `--contains=${id}`, 'refs/heads', 'refs/remotes'];
@@ -65,27 +95,22 @@ async function branchWithCommit(
   return names.includes(branch) ? branch : names[0] || undefined;
 }
 
-/** `files` is a snapshot of the checkout, and `applications` are the run's that are in force. */
-export async function standingOf(
-  repository: Repository,
-  checkout: Checkout,
-  files: string,
-  record: PatchRecord,
-  applications: Application[],
-): Promise<Standing> {
+export async function standingOf(evidence: Evidence): Promise<Standing> {
+  const { repository, record, applications } = evidence;
+  const files = evidence.files.tree;
   const { commit, result } = record;
   const versions = writtenVersions(record, applications);
-  let applied = versions.length > 1 ? await appliedIn(repository, files, versions, record.applied) : record.base.tree;
+  let applied = versions.length > 1 ? await appliedIn(evidence, versions) : record.base.tree;
   let branch: string | undefined;
   if (result && applied !== result.tree && commit?.result === result.tree) {
     // The branch may have been merged, or checked out.
     const { tree, conflicts } = await repository.merge(applied, files, result.tree);
     if (tree === files && conflicts.length === 0) applied = result.tree;
-    else branch = await branchWithCommit(repository, checkout, commit);
+    else branch = await branchWithCommit(evidence, commit);
   }
   if (!branch && result && applied !== result.tree && versions.at(-1) === result.tree && applications.length > 0) {
     const missing = pathsOf(await repository.changes(applied, result.tree));
-    branch = await branchWithFiles(repository, checkout, applications, missing);
+    branch = await branchWithFiles(evidence, missing);
   }
   // 2.3 did not note which branch it had made.
   if (!branch && record.branched && !record.branch) return { applied, branched: record.branched };
