@@ -55,6 +55,30 @@ test('a patch is printed, applied by path, undone, discarded and committed from 
   expect([home.git(repo, 'show', 'mine:b.txt'), status()]).toEqual(['b\n', '']);
 });
 
+test("a workflow's id stands for its agents' patches, whose landing can be undone after it is deleted", async () => {
+  const flow = `export const meta = { name: 'flow', description: 'Writes' }
+    for (const name of ['a.txt', 'b.txt']) await agent('«run echo agent > ' + name + '»', { isolation: 'worktree' })`;
+  const { zsw, repo, home } = project({ 'a.txt': 'a\n', 'flow.js': flow });
+  const json = async (...args) => (await zsw(args)).json;
+  const status = () => home.git(repo, 'status', '--porcelain');
+  const { runId: id } = await json('run', './flow.js');
+
+  const { applied } = await json('apply', '--id', id, '--check', 'true');
+  expect([applied.length, status()]).toEqual([2, ' M a.txt\n?? b.txt\n']);
+  expect((await json('undo', '--id', id)).files).toEqual(['a.txt', 'b.txt']);
+  await zsw(['apply', '--id', id]);
+  home.git(repo, 'clean', '-f');
+  expect((await zsw(['delete', '--id', id])).stderr).toContain('is not applied');
+  expect((await json('discard', '--id', id)).state).toBe('discarded');
+  const [{ entry, ids }] = (await json('undo', '--list', '--id', id)).entries;
+  expect([ids, (await zsw(['delete', '--id', id])).code]).toEqual([applied, 0]);
+
+  const folder = join(home.path, randomUUID());
+  await zsw(['undo', '--entry', String(entry), '--copy-to', folder]);
+  await zsw(['undo', '--entry', String(entry)]);
+  expect([readFileSync(join(folder, 'a.txt'), 'utf8'), status()]).toEqual(['a\n', '']);
+});
+
 test('a run without a patch says why, and deleting it leaves the repository alone', async () => {
   const { zsw, run, repo } = project();
   const inPlace = await run(write('made.txt', 'x'));

@@ -12,7 +12,7 @@ const LOOK =
   'git branch --show-current; git log --format=%s; git status --porcelain; cat lib/lib.txt; git -C lib status -s';
 
 /** A data folder and a repository as 2.3 left them: an ended run's patch, a spare, and a conversation's worktree. */
-function leftBy23({ home, repo, sh }) {
+function leftBy23({ home, repo, sh }, isApplied = false) {
   const paths = dataPaths(home.env);
   const library = home.createRepo({ 'lib.txt': 'lib\n' }, 'library');
   const [idle, spare] = [IDLE, 'spare-1'].map((name) => join(paths.worktrees, name));
@@ -41,6 +41,10 @@ function leftBy23({ home, repo, sh }) {
     applied: base.tree,
   };
   const rest = { applications: [], uncaptured: [], conflicts: [], furnishings: { included: [], submodules } };
+  const result = stateOf(`refs/zsw/${ENDED}/result`);
+  const application = { before: base.tree, after: result.tree, written: ['e.txt'], folders: [], permissions: [] };
+  const applied = isApplied && { applied: result.tree, applications: [application] };
+  if (isApplied) sh('echo ended > e.txt');
   const stats = { files: 1, added: 1, removed: 0 };
 
   const database = openSqlite(paths.database);
@@ -50,7 +54,7 @@ function leftBy23({ home, repo, sh }) {
       .prepare(`INSERT INTO ${into} VALUES (${values.map(() => '?')})`)
       .run(...values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))));
   for (const [id, status, patch] of [
-    [ENDED, 'closed', { result: stateOf(`refs/zsw/${ENDED}/result`), stats }],
+    [ENDED, 'closed', { result, stats, ...applied }],
     [IDLE, 'idle', { result: null, stats: null }],
   ]) {
     const run = { ...newRunFields('task'), id, kind: 'agent', status, slug: 'edit', cwd: repo, project: repo };
@@ -66,6 +70,23 @@ function leftBy23({ home, repo, sh }) {
   }
   database.close();
 }
+
+test('what 2.3 applied is in the ledger, follows the files, and can be undone', async () => {
+  const { patches, env, sh, undo, apply, stateOf, repo } = workshop(undefined, (place) => leftBy23(place, true));
+  await patches.recover(env);
+  expect(patches.landing.history.entries({ project: repo, limit: 9 })).toMatchObject([{ entry: 1, ids: [ENDED] }]);
+  for (const [step, state] of [
+    ['git stash -uq', 'pending'],
+    ['git stash pop -q', 'applied'],
+  ]) {
+    sh(step);
+    await patches.refresh([ENDED], env);
+    expect(stateOf(ENDED)).toBe(state);
+  }
+  expect([await undo(ENDED), stateOf(ENDED)]).toEqual([{ files: ['e.txt'] }, 'pending']);
+  await apply(ENDED);
+  expect(sh('cat e.txt')).toBe('ended\n');
+});
 
 function upgraded(change = '') {
   const shop = workshop(undefined, leftBy23);

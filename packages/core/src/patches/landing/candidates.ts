@@ -106,16 +106,18 @@ export async function candidateFor(
   const { paths = [], hunks = [] } = selection;
   const named = [...paths, ...pathsOf(hunks)];
   const isWhole = named.length === 0 || paths.includes(EVERYTHING);
-  const { tree: version, leftOut } = await offer.uncommitted.spare(offer.version, from, named);
+  const { tree: version, leftOut, conflicts } = await offer.uncommitted.spare(offer.version, from, named);
   const to = isWhole ? version : await select(repository, { ...offer, version }, selection);
   const { marked, unmarked } = await unsettled(repository, from, to, offer);
   const places = new Set(paths.map(placeOf));
+  const isSelected = (path: GitPath): boolean => isWhole || isWithin(path, places);
+  // To name a file that has no markers is to choose the agent's side.
+  const unchosen = unmarked.filter((path) => !named.includes(displayPath(path)));
   return {
     id,
     from,
     to,
-    // To name a file that has no markers is to choose the agent's side.
-    conflicts: [...marked, ...unmarked.filter((path) => !named.includes(displayPath(path)))],
-    leftOut: leftOut.filter((path) => isWhole || isWithin(path, places)),
+    conflicts: [...new Set([...conflicts.filter(isSelected), ...marked, ...unchosen])],
+    leftOut: leftOut.filter(isSelected),
   };
 }

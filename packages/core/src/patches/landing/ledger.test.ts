@@ -47,6 +47,19 @@ test.for([
   expect([existsSync(join(repo, 'd')), read('b.txt').trim(), edits()]).toEqual([false, 'b', ['agent', 'mine']]);
 });
 
+test('an agent that left your edit behind and changed the same line has a conflict', async () => {
+  const { sh, run, turn, apply, edits, patches, env } = project();
+  sh(change('line 5', 'mine'));
+  const id = await run(`git checkout -q -b fix main; ${change('line 5', 'agent')}`);
+  expect((await apply(id)).rejected).toEqual([{ id, reason: 'conflict', files: ['a.txt'] }]);
+  expect(await patches.forecast.conflicts(id, env)).toMatchObject([
+    { hunks: [{ yours: ['mine'], agents: ['agent'] }] },
+  ]);
+  await patches.redo(id, env);
+  await apply(await turn(id, "perl -ni -e 'print unless /^[<=>]{7}/' a.txt"));
+  expect(edits()).toEqual(['mine', 'agent']);
+});
+
 test('uncommitted work may be edited and renamed, and a redo does not remove it', async () => {
   const { sh, run, apply, repo, patches, env } = project();
   sh('echo mine >> b.txt; seq 20 > notes.md; echo keep > keep.md');

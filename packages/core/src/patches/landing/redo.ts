@@ -39,21 +39,21 @@ export function moveOntoCheckout(
     const { base: files, converts, nested, uncommittedIn } = await batch.read();
     const { result, moves = [] } = records.captured(id);
     const offer = batch.offers()[0] as Offer;
-    const { tree: version } = await offer.uncommitted.spare(offer.version, offer.applied);
+    const { tree: version, conflicts: blind } = await offer.uncommitted.spare(offer.version, offer.applied);
     const [merge, base, standing] = await Promise.all([
       repository.merge(offer.applied, files.tree, version),
       mergeOr(repository, [offer.applied, files.tree, offer.base], offer.base),
       unsettled(repository, offer.applied, version, offer),
     ]);
-    const suspects = [...new Set([...standing.marked, ...standing.unmarked, ...merge.conflicts])];
+    const suspects = [...new Set([...standing.marked, ...standing.unmarked, ...blind, ...merge.conflicts])];
     const { marked } = await unsettled(repository, files.tree, merge.tree, { conflicts: suspects });
     const unmarked = suspects.filter((path) => !marked.includes(path));
     // Where git can write no markers it keeps the user's side, and the agent's would drop out of the patch.
-    const folders = new Set(pathsOf(await repository.changes(merge.tree, version)).flatMap(foldersAbove));
+    const folders = new Set(pathsOf(await repository.changes(merge.tree, offer.version)).flatMap(foldersAbove));
     const tree = await withFilesOf(
       repository,
       merge.tree,
-      version,
+      offer.version,
       (path) => unmarked.includes(path) && !folders.has(path),
     );
     const earlier = await repository.commit(result.tree, [result.head], `Result of ${id} before a redo`);

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { filteredAmong } from '../../git/conversions.ts';
 import { diffStats, type FileStats, namesOf } from '../../git/diff-stats.ts';
 import { isRegular, MODES, parseChanges, pathsOf, type TreeEntry } from '../../git/entries.ts';
-import { mergeOr, withFilesOf } from '../../git/merges.ts';
+import { withFilesOf } from '../../git/merges.ts';
 import { displayPath, type GitPath } from '../../git/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { PatchRecord, PatchRecords } from '../records.ts';
@@ -13,6 +13,8 @@ export interface Spared {
   /** The version, with the user's work put back in. */
   tree: string;
   leftOut: GitPath[];
+  /** Of those, the files in which the agent wrote over that work without having it. The tree has their markers. */
+  conflicts: GitPath[];
 }
 
 /** What was uncommitted in the user's checkout when a run started. */
@@ -34,20 +36,35 @@ export class UncommittedWork {
     const repository = this.#repository;
     const base = this.#record.base.tree;
     const committed = await this.#committedForms(version);
-    if (committed.size === 0) return { tree: version, leftOut: [] };
+    const whole = { tree: version, leftOut: [], conflicts: [] };
+    if (committed.size === 0) return whole;
     const without = await repository.edit(base, [...committed]);
-    const [dropped, gone] = await Promise.all([
-      this.#droppedIn(version, without, committed),
-      this.#droppedIn(applied, without, committed),
+    const [now, earlier, pending] = await Promise.all([
+      this.#fateIn(version, without, committed),
+      this.#fateIn(applied, without, committed),
+      repository.changes(applied, version).then((changes) => new Set(pathsOf(changes))),
     ]);
-    const passed = new Set([...picked, ...gone.flatMap(namesOf).map(displayPath)]);
-    const unasked = dropped.filter((file) => !namesOf(file).some((name) => passed.has(displayPath(name))));
-    if (unasked.length === 0) return { tree: version, leftOut: [] };
+    const blind = now.rewritten.length > 0 && (await this.#hasLeftItsCommit()) ? now.rewritten : [];
+    const passed = new Set([...picked, ...earlier.dropped.flatMap(namesOf).map(displayPath)]);
+    const unasked = [...now.dropped, ...blind].filter(
+      (file) => pending.has(file.path) && !namesOf(file).some((name) => passed.has(displayPath(name))),
+    );
+    if (unasked.length === 0) return whole;
     const made = await this.#madeByWorkflow(committed);
     const users = new Set(unasked.filter(({ path, before }) => made.get(path) !== before.id).flatMap(namesOf));
-    const both = await mergeOr(repository, [without, base, version], base);
-    const tree = await withFilesOf(repository, version, both.tree, (path) => users.has(path));
-    return { tree, leftOut: pathsOf(await repository.changes(tree, version)) };
+    const both = await repository.merge(without, base, version);
+    const conflicts = pathsOf(blind).filter((path) => users.has(path) && both.conflicts.includes(path));
+    const isMerged = (path: GitPath): boolean => !both.conflicts.includes(path) || conflicts.includes(path);
+    const merged = await withFilesOf(repository, version, both.tree, (path) => users.has(path) && isMerged(path));
+    const tree = await withFilesOf(repository, merged, applied, (path) => users.has(path) && !isMerged(path));
+    return { tree, conflicts, leftOut: pathsOf(await repository.changes(tree, version)) };
+  }
+
+  /** Whether the agent's history no longer has the commit that its worktree started from. */
+  async #hasLeftItsCommit(): Promise<boolean> {
+    const { base, result } = this.#record;
+    const args = ['merge-base', '--is-ancestor', base.head, (result ?? base).head];
+    return (await this.#repository.git(args, { exitCodes: [0, 1] })).exitCode === 1;
   }
 
   /** For each uncommitted file that the version changes, what checking out its commit would give. */
@@ -80,17 +97,29 @@ export class UncommittedWork {
     return forms;
   }
 
-  /** The files that a tree deletes, or in which taking the user's work out would change nothing more. */
-  async #droppedIn(tree: string, without: string, committed: Map<GitPath, TreeEntry>): Promise<FileStats[]> {
+  /**
+   * A tree has dropped the user's work in a file if it deletes the file, or if taking that work out would change
+   * nothing more. It has rewritten the work if that cannot be taken out.
+   */
+  async #fateIn(
+    tree: string,
+    without: string,
+    committed: Map<GitPath, TreeEntry>,
+  ): Promise<Record<'dropped' | 'rewritten', FileStats[]>> {
     const repository = this.#repository;
     const base = this.#record.base.tree;
     const files = (await diffStats(repository, base, tree)).filter(({ path, oldPath }) =>
       committed.has(oldPath ?? path),
     );
-    if (files.length === 0) return [];
+    if (files.length === 0) return { dropped: [], rewritten: [] };
     const takenOut = await repository.merge(base, tree, without);
     const holding = new Set([...takenOut.conflicts, ...pathsOf(await repository.changes(tree, takenOut.tree))]);
-    return files.filter((file) => file.after.mode === MODES.absent || !namesOf(file).some((name) => holding.has(name)));
+    const isDropped = (file: FileStats): boolean =>
+      file.after.mode === MODES.absent || !namesOf(file).some((name) => holding.has(name));
+    return {
+      dropped: files.filter(isDropped),
+      rewritten: files.filter((file) => !isDropped(file) && !file.oldPath && takenOut.conflicts.includes(file.path)),
+    };
   }
 
   /** By path, what the applies of the run's workflow have made of a committed or absent file, with no edit between. */

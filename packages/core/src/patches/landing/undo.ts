@@ -22,8 +22,6 @@ export type UndoTarget = { entry: number } | { ids: string[] };
 
 type Reversible = Pick<Application, 'runId' | 'before' | 'after' | 'written' | 'folders' | 'permissions' | 'undone'>;
 
-const nameOf = (target: UndoTarget): string => ('entry' in target ? `Entry ${target.entry}` : target.ids.join(', '));
-
 /** Merges the reverse of each write, newest first, so that later edits survive. Gives those that were all there. */
 async function reverse(repository: Repository, { root }: Checkout, files: string, writes: Reversible[], name: string) {
   const whole = new Set<Reversible>();
@@ -90,16 +88,17 @@ export class Undo {
     const all = 'entry' in target ? this.#rowsOf(target.entry) : target.ids.flatMap((id) => ledger.of(id));
     const rows = all.filter(isInForce).sort((a, b) => a.seq - b.seq);
     const writes: Reversible[] = rows.length === 0 && 'ids' in target ? this.#unrecorded(target.ids) : rows;
+    const name = namePaths('ids' in target ? target.ids : all.map(({ runId }) => runId));
     if (writes.length === 0) {
       const remedy = 'Only `zsw apply` without --branch leaves something to undo.';
-      throw new ZswError('wrong_status', `Nothing of ${nameOf(target)} is applied to the checkout.`, remedy);
+      throw new ZswError('wrong_status', `Nothing of ${name} is applied to the checkout.`, remedy);
     }
     const ids = [...new Set(writes.map(({ runId }) => runId))];
     const remaining = ids.filter((id) => this.#records.find(id));
     const written = writes.flatMap(({ written }) => written);
     const files = await againIfSaved(async () => {
       const from = (await readStart(repository, checkout, written)).base.tree;
-      const { tree, whole } = await reverse(repository, checkout, from, writes, nameOf(target));
+      const { tree, whole } = await reverse(repository, checkout, from, writes, name);
       return this.#writer.write({ repository, checkout, ids }, { from, to: tree, side: 'replaced' }, writes, () => {
         for (const row of rows) ledger.update(row, { undone: whole.has(row) ? 'whole' : 'part' });
         for (const id of remaining) this.#rewind(id);

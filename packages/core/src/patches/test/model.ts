@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, vi } from 'vitest';
 import { ZswError } from '../../contract/index.ts';
 import { UnfinishedWrites } from '../../store/unfinished-writes.ts';
@@ -42,9 +43,18 @@ export class Model {
 
   async play({ action, ...choices }) {
     const run = this.runs[choices.run % this.runs.length];
+    const before = listing(this.shop.repo);
     if (this.byUser[action]) this.byUser[action](choices);
     else if (run || action === 'start') await this.#inZsw(() => this.inZsw[action](run, choices));
-    await this.#assertStates();
+    const { patches, env, repo } = this.shop;
+    // An action keeps its own patch's state true. Only for the others must the files be looked at again.
+    const isSame = action !== 'switch' && isDeepStrictEqual(listing(repo), before);
+    const stale = isSame ? [] : this.runs.filter((each) => this.byUser[action] || action === 'undoEntry' || each !== run);
+    await patches.refresh(
+      stale.map(({ id }) => id),
+      env,
+    );
+    this.#assertStates();
     for (const each of this.runs) {
       const kept = this.#patchWords(each).union(each.wasRedone ? this.overwritten : new Set());
       expect(this.#missingFrom(kept, each)).toEqual([]);
@@ -190,12 +200,8 @@ export class Model {
     return asked.map(([, word]) => word).filter((word) => !words.has(word));
   }
 
-  async #assertStates() {
-    const { patches, store, repo, env, sh } = this.shop;
-    await patches.refresh(
-      this.runs.map(({ id }) => id),
-      env,
-    );
+  #assertStates() {
+    const { store, repo, sh } = this.shop;
     const words = wordsAt(repo);
     for (const run of this.runs) {
       const { state, partlyApplied, branch } = store.runs.get(run.id).patch;

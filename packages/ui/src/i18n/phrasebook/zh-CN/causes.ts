@@ -102,6 +102,14 @@ export const CAUSES: Phrase[] = [
     '{id} cannot be taken out without losing later changes to {paths}, so nothing was written.',
     '撤销 {id} 会丢失之后对 {paths} 的改动，因此没有写入任何内容。',
   ],
+  [
+    '{id} is not in the files as they are now, so nothing was written.',
+    '当前文件中没有 {id} 的改动，因此没有写入任何内容。',
+  ],
+  [
+    '{path} was not as expected in any of {count} tries, so nothing was written.',
+    '尝试了 {count} 次，{path} 的内容都与预期不符，因此没有写入任何内容。',
+  ],
   ['It was stopped, and nothing was written.', '它已被停止，没有写入任何内容。'],
   ['"{name}" is not a valid branch name.', '“{name}”不是有效的分支名。'],
   ['There is already a branch named {name}.', '已有名为 {name} 的分支。'],

@@ -127,6 +127,8 @@ export const REMEDIES: Phrase[] = [
     '请把它放回原处，或在 {log} 中查看无法读取的原因。`zsw delete --force --id {id}` 会删除这些工作。',
   ],
   ['Run `git init` there, or start without a worktree.', '请在该目录运行 `git init`，或不使用工作树启动。'],
+  ['Switch to the branch that has it, or bring it back from the stash.', '请切换到包含它的分支，或从 stash 中恢复。'],
+  ['Stop whatever keeps writing to it, or save it once more.', '请停止不断写入它的程序，或再保存一次。'],
   ['Undo or move those later changes first.', '请先撤销或移走之后的那些改动。'],
   ['Start it again when ready.', '准备好后请重新开始。'],
   ['Use a name such as fix/retry-backoff.', '请使用 fix/retry-backoff 这样的名称。'],
