@@ -58,12 +58,13 @@ test('a patch is printed, applied by path, undone, discarded and committed from 
 test("a workflow's id stands for its agents' patches, whose landing can be undone after it is deleted", async () => {
   const flow = `export const meta = { name: 'flow', description: 'Writes' }
     for (const name of ['a.txt', 'b.txt']) await agent('«run echo agent > ' + name + '»', { isolation: 'worktree' })`;
-  const { zsw, repo, home } = project({ 'a.txt': 'a\n', 'flow.js': flow });
+  const { zsw, repo, home } = project({ 'a.txt': 'a\n', 'flow.js': flow, '.zsw/config.json': { check: 'true' } });
+  await zsw(['trust']);
   const json = async (...args) => (await zsw(args)).json;
   const status = () => home.git(repo, 'status', '--porcelain');
   const { runId: id } = await json('run', './flow.js');
 
-  const { applied } = await json('apply', '--id', id, '--check', 'true');
+  const { applied } = await json('apply', '--id', id, '--check');
   expect([applied.length, status()]).toEqual([2, ' M a.txt\n?? b.txt\n']);
   expect((await json('undo', '--id', id)).files).toEqual(['a.txt', 'b.txt']);
   await zsw(['apply', '--id', id]);

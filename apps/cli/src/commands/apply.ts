@@ -6,7 +6,9 @@ import { printApplied } from '../output/patches.ts';
 import { showingRequests } from '../runs/asking.ts';
 
 async function projectCheckOf(id: string): Promise<string> {
-  const { projectCheck } = await call('patches.preview', { id });
+  const run = await call('runs.get', { id });
+  const agents = run.kind === 'workflow' && !run.patch ? (await call('runs.list', { parentId: id })).runs : [];
+  const { projectCheck } = await call('patches.preview', { id: agents.find(({ patch }) => patch)?.id ?? id });
   if (!projectCheck) throw usageError('--check needs a command, as .zsw/config.json has no "check"', 'zsw apply');
   return projectCheck;
 }

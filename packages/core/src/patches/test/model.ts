@@ -49,7 +49,9 @@ export class Model {
     const { patches, env, repo } = this.shop;
     // An action keeps its own patch's state true. Only for the others must the files be looked at again.
     const isSame = action !== 'switch' && isDeepStrictEqual(listing(repo), before);
-    const stale = isSame ? [] : this.runs.filter((each) => this.byUser[action] || action === 'undoEntry' || each !== run);
+    const stale = isSame
+      ? []
+      : this.runs.filter((each) => this.byUser[action] || action === 'undoEntry' || each !== run);
     await patches.refresh(
       stale.map(({ id }) => id),
       env,
