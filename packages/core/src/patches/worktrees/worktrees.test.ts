@@ -75,7 +75,7 @@ test('the settings bound the spare worktrees', async () => {
 });
 
 test('a patch outlives its worktree, its branch and garbage collection, until its run is forgotten', async () => {
-  const { clean, sh, run, apply, read, worktrees, env, store, stored } = workshop();
+  const { clean, sh, run, apply, undo, read, worktrees, env, store, stored } = workshop();
   sh('echo dirty > dirty.txt');
   const id = await run('echo committed > b.txt; git add .; git commit -qm unmerged; echo loose > c.txt');
   await clean();
@@ -83,6 +83,7 @@ test('a patch outlives its worktree, its branch and garbage collection, until it
   expect(stored(`log --format=%s refs/zsw/${id}/result`)).toContain('unmerged');
   await apply(id);
   expect([read('b.txt'), read('c.txt')]).toEqual(['committed\n', 'loose\n']);
+  await undo(id);
   await worktrees.forget(id, env);
   expect(readdirSync(store.paths.repositories)).toEqual([]);
 });
