@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '@zsw/test-kit';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { claude } from '../engines/setups/claude.ts';
 import { codex } from '../engines/setups/codex.ts';
 import { opencode } from '../engines/setups/opencode.ts';
@@ -26,6 +28,22 @@ test("the checkout's path leads an agent and a check to the worktree", async () 
   const { rejected } = await call('patches.apply', { ids: [id], check: `grep theirs ${repo}/answer` });
   expect(rejected).toMatchObject([{ id, reason: 'check-failed' }]);
   expect(readFileSync(join(repo, 'answer'), 'utf8')).toBe('theirs\n');
+});
+
+test("neither an agent nor a check is answered by the user's server of the same project", async () => {
+  const server = `require('http').createServer((_, response) => response.end('theirs'))
+    .listen(0, function () { console.log(String(this.address().port)) })`;
+  const { repo, run, call } = await hostedWorld({ files: { 'server.cjs': server } });
+  const serve = async (...args) => {
+    const child = spawn(process.execPath, args, { cwd: repo });
+    onTestFinished(() => void child.kill());
+    return String(await once(child.stdout, 'data')).trim();
+  };
+  const [named, unnamed] = [await serve('server.cjs'), await serve('-e', server)];
+  const { id, output } = await run(`«run touch new; curl -sS localhost:${named}»`, { worktree: true });
+  expect(output).toContain('runs the code of their checkout');
+  const { rejected } = await call('patches.apply', { ids: [id], check: `curl -s localhost:${unnamed}` });
+  expect(rejected).toMatchObject([{ id, reason: 'check-failed' }]);
 });
 
 test('an agent that starts in a subfolder writes and commits in all of its worktree', async () => {

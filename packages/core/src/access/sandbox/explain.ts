@@ -8,6 +8,7 @@ import { homeOf } from '../../system/home.ts';
 import { namePaths } from '../../system/name-paths.ts';
 import { realPath } from '../../system/real-path.ts';
 import { SETTINGS_FILES } from '../boundary.ts';
+import { closedPortsFor } from './rules.ts';
 import type { SandboxSession } from './session.ts';
 import { describeStray, type Stray, setAside } from './strays.ts';
 
@@ -103,8 +104,12 @@ export async function explain(session: SandboxSession, outcome: Outcome): Promis
     return told(
       `zsw keeps ${namePaths(missed)} from commands, as secret. To let one through, name it under passEnv in the user's settings.`,
     );
-  const port = !session.reachesServices && refusedPort(output);
-  if (port && (await servicePorts()).includes(port))
+  const port = refusedPort(output);
+  if (port && (await closedPortsFor(session.options)).includes(port))
+    return told(
+      `The user's server on port ${port} runs the code of their checkout, so a worktree needs a server of its own.`,
+    );
+  if (port && !session.reachesServices && (await servicePorts()).includes(port))
     return told(
       `The sandbox cannot reach the user's service on port ${port}, because nftables is missing or not working.`,
     );

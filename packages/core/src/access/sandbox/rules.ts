@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { ZswError } from '../../contract/index.ts';
+import { portsServedFrom } from '../../machines/local/sandbox/linux/project-servers.ts';
 import type { SandboxRules } from '../../machines/local/sandbox/sandbox.ts';
 import type { EngineNeeds } from '../../system/guard.ts';
 import { entryAt, isWithin, realPath } from '../../system/real-path.ts';
@@ -31,6 +32,13 @@ export interface RuleInputs {
 
 /** Makes git take a workspace's own folder for the whole repository, config and hooks included. */
 export const OWN_COMMONDIR = 'commondir';
+
+/** Where the checkout's own code is served. A check must be sure not to reach it, and an agent can ask about the rest. */
+export const closedPortsFor = async ({
+  boundary,
+  isAgent,
+}: Pick<RuleInputs, 'boundary' | 'isAgent'>): Promise<number[]> =>
+  USES_MOUNTS ? portsServedFrom(boundary.checkoutsToHide, isAgent) : [];
 
 /** The rules for the next command, as the files are now. */
 export async function rulesFor(inputs: RuleInputs): Promise<SandboxRules> {
@@ -73,6 +81,7 @@ export async function rulesFor(inputs: RuleInputs): Promise<SandboxRules> {
       ...inputs.settingsCopies.map((copy) => ({ ...copy, isWritable: true })),
     ],
     redirects: workspace ? usable(checkouts).map((path) => ({ path, target: workspace.root })) : [],
+    closedPorts: await closedPortsFor(inputs),
     // On macOS an open network would include the host's socket, so there an engine goes through the gateway.
     openNetwork: USES_MOUNTS && engine !== null,
   };

@@ -82,7 +82,7 @@ export function causeIn(output: string, canWrite: boolean): string | undefined {
 export function missedVariables(command: string, output: string, withheld: string[]): string[] {
   const words = new Set(`${command} ${output}`.split(/\W+/));
   const named = withheld.filter((name) => words.has(name));
-  return named.length === 0 && LACKS_LOGIN.test(output) ? withheld : named;
+  return named.length === 0 && LACKS_LOGIN.test(output) ? withheld.filter((name) => !/API_KEY$/.test(name)) : named;
 }
 
 /** The loopback port that a command could not connect to, if it says which. */

@@ -22,6 +22,8 @@ export interface SandboxRules {
   substitutes: { path: string; source: string; isWritable: boolean }[];
   /** Folders whose own files are hidden. On Linux their names lead to those of `target`. */
   redirects: { path: string; target: string }[];
+  /** Linux only: ports on the user's machine that are not even asked for. */
+  closedPorts: number[];
   /** Linux only: connections need no gateway, and so no Unix socket can be allowed. */
   openNetwork: boolean;
 }

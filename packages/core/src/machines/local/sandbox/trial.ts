@@ -20,7 +20,7 @@ export async function trySandbox(
 ): Promise<Trial> {
   const at = (name: string): string => join(place, name);
   const overlay = { path: at('path'), lower: at('lower'), upper: at('upper'), work: at('work') };
-  const paths = { writable: [], protected: [], unreadable: [], readable: [], socketFolders: [] };
+  const paths = { writable: [], protected: [], unreadable: [], readable: [], socketFolders: [], closedPorts: [] };
   const rules: SandboxRules = { ...paths, cwd: place, substitutes: [], redirects: [], openNetwork: false };
   const env = { HOME: place };
   let sandbox: Sandbox | undefined;

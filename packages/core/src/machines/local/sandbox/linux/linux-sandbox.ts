@@ -94,7 +94,7 @@ export class LinuxSandbox implements Sandbox {
 
   async wrap(script: string, command: string, env: Environment, rules: SandboxRules): Promise<Launch> {
     const { folder, programs, linux, gateway, socketFilter } = this.#options;
-    if (!rules.openNetwork) await this.#divertServices();
+    if (!rules.openNetwork) await this.#divertServices(rules.closedPorts);
     const { variables, seeding } = this.#layers.caches.preparationFor(
       command,
       this.#caches.map(({ path }) => path),
@@ -177,9 +177,9 @@ export class LinuxSandbox implements Sandbox {
     return mount ? this.#namespaces.pathOf(mount) : null;
   }
 
-  async #divertServices(): Promise<void> {
+  async #divertServices(closed: number[]): Promise<void> {
     const { nft } = this.#options.linux;
-    const ports = nft ? await servicePorts() : [];
+    const ports = nft ? (await servicePorts()).filter((port) => !closed.includes(port)) : [];
     if (nft && ports.join() !== this.#diverted.ports)
       this.#diverted = { ports: ports.join(), done: this.#namespaces.run(divertPorts(nft, ports)) };
     this.reachesServices = !!nft && (await this.#diverted.done);
