@@ -2,7 +2,8 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
-import { button, field, openRun, startAgent, tab } from '../support/screens.ts';
+import { driver } from '../support/runs.ts';
+import { button, field, goTo, openRun, startAgent, tab } from '../support/screens.ts';
 
 const LIMITS = Array.from({ length: 30 }, (_, index) => `export const limit${index + 1} = ${index + 1};\n`).join('');
 const BLUE = 'R0lGODlhAQABAIAAAAAA/wAAACwAAAAAAQABAAACAkQBADs=';
@@ -128,6 +129,15 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
     await expect(page.getByText('Applied tuner')).toBeVisible();
     expect(read('limits.js')).toBe(LIMITS.replace('= 2;', '= 200;'));
     expect(existsSync(join(repo, 'notes.md'))).toBe(false);
+    await expect(limits).toContainText(/Lines 1–5Applied.*Lines 25–30(?!Applied)/);
+    await expect(field(limits, 'Include lines 1–5')).toBeDisabled();
+    await inspect(page, 'partly-applied');
+  });
+
+  await test.step('a discard says what stays', async () => {
+    await button(page, 'Discard').click();
+    await expect(page.getByRole('main')).toContainText('What was applied stays in your checkout, including run.sh');
+    await button(page, 'Restore').click();
   });
 
   await test.step('a double click applies the rest once, and Undo takes all of it out', async () => {
@@ -151,6 +161,101 @@ test('a patch is watched, commented on, checked, and applied in parts', async ({
     await expect(fileNames(page)).toHaveText([/limits\.js/]);
     await button(page, 'Apply').click();
     await expect.poll(() => read('limits.js')).toContain('= 280;');
+  });
+
+  await test.step('what the agent revises goes in, and what it takes back can be taken out', async () => {
+    await page.getByRole('radio', { name: 'All changes' }).check();
+    const [{ id }] = (await (await world.connect()).call('runs.list', {})).runs;
+    const message = (text) => world.zsw(['message', '--id', id, '--wait', '--text', text]);
+    await message(edit('= 200;', '= 201;'));
+    await expect(limits).toContainText(/= 201;.*Lines 25–30Applied/);
+    await button(page, 'Apply').click();
+    await expect.poll(() => read('limits.js')).toContain('= 201;');
+
+    await message('«run git reset -q --hard && git clean -fq»');
+    await expect(page.getByText('No changes', { exact: true })).toBeVisible();
+    await expect(page.getByText('The agent has taken back changes')).toBeVisible();
+    await inspect(page, 'taken-back');
+    await button(page.getByRole('main'), 'Undo').click();
+    await expect.poll(() => home.git(repo, 'status', '--porcelain').trim()).toBe('?? mine.txt');
+  });
+});
+
+test("a patch shows where it stands against the user's own work", async ({ world, page }) => {
+  const { repo, home } = world;
+  const host = driver(await world.connect(), repo);
+  const read = (path) => readFileSync(join(repo, path), 'utf8');
+  const main = page.getByRole('main');
+
+  await test.step("removing the user's file takes a tick on that file, and a branch leaves every action", async () => {
+    writeFileSync(join(repo, 'mine.txt'), 'Mine\n');
+    await host.run('«run rm mine.txt; touch one two»', { slug: 'tidy', worktree: true });
+    await openRun(page, 'tidy');
+    await expect(main).toContainText('Leaves out mine.txt, to keep your uncommitted work');
+    await inspect(page, 'left-out');
+    await field(page, 'Include two').first().uncheck();
+    await button(page, 'Apply 1 of 3 files').click();
+    await expect(card(page, 'one')).toContainText('Applied');
+    expect(read('mine.txt')).toBe('Mine\n');
+    await field(page, 'Include mine.txt').first().check();
+    await expect(main).not.toContainText('Leaves out');
+    await button(page, 'Apply 1 of 2 files').click();
+    await expect.poll(() => existsSync(join(repo, 'mine.txt'))).toBe(false);
+
+    await host.run('«run touch three»', { slug: 'aside', worktree: true });
+    await openRun(page, 'aside');
+    await expect(card(page, 'three')).toBeVisible();
+    await button(page, 'Commit to branch').click();
+    await button(page.getByRole('dialog'), 'Commit').click();
+    await expect(main).toContainText('On branch zsw/aside');
+    await inspect(page, 'on-branch');
+    await button(page, 'Apply').click();
+    await expect.poll(() => existsSync(join(repo, 'three'))).toBe(true);
+  });
+
+  await test.step("a conflict shows both sides, and after a redo only the agent's changes are new", async () => {
+    const { id } = await host.run(`${edit('= 2;', '= 200;')}«run printf 'A\\0' > dot.gif»`, {
+      slug: 'rival',
+      worktree: true,
+    });
+    writeFileSync(join(repo, 'limits.js'), LIMITS.replace('= 2;', '= 22;'));
+    writeFileSync(join(repo, 'dot.gif'), Buffer.from(RED, 'base64'));
+    writeFileSync(join(repo, 'later.txt'), 'Later\n');
+    await openRun(page, 'rival');
+    const sides = page.getByRole('table', { name: 'Conflicts in limits.js' }).getByRole('cell');
+    await expect(sides).toHaveText(['export const limit2 = 22;', 'export const limit2 = 200;']);
+    await inspect(page, 'conflict');
+
+    await button(page, 'Have the agent redo it').click();
+    await expect(page.getByText('rival is settling the conflicts')).toBeVisible();
+    await host.wait(id);
+    await page.getByRole('radio', { name: 'Since my last look' }).check();
+    await expect(fileNames(page)).toHaveText([/limits\.js/]);
+    await page.getByRole('radio', { name: 'All changes' }).check();
+  });
+
+  await test.step('a conflict that the agent left stays one, until the user chooses a side', async () => {
+    await expect(main).toContainText('Conflicts with your checkout');
+    await field(page, 'Include limits.js').first().uncheck();
+    await button(page, 'Apply 1 of 2 files').click();
+    await expect(page.getByText('Untick that file').first()).toBeVisible();
+    await button(page, 'Use the agent’s version').click();
+    await expect.poll(() => read('dot.gif')).toBe('A\0');
+  });
+
+  await test.step("the patches that a workflow's agents left are in the review queue", async () => {
+    const script = `export const meta = { name: 'flow', description: 'Leaves a patch' }
+      await agent('«run touch four»', { label: 'helper', isolation: 'worktree' })`;
+    writeFileSync(join(home.path, 'flow.js'), script);
+    await world.zsw(['run', join(home.path, 'flow.js')]);
+    await goTo(page, 'Review queue');
+    await page
+      .getByRole('list', { name: 'Patches to review' })
+      .getByRole('button', { name: /helper/ })
+      .click();
+    await expect(card(page, 'four')).toBeVisible();
+    await button(page, 'Apply').click();
+    await expect.poll(() => existsSync(join(repo, 'four'))).toBe(true);
   });
 });
 

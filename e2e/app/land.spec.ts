@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { inspect } from '../support/inspect.ts';
@@ -77,6 +77,13 @@ test.describe('landing', () => {
 
     await button(row('red'), 'Have the agent redo it').click();
     await expect(page.getByText('red is settling the conflicts')).toBeVisible();
+    writeFileSync(join(world.repo, 'title.txt'), 'Mine\n');
+    await button(page, 'Undo all').click();
+    await expect(page.getByText('without losing later changes').first()).toBeVisible();
+    expect(read('notes.txt')).toBe('notes\n');
+    writeFileSync(join(world.repo, 'title.txt'), 'blue\n');
+    await world.zsw(['message', '--id', ids[3], '--wait', '--text', write('more.txt', 'x')]);
+    await expect(row('notes')).toContainText('The agent has worked on it since');
     await button(page, 'Undo all').click();
     await expect(field(page, 'Include blue')).toBeVisible();
     expect(world.home.git(world.repo, 'status', '--porcelain')).toBe('');
@@ -134,6 +141,18 @@ test.describe('landing', () => {
       await button(page, 'Land 1 patch').click();
       await expect(page.getByRole('heading', { name: 'Landed 1 of 1' })).toBeVisible();
       expect(status()).toBe('?? one-a\n?? one-b\n?? two-a\n');
+      await expect(page.getByText('Landed in part')).toBeVisible();
+    });
+
+    await test.step('Undo all leaves what was applied before the landing', async () => {
+      await goTo(page, 'Overview');
+      await button(page, 'Land together').click();
+      await expect(field(page, 'Check command')).toHaveValue(check);
+      await field(page, 'Check command').fill('');
+      await button(page, 'Land 2 patches').click();
+      await expect(page.getByRole('heading', { name: 'Landed 2 of 2' })).toBeVisible();
+      await button(page, 'Undo all').click();
+      await expect.poll(status).toBe('?? one-a\n?? one-b\n?? two-a\n');
     });
   });
 });

@@ -42,6 +42,10 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   const fileName = winner.getByTitle('cart.js', { exact: true }).getByText('cart.js');
   expect(await fileName.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
 
+  const client = await world.connect();
+  const { hits } = await client.call('runs.search', { text: 'Math.round' });
+  await client.call('patches.apply', { ids: [hits[0].run.id], branch: 'rounding' });
+  await expect(winner).toContainText('On branch rounding');
   await button(winner, 'Pick this one').click();
   await expect(attempts.filter({ hasText: 'Discarded' })).toHaveCount(3);
   expect(cart()).toContain('Math.round');

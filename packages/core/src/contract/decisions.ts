@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ById, command, Nothing, query } from './common.ts';
 import type { Failure } from './errors.ts';
 import { ApplyRequest, type ApplyResult, type LandingProgress, type PatchSummary } from './patches.ts';
+import type { Run } from './runs.ts';
 
 /** What the user chose of a patch. It holds only while the patch still leads `from` one tree `to` the other. */
 export interface Acceptance extends Pick<ApplyRequest, 'paths' | 'hunks'> {
@@ -26,6 +27,7 @@ export interface Landing {
   failure?: Failure;
 }
 
+const BySubject = z.object({ subject: z.string() });
 const Acceptable = ApplyRequest.pick({ version: true, paths: true, hunks: true });
 const LandingRequest = ApplyRequest.pick({ ids: true, check: true, dryRun: true });
 
@@ -41,6 +43,8 @@ export const decisionCalls = {
   /** Answers at once. Of a patch that is accepted in part, only that part lands. */
   'landings.start': command(LandingRequest).returns<Pick<Landing, 'subject'>>(),
   'landings.list': query(Nothing).returns<Landing[]>(),
+  /** Those of a landing's runs that have not been deleted. */
+  'landings.runs': query(BySubject).returns<Run[]>(),
   /** Forgets an outcome. */
-  'landings.dismiss': command(z.object({ subject: z.string() })).returns<void>(),
+  'landings.dismiss': command(BySubject).returns<void>(),
 };

@@ -74,6 +74,8 @@ export interface FileConflict {
   path: string;
   /** Empty if the file is binary or very large, or if one side deleted or moved it. */
   hunks: ConflictHunk[];
+  /** A redo left it unsettled, so applying the file by name takes the agent's side. */
+  canBeChosen?: true;
 }
 
 /** One apply or landing. */

@@ -9,3 +9,7 @@ export const endedEarly = (status: Status): boolean => !isLive(status) && status
 /** A workflow whose script returned, though some of its agents or branches failed. */
 export const partlyFailed = ({ kind, status, failure }: { kind: string; status: Status; failure: unknown }): boolean =>
   kind === 'workflow' && status === 'closed' && failure !== null;
+
+/** Whether the checkout has any of a patch. */
+export const isInCheckout = (patch: { state: string; partlyApplied?: true } | null): boolean =>
+  patch?.state === 'applied' || Boolean(patch?.partlyApplied);

@@ -1,4 +1,4 @@
-import { type ApplyResult, isLive, type Run, ZswError } from '../contract/index.ts';
+import { type ApplyResult, isInCheckout, isLive, type Run, ZswError } from '../contract/index.ts';
 import { Turns } from '../system/turns.ts';
 import type { Caller, Services } from './services.ts';
 
@@ -20,6 +20,10 @@ export class Picks {
     const group = this.#groupOf(id);
     const rivals = () => store.runs.attempts(group).filter((run) => run.id !== id);
     return this.#turns.take(group, async () => {
+      await patches.refresh(
+        rivals().map((run) => run.id),
+        caller.env,
+      );
       await patches.refresh(
         rivals().map((run) => run.id),
         caller.env,
@@ -72,7 +76,7 @@ function assertPickable({ id, status }: Run, rivals: Run[]): void {
   if (isLive(status)) {
     throw new ZswError('wrong_status', `${id} is still working.`, `Wait for it: \`zsw wait --id ${id}\`.`);
   }
-  const picked = rivals.find(({ patch }) => patch?.state === 'applied');
+  const picked = rivals.find(({ patch }) => isInCheckout(patch));
   if (!picked) return;
   const remedy = `Take it back out with \`zsw pick --undo --id ${picked.id}\`.`;
   throw new ZswError('wrong_status', `${picked.id} has been picked already.`, remedy);

@@ -17,8 +17,11 @@ export function KindBadge({ run }: { run: Run }) {
   return <Badge>{run.kind === 'workflow' ? t(run.dryRun ? 'dryRun' : 'workflow') : run.engine}</Badge>;
 }
 
-export const fateOfPatch = ({ patch }: Run): string | null =>
-  patch?.state === 'applied' || patch?.state === 'discarded' ? t(`patch-${patch.state}`) : null;
+export function fateOfPatch({ patch }: Run): string | null {
+  if (patch?.state === 'branched') return t('patch-branched', { branch: patch.branch ?? '' });
+  if (patch?.partlyApplied) return t('patch-partly-applied');
+  return patch?.state === 'applied' || patch?.state === 'discarded' ? t(`patch-${patch.state}`) : null;
+}
 
 export function FateBadge({ run }: { run: Run }) {
   const fate = fateOfPatch(run);

@@ -4,6 +4,8 @@ export const t = defineMessages('runs', {
   en: {
     attempt: 'attempt {{number}} of {{total}}',
     'patch-applied': 'Applied',
+    'patch-partly-applied': 'Partly applied',
+    'patch-branched': 'On branch {{branch}}',
     'patch-discarded': 'Discarded',
     checkoutInstead: 'Its worktree is gone, so this is your checkout, where the patch is not applied.',
     'state-queued': 'Queued',
@@ -90,6 +92,8 @@ export const t = defineMessages('runs', {
   'zh-CN': {
     attempt: '尝试 {{number}}/{{total}}',
     'patch-applied': '已应用',
+    'patch-partly-applied': '已部分应用',
+    'patch-branched': '在分支 {{branch}} 上',
     'patch-discarded': '已丢弃',
     checkoutInstead: '它的工作树已释放，打开的是你的检出目录，其中尚未应用此补丁。',
     'state-queued': '排队中',

@@ -1,5 +1,5 @@
 import type { AgentRun, ApprovalRequest, Run } from '@zsw/core/contract';
-import { isLive, partlyFailed } from '@zsw/core/contract/status';
+import { isInCheckout, isLive, partlyFailed } from '@zsw/core/contract/status';
 
 /** The attempts at one task, once all have ended and until one is picked. `run` is the first. */
 export interface Contest {
@@ -36,7 +36,8 @@ export const runsOf = (need: Need): Run[] =>
 
 const hasFailed = (run: Run): boolean => run.status === 'error' || run.status === 'timeout' || partlyFailed(run);
 
-export const awaitsReview = (run: Run): boolean => run.patch?.state === 'pending' && run.patch.files > 0;
+export const awaitsReview = (run: Run): boolean =>
+  run.patch?.state === 'pending' && (run.patch.files > 0 || isInCheckout(run.patch));
 
 /** Providers word each refusal anew, with a request id or the like, so a login is known by whose it is. */
 const loginOf = ({ engine, model }: Run): string =>

@@ -13,6 +13,7 @@ export function decisionHandlers(services: Services): Handlers<typeof decisionCa
     'patches.unpick': ({ id }, caller) => picks.unpick(id, caller),
     'landings.start': (request, { env }) => patches.background.start(request, env),
     'landings.list': () => patches.background.list(),
+    'landings.runs': ({ subject }) => patches.background.runsOf(subject),
     'landings.dismiss': ({ subject }) => patches.background.dismiss(subject),
   };
 }

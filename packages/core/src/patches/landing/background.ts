@@ -5,6 +5,7 @@ import {
   type CheckedInput,
   type Environment,
   type Landing as LandingRecord,
+  type Run,
   toFailure,
   ZswError,
 } from '../../contract/index.ts';
@@ -84,6 +85,11 @@ export class BackgroundLandings extends EventEmitter<{ ended: [] }> {
         ? { ...landing, isRunning: true, failure: undefined, progress: this.#landing.progress(landing.landingId) }
         : landing,
     );
+  }
+
+  runsOf(subject: string): Run[] {
+    const ids = this.list().find((landing) => landing.subject === subject)?.ids ?? [];
+    return ids.flatMap((id) => this.#store.runs.find(id) ?? []);
   }
 
   dismiss(subject: string): void {

@@ -8,7 +8,7 @@ import {
 import { headOf } from '../../git/checkout.ts';
 import { isRegular, pathsOf } from '../../git/entries.ts';
 import { conflictHunksIn } from '../../git/merges.ts';
-import { displayPath, foldersAbove } from '../../git/paths.ts';
+import { displayPath, foldersAbove, type GitPath } from '../../git/paths.ts';
 import type { ProjectCommands } from '../commands.ts';
 import type { PatchRecords } from '../records.ts';
 import type { Worktrees } from '../worktrees/index.ts';
@@ -85,7 +85,12 @@ export class Forecast {
     const shown = files.filter((_, index) => Number(sizes[index]) <= MAX_CONFLICT_BYTES);
     const blobs = await repository.readBlobs(shown.map(({ after }) => after.id));
     const texts = new Map(shown.map(({ path }, index) => [path, String(blobs[index])]));
-    return [...paths].map((path) => ({ path: displayPath(path), hunks: conflictHunksIn(texts.get(path) ?? '') }));
+    const isUnmarked = (path: GitPath) => candidate.conflicts.includes(path) && offer?.unmarked?.paths.includes(path);
+    return [...paths].map((path) => ({
+      path: displayPath(path),
+      hunks: conflictHunksIn(texts.get(path) ?? ''),
+      ...(isUnmarked(path) && { canBeChosen: true }),
+    }));
   }
 
   async collisions(ids: string[], env: Environment): Promise<Collisions> {

@@ -2,6 +2,7 @@ import type { ApplyPreview, ApplyResult, Rejection, Run } from '@zsw/core/contra
 import { ZswError } from '@zsw/core/contract/errors';
 import { call } from '../../host/bridge.ts';
 import { refreshQueries } from '../../host/use-query.ts';
+import { joinFacts } from '../../i18n/format.ts';
 import { toast } from '../../state/toasts.ts';
 import { t } from './messages.ts';
 import { updateReview } from './review.ts';
@@ -29,17 +30,30 @@ export async function assertStillChecked({ id }: Run, shown: ApplyPreview | unde
   throw new ZswError('patch_conflict', t('checkOutdated'), t('checkOutdatedRemedy'));
 }
 
-export async function assertWritten(applying: Promise<ApplyResult>): Promise<void> {
+export async function assertWritten(applying: Promise<ApplyResult>): Promise<ApplyResult> {
   // Whether every other patch applies depends on the checkout.
-  const { rejected } = await applying.finally(refreshQueries);
-  if (rejected[0]) throw new ZswError('patch_conflict', describeRejection(rejected[0]), t('nothingWritten'));
+  const result = await applying.finally(refreshQueries);
+  const [rejection] = result.rejected;
+  if (rejection) throw new ZswError('patch_conflict', describeRejection(rejection), t('nothingWritten'));
+  return result;
 }
 
-export async function applyPatch(run: Run, selection: Selection): Promise<void> {
-  await assertWritten(call('patches.apply', { ids: [run.id], ...selection }));
-  updateReview(run.id, () => ({ isChoiceApplied: true }));
-  toast(t('appliedToast', { name: run.slug }), { label: t('undo'), run: () => undoPatch(run) });
+export const describeSpared = (files: string[]): string => t('spared', { files: nameSome(files) });
+
+/** The notice's Undo reverses this apply alone, and not what was applied before it. */
+export async function applyPatch({ id, slug: name }: Run, selection: Selection): Promise<void> {
+  const { entry, leftOut } = await assertWritten(call('patches.apply', { ids: [id], ...selection }));
+  updateReview(id, () => ({ isChoiceApplied: true }));
+  const spared = leftOut?.[0] && describeSpared(leftOut[0].files);
+  if (!entry) return toast(joinFacts(t('nothingNewToast'), spared));
+  async function undo() {
+    await undoEntry(entry as number);
+    toast(t('undoneToast', { name }));
+  }
+  toast(joinFacts(t('appliedToast', { name }), spared), { label: t('undo'), run: undo });
 }
+
+export const undoEntry = (entry: number) => call('patches.undoEntry', { entry }).finally(refreshQueries);
 
 export async function undoPatch({ id, slug }: Run): Promise<void> {
   await call('patches.undo', { id }).finally(refreshQueries);
@@ -49,8 +63,11 @@ export async function undoPatch({ id, slug }: Run): Promise<void> {
 export const restorePatch = ({ id }: Run) => call('patches.restore', { id });
 
 export async function discardPatch(run: Run): Promise<void> {
-  await call('patches.discard', { id: run.id });
-  toast(t('discardedToast', { name: run.slug }), { label: t('undo'), run: () => restorePatch(run) });
+  const { partlyApplied } = await call('patches.discard', { id: run.id });
+  toast(t(partlyApplied ? 'restDiscardedToast' : 'discardedToast', { name: run.slug }), {
+    label: t('undo'),
+    run: () => restorePatch(run),
+  });
 }
 
 export async function redoPatch({ id, slug }: Run): Promise<void> {

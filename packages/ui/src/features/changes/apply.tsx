@@ -5,11 +5,19 @@ import { ActionButton, type ButtonProps } from '../../components/button.tsx';
 import { Finding } from '../../components/finding.tsx';
 import { type Loading, useQuery } from '../../host/use-query.ts';
 import { failureLine } from '../../i18n/host-wording.ts';
-import { applyPatch, assertStillChecked, describeRejection, nameCommand, redoPatch } from './actions.ts';
+import {
+  applyPatch,
+  assertStillChecked,
+  describeRejection,
+  describeSpared,
+  nameCommand,
+  redoPatch,
+} from './actions.ts';
 import { t } from './messages.ts';
+import type { Ticks } from './ticks.ts';
 import { useCheckoutRevision } from './use-checkout-revision.ts';
 
-type Preview = Loading<ApplyPreview>;
+export type Preview = Loading<ApplyPreview>;
 
 export function usePreview({ id, project, patch, status, endedAt }: Run): Preview {
   const revision = `${endedAt} ${patch?.state} ${useCheckoutRevision(project)}`;
@@ -48,17 +56,25 @@ export function CheckFindings({ preview: { check, otherCheck, projectCheck } }: 
   );
 }
 
+interface VerdictProps {
+  preview: Preview;
+  hidesCheck?: boolean;
+  ticks?: Ticks;
+}
+
 /** Whether a patch applies to the checkout as it is now. A check of the whole says nothing of a part. */
-export function Verdict({ preview: { data, failure }, hidesCheck }: { preview: Preview; hidesCheck?: boolean }) {
+export function Verdict({ preview: { data, failure }, hidesCheck, ticks }: VerdictProps) {
   if (failure) return <Finding isGood={false} text={failureLine(failure)} />;
   if (!data) return null;
   const { rejection, uncommitted } = data;
+  const leftOut = data.leftOut.filter((path) => ticks?.get(path) !== 'named');
   if (rejection)
     return <Finding isGood={false} text={describeRejection(rejection)} title={rejection.files.join('\n')} />;
   return (
     <>
       {!hidesCheck && <CheckFindings preview={data} />}
       <Finding isGood text={uncommitted > 0 ? t('appliesOver', { count: uncommitted }) : t('appliesCleanly')} />
+      {leftOut.length > 0 && <Finding isGood={false} text={describeSpared(leftOut)} title={leftOut.join('\n')} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { Plus, UnfoldVertical } from 'lucide-react';
 import { useState } from 'react';
+import { Badge } from '../../components/badge.tsx';
 import { Checkbox } from '../../components/checkbox.tsx';
 import { CodeLine, LineNumber } from '../../components/code.tsx';
 import type { Token } from '../../components/highlight.ts';
@@ -52,16 +53,23 @@ export function LineRow({ line, number, tokens, onComment }: LineRowProps) {
 interface DividerRowProps {
   divider: Divider;
   tick?: { state: boolean; onToggle(): void };
+  /** Not where the whole file is marked as applied. */
+  showsApplied: boolean;
   onReveal(): void;
 }
 
-export function DividerRow({ divider: { hunk, hidden }, tick, onReveal }: DividerRowProps) {
+export function DividerRow({ divider: { hunk, hidden }, tick, showsApplied, onReveal }: DividerRowProps) {
   const [from = 0, count = 0] = hunk?.newLines ? [hunk.newStart, hunk.newLines] : [hunk?.oldStart, hunk?.oldLines];
   const range = { from, to: from + count - 1, count };
   return (
     <div className="flex h-6.5 select-none items-center gap-3 whitespace-nowrap bg-raised font-sans text-dim">
-      <span className="w-13 shrink-0 pl-3">{tick && <Checkbox label={t('tickHunk', range)} {...tick} />}</span>
+      <span className="w-13 shrink-0 pl-3">
+        {tick && (
+          <Checkbox label={t('tickHunk', range)} {...tick} {...(hunk?.applied && { state: true, disabled: true })} />
+        )}
+      </span>
       {hunk && t('lines', range)}
+      {showsApplied && hunk?.applied && <Badge tone="good">{t('applied')}</Badge>}
       {hidden > 0 && (
         <button type="button" className="flex items-center gap-1 hover:text-accent" onClick={onReveal}>
           <UnfoldVertical className="size-3!" />

@@ -10,6 +10,7 @@ import { formatCount } from '../../i18n/format.ts';
 import { failureLine } from '../../i18n/host-wording.ts';
 import { placeOfWork } from '../../runs/places.ts';
 import { LINE_HEIGHT } from './blocks.tsx';
+import { Conflict } from './conflict.tsx';
 import { FileTick } from './file-list.tsx';
 import { t } from './messages.ts';
 import { isFolded, markCurrent, toggleFold, useReview } from './review.ts';
@@ -47,6 +48,7 @@ export const FileCard = memo(function FileCard(props: FileProps) {
   const isCurrent = useReview(id, ({ current }) => current === path);
   const name = revealHidden(oldPath ? `${oldPath} → ${path}` : path);
   const mode = modeNote(file);
+  const conflict = props.conflicts?.get(path);
 
   return (
     <div className="pb-3">
@@ -75,6 +77,7 @@ export const FileCard = memo(function FileCard(props: FileProps) {
           {status !== 'modified' && <Badge>{t(`status-${status}`)}</Badge>}
           {mode && <Badge tone="attention">{mode}</Badge>}
           {file.applied && <Badge tone="good">{t('applied')}</Badge>}
+          {conflict && <Badge tone="attention">{t('conflicting')}</Badge>}
           <span className="flex-1" />
           {/* A narrow column keeps its room for the name. */}
           <span className="contents @max-[19.5rem]:hidden">
@@ -83,6 +86,8 @@ export const FileCard = memo(function FileCard(props: FileProps) {
             <CopyButton text={path} />
           </span>
         </div>
+        {file.leftOut && <p className="border-b bg-attention/8 px-3 py-2">{t('wouldRemove')}</p>}
+        {!folded && conflict && <Conflict conflict={conflict} onChoose={props.onChoose} />}
         {!folded && <FileBody {...props} />}
         {folded && file.folded && (
           <Notice text={`${t(file.folded)} ${t('foldedHint')}`}>
@@ -101,7 +106,14 @@ function FileBody({ from, to, file, ...options }: FileProps) {
   switch (diff.kind) {
     case 'text':
       if (diff.hunks.length === 0) return <Notice text={t('sameContent')} />;
-      return <TextDiff path={file.path} diff={diff} {...options} ticking={!file.applied && options.ticking} />;
+      return (
+        <TextDiff
+          path={file.path}
+          diff={diff}
+          {...options}
+          ticking={!file.applied && !file.leftOut && options.ticking}
+        />
+      );
     case 'image':
       return (
         <div className="flex items-start justify-center gap-5 p-4">

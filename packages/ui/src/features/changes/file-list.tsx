@@ -21,6 +21,8 @@ export function FileList({ id, files, canTick }: { id: string; files: ChangedFil
   useEffect(() => {
     virtualizer.scrollToIndex(current);
   }, [virtualizer, current]);
+  // What would remove the user's uncommitted work is ticked one file at a time.
+  const ordinary = unapplied(files).filter(({ leftOut }) => !leftOut);
   const sum = (field: 'added' | 'removed') => files.reduce((total, file) => total + file[field], 0);
 
   return (
@@ -29,8 +31,8 @@ export function FileList({ id, files, canTick }: { id: string; files: ChangedFil
         {canTick && (
           <Checkbox
             label={t('tickAll')}
-            state={overallTick(ticks, unapplied(files))}
-            onToggle={() => tickFiles(id, unapplied(files))}
+            state={overallTick(ticks, ordinary)}
+            onToggle={() => tickFiles(id, ordinary)}
           />
         )}
         <PatchSize files={files.length} added={sum('added')} removed={sum('removed')} />
@@ -53,7 +55,7 @@ export function FileList({ id, files, canTick }: { id: string; files: ChangedFil
 }
 
 export function FileTick({ id, file }: { id: string; file: ChangedFile }) {
-  const state = useReview(id, ({ ticks }) => file.applied || fileTick(ticks, file.path));
+  const state = useReview(id, ({ ticks }) => file.applied || fileTick(ticks, file));
   return (
     <Checkbox
       label={t('tickFile', { path: file.path })}

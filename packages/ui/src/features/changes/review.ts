@@ -1,4 +1,4 @@
-import type { ChangedFile, Changes } from '@zsw/core/contract';
+import type { ChangedFile, Changes, Run } from '@zsw/core/contract';
 import { create } from 'zustand';
 import type { Ticks } from './ticks.ts';
 
@@ -43,5 +43,8 @@ export const markCurrent = (id: string, { path }: ChangedFile): void => updateRe
 
 export const jumpTo = (id: string, { path }: ChangedFile): void =>
   updateReview(id, ({ jumps }) => ({ current: path, jumps: jumps + 1 }));
+
+/** Whether the patch can still be applied, as one that is on a branch can. */
+export const isOpen = ({ patch }: Run): boolean => patch?.state === 'pending' || patch?.state === 'branched';
 
 export const unapplied = (files: ChangedFile[]): ChangedFile[] => files.filter(({ applied }) => !applied);

@@ -1,4 +1,4 @@
-import type { FileDiff } from '@zsw/core/contract';
+import type { FileConflict, FileDiff } from '@zsw/core/contract';
 import { useMemo, useState } from 'react';
 import { highlightLines, type Token } from '../../components/highlight.ts';
 import type { Preferences } from '../../shell.ts';
@@ -19,6 +19,10 @@ export interface DiffOptions {
   /** The smallest thing that can be ticked. */
   ticking: 'files' | 'hunks' | false;
   canComment: boolean;
+  /** By path. */
+  conflicts?: ReadonlyMap<string, FileConflict>;
+  /** Settles a conflict by taking the agent's file. */
+  onChoose?(path: string): unknown;
 }
 
 /** Each side is coloured by itself, since the two interleaved are not code. */
@@ -48,7 +52,14 @@ export function TextDiff({ id, layout, ticking, canComment, path, diff: { hunks,
       onToggle: () => changeTicks(id, (ticks) => toggleHunk(ticks, path, hunks, hunk)),
     };
     const reveal = () => setRevealed(new Set(revealed).add(index));
-    return <DividerRow divider={divider} tick={ticking === 'hunks' ? tick : undefined} onReveal={reveal} />;
+    return (
+      <DividerRow
+        divider={divider}
+        tick={ticking === 'hunks' ? tick : undefined}
+        showsApplied={hunks.some(({ applied }) => !applied)}
+        onReveal={reveal}
+      />
+    );
   }
 
   function drawLine(line: DiffLine | undefined, number: number | undefined) {

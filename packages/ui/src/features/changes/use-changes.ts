@@ -15,5 +15,9 @@ function countToolCalls(count: number | undefined, event: TopicEvent<'transcript
 export function useChanges(run: Run): Loading<Changes> {
   const toolCalls = useTopic('transcript', run.id, countToolCalls).data ?? 0;
   const progress = run.kind === 'agent' ? toolCalls : run.agents.done;
-  return useQuery('patches.files', { id: run.id }, `${progress} ${run.status} ${run.endedAt} ${run.patch?.state}`);
+  return useQuery(
+    'patches.files',
+    { id: run.id },
+    `${progress} ${run.status} ${run.endedAt} ${run.patch?.state} ${run.patch?.partlyApplied}`,
+  );
 }

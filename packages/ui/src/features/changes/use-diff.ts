@@ -18,9 +18,10 @@ export function useDiff(versions: Omit<CallInput<'patches.diff'>, 'path'>, file:
 
   const isWanted = hasSettled && !diffs.has(file);
   const { data, failure } = useQuery('patches.diff', isWanted ? { ...versions, path: file.path } : null);
-  if (data) diffs.set(file, data);
+  const [shown, setShown] = useState(diffs.get(file));
+  // Between the same two versions the last answer comes back at first, though other hunks may be applied by now.
+  if (data && data !== shown) diffs.set(file, data);
   const latest = diffs.get(file);
-  const [shown, setShown] = useState(latest);
   if (latest && latest !== shown) setShown(latest);
   return { data: shown, failure };
 }

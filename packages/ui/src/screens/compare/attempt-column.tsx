@@ -1,5 +1,5 @@
 import type { ApplyPreview, Run } from '@zsw/core/contract';
-import { isLive } from '@zsw/core/contract/status';
+import { isInCheckout, isLive } from '@zsw/core/contract/status';
 import type { ReactNode } from 'react';
 import { Badge } from '../../components/badge.tsx';
 import { ActionButton, Button } from '../../components/button.tsx';
@@ -11,6 +11,7 @@ import { BrokenCheckNote, CheckOutput } from '../../features/changes/checks.tsx'
 import { DiffStack } from '../../features/changes/diff-stack.tsx';
 import { useLandings } from '../../features/changes/landings.ts';
 import { t as tChanges } from '../../features/changes/messages.ts';
+import { isOpen } from '../../features/changes/review.ts';
 import { PreviewButton } from '../../features/preview/preview.tsx';
 import { ProjectFailure } from '../../features/trust/trust.tsx';
 import { formatUsage, joinFacts } from '../../i18n/format.ts';
@@ -19,7 +20,6 @@ import { ResumeButton } from '../../runs/controls.tsx';
 import { RunRequests } from '../../runs/request.tsx';
 import { Elapsed, StateIcon, StateWord, stateOf } from '../../runs/status.tsx';
 import { openRun } from '../../state/route.ts';
-import { awaitsReview } from '../../state/sort-board.ts';
 import { t } from './messages.ts';
 import { pickWinner, undoPick } from './pick.ts';
 
@@ -81,7 +81,9 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
           <Button onClick={() => openRun(run, run.patch ? 'changes' : undefined)}>{t('open')}</Button>
           <PreviewButton run={run} />
         </div>
-        {awaitsReview(run) && (preview.failure || preview.data?.rejection) && <Verdict preview={preview} />}
+        {isOpen(run) && (preview.failure || preview.data?.rejection || preview.data?.leftOut[0]) && (
+          <Verdict preview={preview} hidesCheck />
+        )}
         {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}
         <RunRequests run={run} />
         <BrokenCheckNote landing={checking} />
@@ -97,24 +99,22 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
 }
 
 function Decision({ run, attempts, preview }: { run: Run; attempts: Run[]; preview: ApplyPreview | undefined }) {
-  const isDecided = attempts.some(({ patch }) => patch?.state === 'applied');
-  if (run.patch?.state === 'discarded') return <FateBadge run={run} />;
-  if (run.patch?.state === 'applied') {
-    return (
-      <>
-        <Badge tone="good">{t('picked')}</Badge>
-        <ActionButton action={() => undoPick(run)}>{t('undo')}</ActionButton>
-      </>
-    );
-  }
+  const hasRivalIn = attempts.some((other) => other !== run && isInCheckout(other.patch));
+  const isSettled = run.patch?.state === 'applied' || run.patch?.state === 'discarded';
   return (
-    <ActionButton
-      variant="accent"
-      title={t('pickHint')}
-      disabled={isLive(run.status) || !awaitsReview(run) || Boolean(preview?.rejection) || isDecided}
-      action={() => pickWinner(run, attempts.indexOf(run) + 1, preview)}
-    >
-      {t('pick')}
-    </ActionButton>
+    <>
+      {run.patch?.state === 'applied' ? <Badge tone="good">{t('picked')}</Badge> : <FateBadge run={run} />}
+      {isInCheckout(run.patch) && <ActionButton action={() => undoPick(run)}>{t('undo')}</ActionButton>}
+      {!isSettled && (
+        <ActionButton
+          variant="accent"
+          title={t('pickHint')}
+          disabled={isLive(run.status) || !isOpen(run) || Boolean(preview?.rejection) || hasRivalIn}
+          action={() => pickWinner(run, attempts.indexOf(run) + 1, preview)}
+        >
+          {t('pick')}
+        </ActionButton>
+      )}
+    </>
   );
 }

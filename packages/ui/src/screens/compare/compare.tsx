@@ -5,9 +5,10 @@ import { PageHeader } from '../../components/layout.tsx';
 import { Empty, Failed, Spinner } from '../../components/states.tsx';
 import { usePreview } from '../../features/changes/apply.tsx';
 import { CheckForm, useCheckCommand } from '../../features/changes/checks.tsx';
+import { isOpen } from '../../features/changes/review.ts';
 import { useQuery } from '../../host/use-query.ts';
 import { useBoardStore } from '../../state/board.ts';
-import { attemptGroups, awaitsReview } from '../../state/sort-board.ts';
+import { attemptGroups } from '../../state/sort-board.ts';
 import { AttemptColumn } from './attempt-column.tsx';
 import { t } from './messages.ts';
 
@@ -21,7 +22,7 @@ export default function Compare({ group }: { group: string }) {
   if (!attempts[0] && !stored.data && !stored.failure) return <Spinner />;
   if (!attempts[0] && stored.failure) return <Failed failure={stored.failure} />;
   if (!attempts[0]) return <Empty icon={Columns3} title={t('goneTitle')} hint={t('goneHint')} />;
-  const candidates = attempts.filter((run) => !isLive(run.status) && awaitsReview(run));
+  const candidates = attempts.filter((run) => !isLive(run.status) && isOpen(run));
 
   return (
     <>
