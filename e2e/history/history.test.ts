@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dataPaths } from '@zsw/core/client';
 import { expect, test } from 'vitest';
 import { sharedHost } from '../support/shared-host.ts';
 
@@ -198,4 +199,21 @@ test('a patch follows its repository to a new place or a new clone, and to no ot
   await call('runs.wait', { ids: [open.id] });
   await apply(open, clone);
   expect(['c.txt', 'o.txt'].map((name) => readFileSync(join(clone, name), 'utf8'))).toEqual(['1\n', '1\n2\n']);
+});
+
+test('a failed capture is reported by every call, blocks deletion, and mends by itself', async () => {
+  const { start, call, model, home } = await hostedWorld();
+  const id = await start(`${WRITE}«hold written»`, { worktree: true });
+  await model.reached('written');
+  const obstacle = dataPaths(home.env).patchFile(id);
+  mkdirSync(obstacle);
+  model.release('written');
+  const failure = { code: 'capture_failed' };
+  expect(await call('runs.wait', { ids: [id] })).toMatchObject([{ status: 'error', failure }]);
+  for (const name of ['patches.read', 'patches.apply', 'patches.discard', 'runs.delete'])
+    await expect(call(name, { id, ids: [id] })).rejects.toMatchObject(failure);
+  expect((await call('runs.clean', { olderThanDays: 0 })).kept).toMatchObject([{ id }]);
+
+  rmSync(obstacle, { recursive: true });
+  await expect.poll(() => call('runs.get', { id })).toMatchObject({ status: 'closed', patch: { files: 1 } });
 });

@@ -65,6 +65,7 @@ export async function withBytesOnDisk(
   checkout: Checkout,
   variables: { GIT_INDEX_FILE: string },
   stored: string,
+  unindexedSizes: Map<GitPath, number>,
 ): Promise<string> {
   const { env } = repository;
   const [index, tree] = await Promise.all([
@@ -74,7 +75,7 @@ export async function withBytesOnDisk(
   const sizes = new Map<GitPath, string>();
   const statistics = /(\w) ([^\0]+)\0(?:.*\n){4} {2}size: (\d+).*\n/g;
   for (const [, tag, path = '', size = ''] of index.stdout.toString('latin1').matchAll(statistics)) {
-    if (tag !== 'S') sizes.set(path, size);
+    if (tag !== 'S') sizes.set(path, String(unindexedSizes.get(path) ?? size));
   }
   const suspects = new Map<GitPath, TreeEntry>();
   const entries = /(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g;

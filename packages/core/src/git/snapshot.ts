@@ -8,6 +8,7 @@ import { hasAttributesFile, readSettings, withBytesOnDisk } from './conversions.
 import { differencesIn } from './differences.ts';
 import { entriesIn, fileAt, ownStatAt, statAt } from './disk.ts';
 import { deletedBy, writtenBy } from './entries.ts';
+import { addLargeFiles } from './large-uncommitted.ts';
 import { spellingTest } from './letter-case.ts';
 import { takeObjects } from './objects.ts';
 import { those } from './paced.ts';
@@ -127,7 +128,8 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
     for (const path of respelled.removed) read.delete(path);
     // First, because a folder may have become a file or a link.
     await update(['--force-remove'], [...removed, ...respelled.removed]);
-    await update(['--add', '--remove', '--replace'], [...read]);
+    const large = await addLargeFiles(repository, checkout, read, run);
+    await update(['--add', '--remove', '--replace'], [...read.difference(large.added)]);
 
     const storedTree = (await run(['write-tree'])).text;
     const converts =
@@ -136,7 +138,7 @@ export function snapshot(repository: Repository, checkout: Checkout, options: Sn
       hasAttributesFile(checkout, env) ||
       hasAttributesAbove(root, [...read, ...removed]);
     return {
-      tree: converts ? await withBytesOnDisk(repository, checkout, variables, storedTree) : storedTree,
+      tree: converts ? await withBytesOnDisk(repository, checkout, variables, storedTree, large.sizes) : storedTree,
       storedTree,
       converts,
       nested: [...populated, ...supplanted, ...repositories],

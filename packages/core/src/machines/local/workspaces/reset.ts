@@ -1,12 +1,16 @@
 // The last run's index could hide a change, so a workspace is reset from the one that zsw saved before that run.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../../contract/index.ts';
 import { type GitCall, gitIn } from '../../../git/checkout.ts';
-import { type GitPath, joinFields, splitFields } from '../../../git/paths.ts';
+import { fileAt } from '../../../git/disk.ts';
+import { largeUncommittedIn } from '../../../git/large-uncommitted.ts';
+import { folderOf, type GitPath, joinFields, onDisk, splitFields } from '../../../git/paths.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { copyIndex } from '../../../git/snapshot.ts';
 import type { Workspace } from '../../../system/workspace.ts';
+import { Item } from './dependencies/item.ts';
+import { cloneInto } from './dependencies/write.ts';
 import { removeResidue } from './residue.ts';
 
 /** Git compares times in whole seconds, and some file systems keep them in twos. */
@@ -63,6 +67,22 @@ export async function noteNewTimes(workspace: Workspace, paths: GitPath[], env: 
   await Promise.all([refresh({}), saved && refresh({ GIT_INDEX_FILE: savedIndex })]);
 }
 
+/**
+ * A clone of the user's file takes no room where the file system can share blocks, and keeps its old time, so that git
+ * need not read it again at each look. Git then leaves it in place if it is what the commit has, and else replaces it.
+ */
+async function cloneLargeFiles(repository: Repository, workspace: Workspace, signal: AbortSignal): Promise<void> {
+  const { root, source } = workspace;
+  const paths = largeUncommittedIn(source).filter((path) => fileAt(source, path)?.isFile());
+  if (paths.length === 0) return;
+  for (const path of paths) {
+    mkdirSync(onDisk(root, folderOf(path)), { recursive: true });
+    await cloneInto(root, new Item(source, path, 'file', false), { source, env: repository.env, signal });
+  }
+  const add = ['update-index', '--add', '--remove', '-z', '--stdin'];
+  await repository.gitIn(workspace, add, { input: joinFields(paths), signal });
+}
+
 /** Gives a workspace, new or used, the files and the index of a commit. It must have no index yet. */
 export async function resetFiles(repository: Repository, workspace: Workspace, reset: Reset): Promise<void> {
   const { root, gitDir, folder } = workspace;
@@ -86,6 +106,7 @@ export async function resetFiles(repository: Repository, workspace: Workspace, r
   if (isKnown) await copyIndex(savedIndex, index);
   // With no index this takes every file, and so also attributes that the commit does not have.
   else if (isUsed) await clean();
+  else await cloneLargeFiles(repository, workspace, signal);
   let written = await (isKnown && saved.head === head ? checkOutTouched() : checkOutAll());
   if (isUsed) {
     await clean();

@@ -34,7 +34,11 @@ export const isWorthCloning = (item: Item): boolean =>
   item.isWhole && item.isAtLeast({ files: 50, bytes: 4 * 1024 ** 2 }) && isUnicode(item.path);
 
 /** Copies it off the host's thread, as it is. False if that went wrong in any part. */
-export async function cloneInto(root: string, item: Item, { source, env, signal }: Writing): Promise<boolean> {
+export async function cloneInto(
+  root: string,
+  item: Item,
+  { source, env, signal }: Pick<Writing, 'source' | 'env' | 'signal'>,
+): Promise<boolean> {
   // Stamped first, so that a file which changes meanwhile is copied again next time.
   await those(everythingIn([item]), ({ stats }) => stats);
   const cp = findOnPath('cp', { PATH: SYSTEM_PATH }) ?? 'cp';
