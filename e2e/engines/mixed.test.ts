@@ -141,8 +141,8 @@ function rowsHolding(home, word) {
   });
 }
 
-test('deleting a run takes its text out of the database file and out of its engine’s store', async () => {
-  const { zsw, call, home } = await mixedWorld(() => [{ text: 'Done.' }]);
+test('deleting a run and then its fork takes their text out of the database file and out of the engine’s store', async () => {
+  const { zsw, call, home, model } = await mixedWorld(() => [{ text: 'Done.' }]);
   const holding = (word) =>
     readdirSync(home.path, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(word))
@@ -153,7 +153,12 @@ test('deleting a run takes its text out of the database file and out of its engi
 
   for (const engine of [...IDS, 'opencode']) {
     const id = await startOn(engine, `Remember zebrafish${engine}`);
-    expect(await call('runs.delete', { id })).toEqual({ deleted: [id] });
+    const fork = (await zsw(['start', '--fork', id, '--task', 'Go on', '--wait'])).json.results[0].subagentId;
+    await call('runs.delete', { id });
+    model.reset();
+    await zsw(['message', '--id', fork, '--text', 'Again', '--wait']);
+    expect(JSON.stringify(model.requests)).toContain(`zebrafish${engine}`);
+    expect(await call('runs.delete', { id: fork })).toEqual({ deleted: [fork] });
     // Codex and OpenCode delete rows, and leave it to SQLite when their old pages are overwritten.
     const isTheirDatabase = (name) => /^(opencode\.db|\w+\.sqlite)/.test(name);
     expect(holding(`ebrafish${engine}`).filter((name) => !isTheirDatabase(name))).toEqual([]);

@@ -13,7 +13,7 @@ export class FailedCaptures {
   readonly #capture: Capture;
   /** Also in memory, since a full disk takes no record. */
   readonly #failures = new Map<string, Failure>();
-  readonly #timers = new Map<string, { timer: NodeJS.Timeout; delayMs: number }>();
+  readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #retries = new Turns();
   #isClosed = false;
 
@@ -51,17 +51,12 @@ export class FailedCaptures {
   }
 
   retryLater(runId: string, env: Environment): void {
-    if (this.#isClosed || !this.#failureOf(runId)) return;
-    const last = this.#timers.get(runId);
-    clearTimeout(last?.timer);
-    const delayMs = last ? Math.min(2 * last.delayMs, LONGEST_DELAY_MS) : FIRST_DELAY_MS;
-    const retry = () => this.#retries.take(runId, () => this.retry(runId, env)).catch(() => {});
-    this.#timers.set(runId, { timer: setTimeout(retry, delayMs).unref(), delayMs });
+    if (!this.#timers.has(runId)) this.#schedule(runId, env, FIRST_DELAY_MS);
   }
 
   /** There is nothing left to capture. */
   forget(runId: string): void {
-    clearTimeout(this.#timers.get(runId)?.timer);
+    clearTimeout(this.#timers.get(runId));
     this.#timers.delete(runId);
     this.#failures.delete(runId);
     if (this.#failureOf(runId)) this.#store.runs.update(runId, { captureFailure: undefined });
@@ -69,8 +64,15 @@ export class FailedCaptures {
 
   close(): Promise<void> {
     this.#isClosed = true;
-    for (const { timer } of this.#timers.values()) clearTimeout(timer);
+    for (const timer of this.#timers.values()) clearTimeout(timer);
     return this.#retries.idle();
+  }
+
+  #schedule(runId: string, env: Environment, delayMs: number): void {
+    if (this.#isClosed || !this.#failureOf(runId)) return;
+    const again = (): void => this.#schedule(runId, env, Math.min(2 * delayMs, LONGEST_DELAY_MS));
+    const retry = () => this.#retries.take(runId, () => this.retry(runId, env)).catch(again);
+    this.#timers.set(runId, setTimeout(retry, delayMs).unref());
   }
 
   #failureOf(runId: string): Failure | undefined {
