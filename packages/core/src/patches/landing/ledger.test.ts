@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, watch } from 'node:fs';
+import { appendFileSync, existsSync, truncateSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { listing, numberedLines } from '../test/listing.ts';
@@ -88,6 +88,14 @@ test('a save during an apply is merged, and is still there after the undo', asyn
   expect(read('z.txt').match(/^(?!line).+/gm)).toEqual(['agent', 'saved']);
   await undo(id);
   expect(listing(repo)).toEqual({ 'z.txt': `file ${numberedLines(30)}saved\n` });
+});
+
+test('a save that has only emptied its file so far is not taken for a torn write', async () => {
+  const { run, apply, repo, read } = project({ 'z.txt': 'old\n' });
+  const id = await run('for n in $(seq 400); do echo new > $n.txt; done; echo agent > z.txt');
+  const watcher = watch(repo).once('change', () => truncateSync(join(repo, 'z.txt')));
+  const { rejected } = await apply(id).finally(() => watcher.close());
+  expect([rejected, read('z.txt')]).toEqual([[{ id, reason: 'conflict', files: ['z.txt'] }], '']);
 });
 
 test('what an apply replaced can be had for a week after its run is deleted', async () => {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { toFailure, ZswError } from '../../contract/index.ts';
@@ -45,7 +46,7 @@ export async function againIfSaved<Result>(work: () => Promise<Result>): Promise
   }
 }
 
-async function putBack({ root, replacements, keptFolders }: Write): Promise<void> {
+async function putBack({ root, replacements, keptFolders }: Write, hasRebooted: boolean): Promise<void> {
   await removeDrafts(root, pathsOf(replacements));
   // New files go first, since one may stand where an old one was, under another letter case or as its folder.
   const [added, others] = [replacements.filter(({ before }) => !before), replacements.filter(({ before }) => before)];
@@ -54,8 +55,8 @@ async function putBack({ root, replacements, keptFolders }: Write): Promise<void
     const expected = new Map<GitPath, Content | null>();
     for await (const { path, before, after } of paced(group)) {
       const now = await readContent(root, path);
-      // A power cut can leave a file empty that was not flushed yet.
-      const isTorn = now?.bytes.length === 0 && after !== null && !isSameContent(now, before);
+      // A power cut can leave a file empty that was not flushed yet. Without one, an editor is half way through a save.
+      const isTorn = hasRebooted && now?.bytes.length === 0 && after !== null && !isSameContent(now, before);
       // Anything else is either untouched or has been edited since.
       if (isSameContent(now, after) || isTorn || !(now || before)) contents.push([path, before]);
       expected.set(path, now);
@@ -119,7 +120,11 @@ export class Writer {
   async rollBack(root: string): Promise<void> {
     for (const { name } of this.#unfinished.all().filter((write) => write.root === root)) {
       const journal = join(this.#folder, name);
-      if (existsSync(root)) await againIfSaved(async () => putBack(deserialize(await readFile(journal))));
+      if (existsSync(root)) {
+        const write: Write = deserialize(await readFile(journal));
+        const hasRebooted = statSync(journal).mtimeMs < Date.now() - uptime() * 1000;
+        await againIfSaved(() => putBack(write, hasRebooted));
+      }
       this.#unfinished.finish(name);
       await rm(journal, { force: true });
     }
