@@ -130,3 +130,21 @@ test('a pick that does not fit discards nothing', async () => {
   expect(await zsw(['pick', '--id', first])).toMatchObject({ code: 1, json: { rejected: [{ reason: 'conflict' }] } });
   expect((await patchOf(second)).state).toBe('pending');
 });
+
+// Last, since it ends the host.
+test('the next host says that a landing was cut short, and its patch is still accepted', async () => {
+  const { call, patch, status, repo } = project();
+  const id = await patch('touch a');
+  const { command, count } = sleeper();
+  await call('patches.accept', { id });
+  await call('landings.start', { ids: [id], check: command });
+  await expect.poll(count).toBe(1);
+  expect(await call('host.stop', { ifIdle: true })).toEqual({ stopping: false });
+  process.kill((await call('host.status', {})).pid, 'SIGKILL');
+  await expect.poll(count).toBe(0);
+
+  const next = await world.connect();
+  const landing = (await next.call('landings.list', {})).find(({ subject }) => subject === repo);
+  expect(landing).toMatchObject({ isRunning: false, failure: { code: 'interrupted' } });
+  expect([(await next.call('runs.get', { id })).patch.accepted, status()]).toEqual(['whole', '']);
+});

@@ -36,6 +36,7 @@ test('one bug goes to four attempts, and the one whose check passes is picked', 
   await expect(attempts.filter({ hasText: '“grep round cart.js” fails' })).toHaveCount(3);
   const winner = attempts.filter({ hasText: 'Math.round' });
   await expect(winner).toContainText('“grep round cart.js” passes');
+  await expect(attempts.getByRole('note')).toHaveCount(0);
   await inspect(page, 'compare');
   await expect(attempts.last()).toBeInViewport({ ratio: 1 });
   await page.setViewportSize({ width: 900, height: 700 });

@@ -21,7 +21,7 @@ export function hostHandlers(services: Services): Handlers<typeof hostCalls> {
     },
 
     'host.stop'({ ifIdle }) {
-      const stopping = !ifIdle || host.status().liveRuns === 0;
+      const stopping = !ifIdle || (host.status().liveRuns === 0 && !services.patches.background.isBusy);
       if (stopping) host.stop();
       return { stopping };
     },

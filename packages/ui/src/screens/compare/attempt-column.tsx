@@ -42,6 +42,12 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
   const checking = useLandings((landings) => landings[run.id]);
   const results = [preview.data?.check, preview.data?.otherCheck];
   const failed = results.find((result) => result?.passed === false);
+  // A check that fails until the task is done is not broken, as an attempt that passes it shows.
+  const passesElsewhere = useLandings((landings) =>
+    attempts.some(
+      ({ id }) => landings[id]?.check?.command === checking?.check?.command && landings[id]?.result?.applied[0],
+    ),
+  );
   const state = stateOf(run);
   const failure = run.failure ?? checking?.failure;
   const name = t('attempt', { number: attempts.indexOf(run) + 1 });
@@ -86,7 +92,7 @@ export function AttemptColumn({ run, attempts }: { run: Run; attempts: Run[] }) 
         )}
         {failure && <ProjectFailure failure={failure} cwd={run.cwd} />}
         <RunRequests run={run} />
-        <BrokenCheckNote landing={checking} />
+        {failed && !passesElsewhere && <BrokenCheckNote landing={checking} />}
         <CheckOutput text={failed?.output} />
       </div>
       <div className="@container flex min-h-0 flex-col px-1">
