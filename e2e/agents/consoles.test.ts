@@ -93,8 +93,10 @@ test("Codex's interface works under the run's checks, and hands the conversation
 
   const [byShell, byTool, byHook] = ['by-shell', 'by-tool', 'hook-ran'].map((name) => join(home.path, name));
   await tui.enter(`Typed «run echo mine >> a.txt; touch ${byShell}»${codex.write(byTool, 'x')}«say Did it»`);
-  await recordWhere(id, ({ requests }) => requests.some(({ subject }) => subject === byTool));
-  await call('access.answer', { id, answer: { decision: 'deny' } });
+  for (const path of [byShell, byTool]) {
+    await recordWhere(id, ({ requests }) => requests.some(({ subject }) => subject === path));
+    await call('access.answer', { id, answer: { decision: 'deny' } });
+  }
   await expect.poll(() => transcript(id)).toContainEqual(expect.objectContaining({ type: 'text', text: 'Did it' }));
   await tui.leave();
 

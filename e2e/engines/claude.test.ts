@@ -299,7 +299,7 @@ function ownTests(sharedWorld) {
     expect(world.model.requests.at(-1).tools).toContain('mcp__front_desk__whoami');
     expect(existsSync(join(cwd, 'inside'))).toBe(true);
     expect(['taken-shell', 'taken-file', 'taken-hook'].map(inHome).filter(existsSync)).toEqual([]);
-    expect(taken.requests).toMatchObject([{ kind: 'write', subject: inHome('taken-file') }]);
+    expect(taken.requests).toMatchObject(['taken-shell', 'taken-file'].map((name) => ({ subject: inHome(name) })));
     const [origin] = taken.launch.args.join().match(/http:..127[\d.:]+/);
     expect((await fetch(`${origin}/mcp/zsw`, { method: 'POST', body: '{}' })).status).toBe(403);
 
