@@ -30,6 +30,12 @@ test("the checkout's path leads an agent and a check to the worktree", async () 
   expect(readFileSync(join(repo, 'answer'), 'utf8')).toBe('theirs\n');
 });
 
+test("a path out of the worktree leads to the checkout's neighbours", async () => {
+  const { home, run } = await hostedWorld();
+  home.write({ 'library/answer': 'beside' });
+  expect((await run('«run cat ../library/answer»', { worktree: true })).output).toBe('tool said: beside');
+});
+
 test("neither an agent nor a check is answered by the user's server of the same project", async () => {
   const server = `require('http').createServer((_, response) => response.end('theirs'))
     .listen(0, function () { console.log(String(this.address().port)) })`;

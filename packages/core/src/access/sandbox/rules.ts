@@ -4,6 +4,7 @@ import { portsServedFrom } from '../../machines/local/sandbox/linux/project-serv
 import type { SandboxRules } from '../../machines/local/sandbox/sandbox.ts';
 import type { EngineNeeds } from '../../system/guard.ts';
 import { entryAt, isWithin, realPath } from '../../system/real-path.ts';
+import type { Workspace } from '../../system/workspace.ts';
 import type { Boundary } from '../boundary.ts';
 
 /** macOS matches paths by name. Bubblewrap mounts over them, and so needs each to exist. */
@@ -32,6 +33,12 @@ export interface RuleInputs {
 
 /** Makes git take a workspace's own folder for the whole repository, config and hooks included. */
 export const OWN_COMMONDIR = 'commondir';
+
+/** A path such as `../lib` finds what lies beside the checkout, in place of other runs' workspaces. */
+const redirectsFor = ({ root, project }: Workspace, checkouts: string[]): SandboxRules['redirects'] => [
+  ...checkouts.map((path) => ({ path, target: root })),
+  ...(USES_MOUNTS ? [{ path: dirname(root), target: dirname(project.root) }] : []),
+];
 
 /** Where the checkout's own code is served. A check must be sure not to reach it, and an agent can ask about the rest. */
 export const closedPortsFor = async ({
@@ -80,7 +87,7 @@ export async function rulesFor(inputs: RuleInputs): Promise<SandboxRules> {
       ...(commondir ? [{ ...commondir, isWritable: false }] : []),
       ...inputs.settingsCopies.map((copy) => ({ ...copy, isWritable: true })),
     ],
-    redirects: workspace ? usable(checkouts).map((path) => ({ path, target: workspace.root })) : [],
+    redirects: workspace ? redirectsFor(workspace, usable(checkouts)) : [],
     closedPorts: await closedPortsFor(inputs),
     // On macOS an open network would include the host's socket, so there an engine goes through the gateway.
     openNetwork: USES_MOUNTS && engine !== null,

@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { namesIn } from '../../../../system/folders.ts';
 import { entryAt, isWithin } from '../../../../system/real-path.ts';
 
 /** What a command finds at a path. Of two at the same path the later holds, and otherwise the deeper. */
@@ -17,6 +17,9 @@ export type Mount = { path: string } & (
 );
 
 export type Shown = Extract<Mount, { source: string }>;
+
+/** For each redirected folder. Bubblewrap takes 9,000 arguments in all. */
+const MAX_LINKS = 500;
 
 const isShown = (mount: Mount | undefined): mount is Shown => mount !== undefined && 'source' in mount;
 
@@ -61,7 +64,7 @@ export function mountArguments(mounts: Mount[], emptyFile: string): string[] {
     emptied.push(path);
     if (mount.kind !== 'redirected') return ['--tmpfs', path];
     const isFree = (name: string) => !mounts.some((other) => isWithin(other.path, join(path, name)));
-    const links = readdirSync(mount.target).filter(isFree);
+    const links = namesIn(mount.target).slice(0, MAX_LINKS).filter(isFree);
     return ['--tmpfs', path, ...links.flatMap((name) => ['--symlink', join(mount.target, name), join(path, name)])];
   });
   const isStillEmptied = (path: string) => !isShown(mountAround(mounts, path));
