@@ -156,7 +156,9 @@ function ownTests(world) {
     expect(model.requests.at(-1).model).toBe('m2');
     expect(model.requests.at(-1).tools).toContain('mcp__front_desk__whoami');
     expect(['project/typed', 'typed', 'by-typing'].map(inHome).map(existsSync)).toEqual([true, false, false]);
-    expect(taken.requests).toMatchObject(['typed', 'by-typing'].map((name) => ({ kind: 'write', subject: inHome(name) })));
+    expect(taken.requests).toMatchObject(
+      ['typed', 'by-typing'].map((name) => ({ kind: 'write', subject: inHome(name) })),
+    );
 
     await leave();
     expect(await run('«say Back»', { session })).toMatchObject({ text: 'Back', failure: null });
