@@ -152,6 +152,7 @@ test('an export holds what clean-up deletes, without keys, and another machine r
 
   expect((await call('runs.clean', { olderThanDays: 0 })).deleted).toEqual([flow]);
   for (const { id } of [patched, report]) await call('runs.delete', { id, force: true });
+  home.write({ [`whole/${report.id}/ignored/.git/hooks/pre-commit`]: '' });
   expect(await call('runs.import', { directory })).toMatchObject({ imported: 3, unchanged: 0 });
   expect(await call('runs.import', { directory })).toMatchObject({ imported: 0, unchanged: 3 });
   await call('runs.export', { directory: `${directory}-again` });

@@ -66,6 +66,8 @@ export function formatSpendCost({ cost, knownCost }: Spend): string {
 }
 
 export function formatBytes(bytes: number): string {
+  if (bytes > 0 && bytes < 1e3)
+    return bytes.toLocaleString(currentLanguage(), { style: 'unit', unit: 'byte', unitDisplay: 'narrow' });
   const [unit, size] = bytes >= 1e9 ? ['gigabyte', 1e9] : bytes >= 1e6 ? ['megabyte', 1e6] : ['kilobyte', 1e3];
   return (bytes / size).toLocaleString(currentLanguage(), { style: 'unit', unit, maximumSignificantDigits: 3 });
 }

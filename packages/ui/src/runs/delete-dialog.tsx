@@ -24,6 +24,7 @@ export function DeleteDialog({ run, onClose }: { run: Run; onClose(): void }) {
   return (
     <Dialog title={t('deleteTitle', { name: run.slug })} onClose={onClose}>
       <p className="text-dim">{t(losesPatch ? 'deletePatchHint' : 'deleteHint')}</p>
+      {run.ignoredFiles && <p className="text-dim">{t('deleteIgnoredHint', { count: run.ignoredFiles })}</p>}
       <FailureNote failure={failure} />
       <div className="flex justify-end gap-2">
         <Button onClick={onClose}>{t('keep')}</Button>

@@ -6,6 +6,7 @@ import split from 'split2';
 import { type CallOutput, ZswError } from '../../contract/index.ts';
 import { statAt } from '../../git/disk.ts';
 import { folderOf, type GitPath, onDisk } from '../../git/paths.ts';
+import { isLeftOut } from '../../machines/local/workspaces/dependencies/kinds.ts';
 import type { KeptFile } from '../../patches/ignored-files.ts';
 import { transcriptFile } from '../../store/run-log.ts';
 import { parseLine } from '../../store/transcript-file.ts';
@@ -79,7 +80,9 @@ async function copyIn(services: Services, { folder, record }: Exported, parentId
 
   const kept: KeptFile[] = [];
   const ignoredFolder = join(folder, LAYOUT.ignored);
-  for (const path of under(LAYOUT.ignored)) {
+  // No run keeps these, and copying one out could give a checkout a hook or an engine's settings.
+  const isForeign = (path: GitPath): boolean => isLeftOut(path.toLowerCase()) || /(^|\/)\.git(\/|$)/i.test(path);
+  for (const path of under(LAYOUT.ignored).filter((each) => !isForeign(each))) {
     const { size = 0, mode = 0 } = statAt(ignoredFolder, path) ?? {};
     await mkdir(paths.ignoredFiles(id), { recursive: true });
     await copyFile(onDisk(ignoredFolder, path), ignored.copyOf(id, path));
