@@ -28,6 +28,11 @@ test('what blocks a run comes before what has ended', () => {
   expect(needsOf(runs)).toEqual(['request e', 'budget d', 'failure c', 'interrupted b', 'patch a']);
 });
 
+test("the patch of a workflow's agent is up for review once the workflow has ended", () => {
+  const agent = run('b', { parentId: 'a', isolated: true, status: 'closed', patch: { state: 'pending', files: 1 } });
+  expect(['running', 'closed'].map((status) => needsOf([run('a', { status }), agent]))).toEqual([[], ['patch b']]);
+});
+
 test('identical failures are one need, until they are dismissed', () => {
   const runs = [
     failed('a', 'No credit.'),

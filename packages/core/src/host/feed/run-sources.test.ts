@@ -30,6 +30,12 @@ test('an old attempt stays on the board for as long as a rival is there', () => 
   expect(old.map(({ id }) => id).sort()).toEqual(['rival', 'winner']);
 });
 
+test("a workflow's agent is on the board while its patch waits", () => {
+  const { board, add } = openBoard();
+  for (const state of ['pending', 'applied']) add(state, { parentId: 'workflow', patch: { state } });
+  expect(board.snapshot().runs.map(({ id }) => id)).toEqual(['pending']);
+});
+
 test('busy agents take turns, and none is left out', () => {
   const { store, board, add } = openBoard();
   const ids = Array.from({ length: 50 }, (_, index) => `busy-${index}`);
