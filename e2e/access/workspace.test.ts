@@ -121,6 +121,16 @@ test('lent dependencies can be removed, and a command outside the sandbox finds 
   expect(readFileSync(join(repo, DEPENDENCY), 'utf8')).toBe('installed\n');
 });
 
+test('a link on the way to lent dependencies does not lead their copy elsewhere', async () => {
+  const { home, repo, run } = await hostedWorld({ files: { 'app/main.js': '' } });
+  install(join(repo, 'app'));
+  home.write({ [`elsewhere/${DEPENDENCY}`]: 'theirs' });
+  await run(`«run node -e 'fs.renameSync("app", "moved")'; ln -s ~/elsewhere app»«run git clean -n»`, {
+    worktree: true,
+  });
+  expect(readFileSync(join(home.path, 'elsewhere', DEPENDENCY), 'utf8')).toBe('theirs');
+});
+
 const UPDATE = `*** Begin Patch\n*** Update File: ${DEPENDENCY}\n@@\n-edited\n+patched\n*** End Patch`;
 
 test.for([

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { basename, join } from 'node:path';
 import { type Access, type Environment, ZswError } from '../contract/index.ts';
-import { isOverlaid } from '../machines/local/sandbox/overlays.ts';
+import { isOverlaid, mayRemove } from '../machines/local/sandbox/overlays.ts';
 import { relocateEnv } from '../machines/local/workspaces/dependencies/environment.ts';
 import type { Store } from '../store/index.ts';
 import { Permissions } from '../store/permissions.ts';
@@ -59,12 +59,6 @@ const READ_ONLY: Refusal = { refused: 'This run is read-only. Report what you wo
 const SERVICE = 'It is a service on your machine.';
 const STOPPED: Refusal = { refused: 'The run stopped before the user had answered.' };
 
-/** An overlay's own folder can be neither removed nor renamed. */
-const mayRemove = (command: string, folder: string): boolean =>
-  /\bclean\b|\b(venv|virtualenv) /.test(command) ||
-  (/\b(rm|mv|rimraf)\b/.test(command) &&
-    command.split(/[\s;&|'"]+/).some((word) => folder.split('/').includes(basename(word) || '/')));
-
 /** The two gates of one run's access level. Nothing is looked up or started before it is needed. */
 export class RunGuard implements TurnGuard {
   /** Each command that it has been asked to run. */
@@ -88,11 +82,6 @@ export class RunGuard implements TurnGuard {
     this.#mark = run.single ? (run.env.ZSW_RUN_MARK ?? run.runId) : commandMark(run.runId);
     // Commands do not wait for an engine that hangs.
     this.#stopListener = addAbortListener(run.signal, () => void this.#endProcesses().catch(console.error));
-  }
-
-  /** Whether commands of this turn or an earlier one may have left something running. */
-  get hasRunCommands(): boolean {
-    return this.#session !== undefined || this.#current !== undefined;
   }
 
   async checkTool(use: ToolUse): Promise<Refusal | null> {
@@ -226,10 +215,9 @@ export class RunGuard implements TurnGuard {
   #settingsIn(workspace: Workspace | null): SettingsGuard {
     if (!workspace) return 'protected';
     const { runId, single, access } = this.#run;
-    // A workflow's workspace has many agents at work, and is named after none of them.
-    const isOwn =
-      basename(workspace.root) === (single ? this.#mark : runId) &&
-      this.#store.runs.find(basename(workspace.root))?.kind !== 'workflow';
+    // A workflow's workspace has many agents at work, and one's commands could change what another's engine loads.
+    const name = basename(workspace.root);
+    const isOwn = name === (single ? this.#mark : runId) && this.#store.runs.find(name)?.kind !== 'workflow';
     const isTrusted = new Permissions(this.#store.database).trustedCode(workspace.project.root) !== null;
     if (!isTrusted || (isOwn && single)) return 'ordinary';
     return isOwn && USES_MOUNTS && access === 'workspace' ? 'copies' : 'protected';
@@ -279,7 +267,7 @@ export class RunGuard implements TurnGuard {
 
   /** One command shares its mark with others, and its caller ends it. */
   async #endProcesses(): Promise<void> {
-    if (!this.#run.single && this.hasRunCommands) await endRunProcesses(this.#mark);
+    if (!this.#run.single && (this.#session || this.#current)) await endRunProcesses(this.#mark);
   }
 
   #askToGoWithout(subject: string, unavailable: string): Promise<Refusal | null> {

@@ -137,18 +137,7 @@ export class LinuxSandbox implements Sandbox {
   }
 
   protect(path: string): void {
-    const { folder, linux } = this.#options;
-    const name = `protect-${++this.#commands}`;
-    const mount = [linux.mount, '--no-mtab', '--bind', '-o', 'ro,nosuid,nodev', path, path].map(shellWord).join(' ');
-    // Once for each mount namespace but the holder's own. The path is in a file, since it may hold a line break.
-    const script = `seen=(1)
-      for process in /proc/[0-9]*; do
-        for other in "\${seen[@]}"; do [ $process/ns/mnt -ef /proc/$other/ns/mnt ] && continue 2; done
-        seen+=(\${process#/proc/})
-        ${shellWord(linux.nsenter)} --mount=$process/ns/mnt ${mount}
-      done`;
-    writeFileSync(join(folder, name), script);
-    void this.#namespaces.run(`. ./${name}`);
+    void this.#namespaces.mountReadOnly(path);
   }
 
   connect(port: number): Duplex {

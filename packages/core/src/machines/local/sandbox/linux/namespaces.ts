@@ -1,6 +1,7 @@
 // A run's commands share a user, a network and a process namespace, which one shell holds open. Each command enters
 // them and is then confined afresh, in a user namespace of its own, from which that shell is out of reach.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -134,6 +135,21 @@ export class Namespaces {
   async run(line: string): Promise<boolean> {
     this.#holder.stdin.write(`${line}\n`);
     return (await this.#lines.next()).value === '0';
+  }
+
+  /** In each mount namespace but the holder's own. The script is a file, since the path may hold a line break. */
+  mountReadOnly(path: string): Promise<boolean> {
+    const { folder, programs } = this.#options;
+    const name = `protect-${randomUUID()}`;
+    const mount = [programs.mount, '--no-mtab', '--bind', '-o', 'ro,nosuid,nodev', path, path].map(shellWord).join(' ');
+    const script = `seen=(1)
+      for process in /proc/[0-9]*; do
+        for other in "\${seen[@]}"; do [ $process/ns/mnt -ef /proc/$other/ns/mnt ] && continue 2; done
+        seen+=(\${process#/proc/})
+        ${shellWord(programs.nsenter)} --mount=$process/ns/mnt ${mount}
+      done`;
+    writeFileSync(join(folder, name), script);
+    return this.run(`. ./${name}`);
   }
 
   close(): Promise<unknown> {
