@@ -69,8 +69,8 @@ export interface PatchRecord extends WorktreePlan, Standing {
   uncaptured: GitPath[];
   /** Files that a redo left conflict markers in. */
   conflicts: GitPath[];
-  /** Conflicts of a redo that cannot have markers. Each stands while its file is as the redo left it, in `tree`. */
-  unmarked?: { paths: GitPath[]; tree: string };
+  /** The result as the last redo left it. Its `unmarked` conflicts, which can have no markers, stand while it does. */
+  redone?: { tree: string; unmarked: GitPath[] };
   /** What each redo brought in from the checkout, as two trees. */
   moves?: [string, string][];
 }

@@ -43,13 +43,13 @@ export class Batch {
   /** Each patch as it stands now, or at the version that the user looked at. */
   offers(version?: string): Offer[] {
     return this.ids.map((id) => {
-      const { base, applied, conflicts, unmarked } = this.#records.get(id);
+      const { base, applied, conflicts, redone } = this.#records.get(id);
       return {
         id,
         base: base.tree,
         applied: this.#applied.get(id) ?? applied,
         conflicts,
-        unmarked,
+        redone,
         uncommitted: new UncommittedWork(this.#records, this.repository, id),
         version: version ?? this.#records.captured(id).result.tree,
       };

@@ -13,7 +13,7 @@ import type { UncommittedWork } from './uncommitted.ts';
 export type Selection = Pick<ApplyRequest, 'paths' | 'hunks'>;
 
 /** A patch at one version. `applied` is as in {@link PatchRecord}. */
-export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts' | 'unmarked'> {
+export interface Offer extends Pick<PatchRecord, 'applied' | 'conflicts' | 'redone'> {
   id: string;
   base: string;
   version: string;
@@ -84,15 +84,15 @@ export async function unsettled(
   repository: Repository,
   from: string,
   to: string,
-  { conflicts, unmarked }: Pick<Offer, 'conflicts' | 'unmarked'>,
+  { conflicts, redone }: Pick<Offer, 'conflicts' | 'redone'>,
 ): Promise<{ marked: GitPath[]; unmarked: GitPath[] }> {
-  const changes = conflicts.length > 0 || unmarked ? await repository.changes(from, to) : [];
+  const changes = conflicts.length > 0 || redone ? await repository.changes(from, to) : [];
   const files = changes.filter(({ path, after }) => isRegular(after) && conflicts.includes(path));
   const blobs = await repository.readBlobs(files.map(({ after }) => after.id));
-  const touched = new Set(unmarked ? pathsOf(await repository.changes(unmarked.tree, to)) : []);
+  const touched = new Set(redone ? pathsOf(await repository.changes(redone.tree, to)) : []);
   return {
     marked: pathsOf(files.filter((_, index) => CONFLICT_MARKER.test(blobs[index]?.toString('latin1') ?? ''))),
-    unmarked: pathsOf(changes).filter((path) => unmarked?.paths.includes(path) && !touched.has(path)),
+    unmarked: pathsOf(changes).filter((path) => redone?.unmarked.includes(path) && !touched.has(path)),
   };
 }
 

@@ -85,7 +85,7 @@ export class Forecast {
     const shown = files.filter((_, index) => Number(sizes[index]) <= MAX_CONFLICT_BYTES);
     const blobs = await repository.readBlobs(shown.map(({ after }) => after.id));
     const texts = new Map(shown.map(({ path }, index) => [path, String(blobs[index])]));
-    const isUnmarked = (path: GitPath) => candidate.conflicts.includes(path) && offer?.unmarked?.paths.includes(path);
+    const isUnmarked = (path: GitPath) => candidate.conflicts.includes(path) && offer?.redone?.unmarked.includes(path);
     return [...paths].map((path) => ({
       path: displayPath(path),
       hunks: conflictHunksIn(texts.get(path) ?? ''),

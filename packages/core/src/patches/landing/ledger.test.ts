@@ -135,6 +135,17 @@ test('after a part, a redo and an undo, the patch still has all the work', async
   expect([listing(repo)['new.txt'], edits()]).toEqual(['file new\n', ['mine', 'agent']]);
 });
 
+test('a patch that was committed, undone and redone can be applied again', async () => {
+  const { sh, run, apply, undo, read, patches, env } = project();
+  const id = await run('echo new > new.txt');
+  await apply(id);
+  sh('git add -A; git commit -qm take');
+  await undo(id);
+  await patches.redo(id, env);
+  await apply(id);
+  expect(read('new.txt')).toBe('new\n');
+});
+
 test('an undo on another branch refuses, and the patch is shown where it is', async () => {
   const { sh, run, apply, undo, edits, patchOf } = project();
   const id = await run(change('line 5', 'agent'));

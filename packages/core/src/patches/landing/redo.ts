@@ -70,7 +70,7 @@ export function moveOntoCheckout(
       applied: files.tree,
       carried: isUntouched ? undefined : files.tree,
       conflicts: marked,
-      unmarked: unmarked.length > 0 ? { paths: unmarked, tree } : undefined,
+      redone: { tree, unmarked },
       moves: [...moves, [offer.applied, files.tree]],
     });
     const conflicts = suspects.map(displayPath);

@@ -39,13 +39,15 @@ export class UncommittedWork {
     const whole = { tree: version, leftOut: [], conflicts: [] };
     if (committed.size === 0) return whole;
     const without = await repository.edit(base, [...committed]);
-    const [now, earlier, pending] = await Promise.all([
+    const [now, earlier, redone, pending] = await Promise.all([
       this.#fateIn(version, without, committed),
       this.#fateIn(applied, without, committed),
+      // A redo has spared what it had to, so what it left is meant.
+      this.#fateIn(this.#record.redone?.tree ?? base, without, committed),
       repository.changes(applied, version).then((changes) => new Set(pathsOf(changes))),
     ]);
     const blind = now.rewritten.length > 0 && (await this.#hasLeftItsCommit()) ? now.rewritten : [];
-    const passed = new Set([...picked, ...earlier.dropped.flatMap(namesOf).map(displayPath)]);
+    const passed = new Set([...picked, ...[...earlier.dropped, ...redone.dropped].flatMap(namesOf).map(displayPath)]);
     const unasked = [...now.dropped, ...blind].filter(
       (file) => pending.has(file.path) && !namesOf(file).some((name) => passed.has(displayPath(name))),
     );
