@@ -12,7 +12,7 @@ const LOOK =
   'git branch --show-current; git log --format=%s; git status --porcelain; cat lib/lib.txt; git -C lib status -s';
 
 /** A data folder and a repository as 2.3 left them: an ended run's patch, a spare, and a conversation's worktree. */
-function leftBy23({ home, repo, sh }, isApplied = false) {
+function leftBy23({ home, repo, sh }, fate?) {
   const paths = dataPaths(home.env);
   const library = home.createRepo({ 'lib.txt': 'lib\n' }, 'library');
   const [idle, spare] = [IDLE, 'spare-1'].map((name) => join(paths.worktrees, name));
@@ -43,8 +43,13 @@ function leftBy23({ home, repo, sh }, isApplied = false) {
   const rest = { applications: [], uncaptured: [], conflicts: [], furnishings: { included: [], submodules } };
   const result = stateOf(`refs/zsw/${ENDED}/result`);
   const application = { before: base.tree, after: result.tree, written: ['e.txt'], folders: [], permissions: [] };
-  const applied = isApplied && { applied: result.tree, applications: [application] };
-  if (isApplied) sh('echo ended > e.txt');
+  const applied = {
+    applied: { applied: result.tree, applications: [application] },
+    part: { applied: idOf('HEAD~^{tree}') },
+    branched: { branched: result.tree },
+  }[fate];
+  if (fate === 'applied') sh('echo ended > e.txt');
+  if (fate === 'branched') sh(`git branch fix/e $(git commit-tree ${result.tree} -p HEAD -m e -m 'Zsw-Run: ${ENDED}')`);
   const stats = { files: 1, added: 1, removed: 0 };
 
   const database = openSqlite(paths.database);
@@ -58,7 +63,14 @@ function leftBy23({ home, repo, sh }, isApplied = false) {
     [IDLE, 'idle', { result: null, stats: null }],
   ]) {
     const run = { ...newRunFields('task'), id, kind: 'agent', status, slug: 'edit', cwd: repo, project: repo };
-    insert('runs (id, record)', id, { ...run, parentId: null, isolated: true, access: 'workspace' });
+    const summary = fate && patch.stats && { ...stats, state: fate === 'part' ? 'pending' : 'applied' };
+    insert('runs (id, record)', id, {
+      ...run,
+      patch: summary ?? null,
+      parentId: null,
+      isolated: true,
+      access: 'workspace',
+    });
     insert('run_fields', id, 'patch', { ...plan, ...rest, ...patch });
   }
   for (const [root, state] of [
@@ -72,7 +84,7 @@ function leftBy23({ home, repo, sh }, isApplied = false) {
 }
 
 test('what 2.3 applied is in the ledger, follows the files, and can be undone', async () => {
-  const { patches, env, sh, undo, apply, stateOf, repo } = workshop(undefined, (place) => leftBy23(place, true));
+  const { patches, env, sh, undo, apply, stateOf, repo } = workshop(undefined, (place) => leftBy23(place, 'applied'));
   await patches.recover(env);
   expect(patches.landing.history.entries({ project: repo, limit: 9 })).toMatchObject([{ entry: 1, ids: [ENDED] }]);
   for (const [step, state] of [
@@ -86,6 +98,24 @@ test('what 2.3 applied is in the ledger, follows the files, and can be undone', 
   expect([await undo(ENDED), stateOf(ENDED)]).toEqual([{ files: ['e.txt'] }, 'pending']);
   await apply(ENDED);
   expect(sh('cat e.txt')).toBe('ended\n');
+});
+
+test('what 2.3 applied in part says so', () => {
+  const { store } = workshop(undefined, (place) => leftBy23(place, 'part'));
+  expect(store.runs.get(ENDED).patch).toMatchObject({ state: 'pending', partlyApplied: true });
+});
+
+test('what 2.3 committed to a branch is on that branch, for as long as there is one', async () => {
+  const { patches, env, sh, store } = workshop(undefined, (place) => leftBy23(place, 'branched'));
+  await patches.recover(env);
+  for (const [step, patch] of [
+    ['true', { state: 'branched', branch: 'fix/e' }],
+    ['git branch -D fix/e', { state: 'pending' }],
+  ]) {
+    sh(step);
+    await patches.refresh([ENDED], env);
+    expect(store.runs.get(ENDED).patch).toMatchObject(patch);
+  }
 });
 
 function upgraded(change = '') {

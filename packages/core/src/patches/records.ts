@@ -60,8 +60,8 @@ export interface PatchRecord extends WorktreePlan, Standing {
   stats: Pick<PatchSummary, 'files' | 'added' | 'removed'> | null;
   /** The base with what was applied before the run had this base, or before there was a ledger. */
   carried?: string;
-  /** The last commit that `--branch` made of a whole result. */
-  commit?: { id: string; branch: string; result: string };
+  /** The last commit that `--branch` made of a whole result. 2.3 noted only the result. */
+  commit?: { id?: string; branch?: string; result: string };
   /** The result when it was discarded. A later result is pending again. */
   discarded: string | null;
   accepted?: Acceptance | null;

@@ -8,7 +8,7 @@ import {
   type FileDiff,
   ZswError,
 } from '../contract/index.ts';
-import { diffStats, type FileStats, type SizedFile, withSizes } from '../git/diff-stats.ts';
+import { diffStats, type FileStats, namesOf, type SizedFile, withSizes } from '../git/diff-stats.ts';
 import { MODES, pathsOf, type TreeEntry } from '../git/entries.ts';
 import { diffOf, markApplied, parseHunks } from '../git/hunks.ts';
 import { mergeOr } from '../git/merges.ts';
@@ -113,7 +113,7 @@ export class Review {
         binary: file.binary,
         folded: foldOf(file),
         applied: !isUntouched && !pending.has(file.path),
-        ...(leftOut.has(file.path) && { leftOut: true }),
+        ...(namesOf(file).some((name) => leftOut.has(name)) && { leftOut: true }),
       }),
     );
     return { from, to, files };

@@ -175,6 +175,11 @@ const ledgerTable = `
   UPDATE ledger SET entry = seq;
   UPDATE run_fields SET value = json_set(value, '$.carried', value ->> 'applied')
   WHERE name = 'patch' AND value ->> 'applied' != value ->> '$.base.tree';
+  UPDATE run_fields SET value = json_set(value, '$.commit.result', value ->> 'branched')
+  WHERE name = 'patch' AND value ->> 'branched' IS NOT NULL;
+  UPDATE runs SET record = json_set(record, '$.patch.partlyApplied', json('true'))
+  WHERE record ->> '$.patch.state' IN ('pending', 'discarded')
+    AND id IN (SELECT run_id FROM run_fields WHERE name = 'patch' AND value ->> 'carried' IS NOT NULL);
   UPDATE run_fields SET value = json_remove(value, '$.applications') WHERE name = 'patch';
 
   CREATE INDEX agents_to_review ON runs (started_at) WHERE parent_id IS NOT NULL AND record ->> '$.patch.state' = 'pending';

@@ -60,6 +60,26 @@ test('an agent that left your edit behind and changed the same line has a confli
   expect(edits()).toEqual(['mine', 'agent']);
 });
 
+test('a new file that resembles an untracked one, which the agent left behind, does not take its place', async () => {
+  const { sh, run, apply, repo, files } = project();
+  sh('seq 20 > draft.md');
+  const id = await run('git checkout -q -b fix main; seq 19 > other.md');
+  expect((await files(id)).files).toMatchObject([{ path: 'other.md', leftOut: true }]);
+  for (let round = 0; round < 2; round++) expect((await apply(id)).leftOut).toEqual([{ id, files: ['draft.md'] }]);
+  expect(Object.keys(listing(repo))).toEqual(['a.txt', 'b.txt', 'draft.md', 'other.md']);
+});
+
+test('a patch that was taken out by hand is pending, even after an edit of the next line', async () => {
+  const { sh, run, apply, patchOf } = project();
+  const id = await run(change('line 3', 'agent'));
+  await apply(id);
+  sh(change('line 4', 'mine'));
+  expect((await patchOf(id)).state).toBe('applied');
+  sh(change('agent', 'line 3'));
+  expect((await patchOf(id)).state).toBe('pending');
+  expect((await apply(id)).rejected).toEqual([{ id, reason: 'conflict', files: ['a.txt'] }]);
+});
+
 test('uncommitted work may be edited and renamed, and a redo does not remove it', async () => {
   const { sh, run, apply, repo, patches, env } = project();
   sh('echo mine >> b.txt; seq 20 > notes.md; echo keep > keep.md');
@@ -133,6 +153,19 @@ test('after a part, a redo and an undo, the patch still has all the work', async
   expect([Object.keys(listing(repo)), edits()]).toEqual([['a.txt', 'b.txt'], ['mine']]);
   await apply(id);
   expect([listing(repo)['new.txt'], edits()]).toEqual(['file new\n', ['mine', 'agent']]);
+});
+
+test('an apply that was restored away does not hold up the undo of the one after a redo', async () => {
+  const { sh, run, turn, apply, undo, edits, patchOf, patches, env } = project();
+  const id = await run(change('line 3', 'agent'));
+  await apply(id);
+  sh('git restore a.txt');
+  await patchOf(id);
+  sh(change('line 3', 'mine'));
+  await patches.redo(id, env);
+  await apply(await turn(id, `git restore -s HEAD a.txt; ${change('mine', 'both')}`));
+  await undo(id);
+  expect([edits(), (await patchOf(id)).state]).toEqual([['mine'], 'pending']);
 });
 
 test('a patch that was committed, undone and redone can be applied again', async () => {

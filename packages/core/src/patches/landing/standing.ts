@@ -1,5 +1,6 @@
 // Where a patch stands. The ledger says what was written, and the files say how much of that is still there.
 import type { Checkout } from '../../git/checkout.ts';
+import { diffStats } from '../../git/diff-stats.ts';
 import { parseChanges, pathsOf, type TreeChange } from '../../git/entries.ts';
 import { mergeOr, withFilesOf } from '../../git/merges.ts';
 import type { GitPath } from '../../git/paths.ts';
@@ -8,6 +9,7 @@ import type { Application } from '../../store/ledger.ts';
 import type { PatchRecord, Standing, State } from '../records.ts';
 
 interface Evidence {
+  id: string;
   repository: Repository;
   checkout: Checkout;
   /** A snapshot of the checkout, whose commit holds the uncommitted work too. */
@@ -46,6 +48,28 @@ export function writtenVersions({ base, carried }: PatchRecord, applications: Ap
   return [base.tree, ...(carried ? [carried] : []), ...versions];
 }
 
+/**
+ * Of these files, those that have back every line that the patch removed, and none that it added: the shortest diff
+ * from the patch to them leads through the base. An edit on a neighbouring line hides that from a merge.
+ */
+async function restoredAmong({ repository, record, files }: Evidence, applied: string, paths: Set<GitPath>) {
+  const base = record.base.tree;
+  const statsOf = async (from: string, to: string) => {
+    const stats = await diffStats(repository, from, await withFilesOf(repository, from, to, (path) => paths.has(path)));
+    return new Map(stats.map(({ path, added, removed }) => [path, { removed, size: added + removed }]));
+  };
+  const [patch, edits, both] = await Promise.all([
+    statsOf(base, applied),
+    statsOf(base, files.tree),
+    statsOf(applied, files.tree),
+  ]);
+  // Where the patch only added lines, other lines in their place may be those, rewritten.
+  const restored = [...patch].filter(
+    ([path, { removed, size }]) => removed > 0 && size + (edits.get(path)?.size ?? 0) === both.get(path)?.size,
+  );
+  return new Set(restored.map(([path]) => path));
+}
+
 /** The last of the versions, less each hunk that could be applied to the files again. */
 async function appliedIn(evidence: Evidence, versions: string[]): Promise<string> {
   const { repository, record } = evidence;
@@ -66,8 +90,10 @@ async function appliedIn(evidence: Evidence, versions: string[]): Promise<string
   const commits = await commitsSince(evidence, evidence.files.head);
   const edited = new Set(commits.flatMap(({ changes }) => pathsOf(changes)));
   // A file that is older than the write has none of it. Lines that were rewritten since do not tell.
-  applied = await withFilesOf(repository, applied, record.base.tree, (path) => unknown.has(path) && !edited.has(path));
-  return withFilesOf(repository, applied, record.applied, (path) => unknown.has(path) && edited.has(path));
+  const restored = await restoredAmong(evidence, written, editedOver);
+  const isAbsent = (path: GitPath): boolean => restored.has(path) || (unknown.has(path) && !edited.has(path));
+  applied = await withFilesOf(repository, applied, record.applied, (path) => unknown.has(path));
+  return withFilesOf(repository, applied, record.base.tree, isAbsent);
 }
 
 /** A branch on which the user has committed these files just as they were written. */
@@ -87,12 +113,17 @@ async function branchWithFiles(evidence: Evidence, paths: GitPath[]): Promise<st
 }
 
 async function branchWithCommit(
-  { repository, checkout }: Evidence,
+  { repository, checkout, record, id: runId }: Evidence,
   { id, branch }: NonNullable<PatchRecord['commit']>,
 ): Promise<string | undefined> {
+  if (!id) {
+    const search = ['log', '-1', '--format=%S', '--no-show-signature', '--fixed-strings', `--grep=Zsw-Run: ${runId}`];
+    const range = ['--branches', '--remotes', '--ignore-missing', `^${record.base.head}`];
+    return (await repository.gitIn(checkout, [...search, ...range])).text || undefined;
+  }
   const args = ['for-each-ref', '--format=%(refname:lstrip=2)', `--contains=${id}`, 'refs/heads', 'refs/remotes'];
   const names = (await repository.gitIn(checkout, args)).text.split('\n');
-  return names.includes(branch) ? branch : names[0] || undefined;
+  return names.find((name) => name === branch) ?? (names[0] || undefined);
 }
 
 export async function standingOf(evidence: Evidence): Promise<Standing> {
@@ -112,7 +143,5 @@ export async function standingOf(evidence: Evidence): Promise<Standing> {
     const missing = pathsOf(await repository.changes(applied, result.tree));
     branch = await branchWithFiles(evidence, missing);
   }
-  // 2.3 did not note which branch it had made.
-  if (!branch && record.branched && !record.branch) return { applied, branched: record.branched };
   return { applied, branched: branch && result ? result.tree : null, branch };
 }

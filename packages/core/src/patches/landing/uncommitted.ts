@@ -46,10 +46,11 @@ export class UncommittedWork {
       this.#fateIn(this.#record.redone?.tree ?? base, without, committed),
       repository.changes(applied, version).then((changes) => new Set(pathsOf(changes))),
     ]);
-    const blind = now.rewritten.length > 0 && (await this.#hasLeftItsCommit()) ? now.rewritten : [];
+    const suspects = [...now.rewritten, ...now.renamed].filter(({ path, oldPath }) => pending.has(oldPath ?? path));
+    const blind = suspects.length > 0 && (await this.#hasLeftItsCommit()) ? suspects : [];
     const passed = new Set([...picked, ...[...earlier.dropped, ...redone.dropped].flatMap(namesOf).map(displayPath)]);
-    const unasked = [...now.dropped, ...blind].filter(
-      (file) => pending.has(file.path) && !namesOf(file).some((name) => passed.has(displayPath(name))),
+    const unasked = [...now.dropped.filter(({ path }) => pending.has(path)), ...blind].filter(
+      (file) => !namesOf(file).some((name) => passed.has(displayPath(name))),
     );
     if (unasked.length === 0) return whole;
     const made = await this.#madeByWorkflow(committed);
@@ -101,19 +102,20 @@ export class UncommittedWork {
 
   /**
    * A tree has dropped the user's work in a file if it deletes the file, or if taking that work out would change
-   * nothing more. It has rewritten the work if that cannot be taken out.
+   * nothing more. It has rewritten the work if that cannot be taken out. What reads as the rename of an untracked
+   * file may be a new file that resembles it.
    */
   async #fateIn(
     tree: string,
     without: string,
     committed: Map<GitPath, TreeEntry>,
-  ): Promise<Record<'dropped' | 'rewritten', FileStats[]>> {
+  ): Promise<Record<'dropped' | 'rewritten' | 'renamed', FileStats[]>> {
     const repository = this.#repository;
     const base = this.#record.base.tree;
     const files = (await diffStats(repository, base, tree)).filter(({ path, oldPath }) =>
       committed.has(oldPath ?? path),
     );
-    if (files.length === 0) return { dropped: [], rewritten: [] };
+    if (files.length === 0) return { dropped: [], rewritten: [], renamed: [] };
     const takenOut = await repository.merge(base, tree, without);
     const holding = new Set([...takenOut.conflicts, ...pathsOf(await repository.changes(tree, takenOut.tree))]);
     const isDropped = (file: FileStats): boolean =>
@@ -121,6 +123,7 @@ export class UncommittedWork {
     return {
       dropped: files.filter(isDropped),
       rewritten: files.filter((file) => !isDropped(file) && !file.oldPath && takenOut.conflicts.includes(file.path)),
+      renamed: files.filter(({ oldPath }) => oldPath && committed.get(oldPath)?.mode === MODES.absent),
     };
   }
 

@@ -20,16 +20,26 @@ import { againIfSaved } from './writer.ts';
 /** One entry of the ledger, or all that some runs have in it. */
 export type UndoTarget = { entry: number } | { ids: string[] };
 
-type Reversible = Pick<Application, 'runId' | 'before' | 'after' | 'written' | 'folders' | 'permissions' | 'undone'>;
+type Reversible = Pick<
+  Application,
+  'runId' | 'before' | 'after' | 'written' | 'folders' | 'permissions' | 'undone' | 'patch'
+>;
 
 /** Merges the reverse of each write, newest first, so that later edits survive. Gives those that were all there. */
-async function reverse(repository: Repository, { root }: Checkout, files: string, writes: Reversible[], name: string) {
+async function reverse(
+  repository: Repository,
+  { root }: Checkout,
+  files: string,
+  writes: Reversible[],
+  name: string,
+  mayBeGone: (write: Reversible) => boolean,
+) {
   const whole = new Set<Reversible>();
   let tree = files;
   for (const write of writes.toReversed()) {
     const reversal = { id: write.runId, from: write.after, to: write.before, conflicts: [] };
     const { tree: reversed, rejected } = await combine({ repository, tree, root }, [reversal]);
-    if (rejected[0] && write.undone) continue;
+    if (rejected[0] && mayBeGone(write)) continue;
     if (rejected[0]) {
       throw new ZswError(
         'patch_conflict',
@@ -98,7 +108,9 @@ export class Undo {
     const written = writes.flatMap(({ written }) => written);
     const files = await againIfSaved(async () => {
       const from = (await readStart(repository, checkout, written)).base.tree;
-      const { tree, whole } = await reverse(repository, checkout, from, writes, name);
+      const { tree, whole } = await reverse(repository, checkout, from, writes, name, (write) =>
+        this.#mayBeGone(write),
+      );
       return this.#writer.write({ repository, checkout, ids }, { from, to: tree, side: 'replaced' }, writes, () => {
         for (const row of rows) ledger.update(row, { undone: whole.has(row) ? 'whole' : 'part' });
         for (const id of remaining) this.#rewind(id);
@@ -152,6 +164,12 @@ export class Undo {
       if (applied === base.tree) return [];
       return { runId, before: base.tree, after: applied, written: [], folders: [], permissions: [] };
     });
+  }
+
+  /** An undo has been over it, or a redo found none of the patch in the files and so carried nothing. */
+  #mayBeGone({ runId, undone, patch }: Reversible): boolean {
+    const record = this.#records.find(runId);
+    return Boolean(undone || (record && patch && patch.base !== record.base.tree && !record.carried));
   }
 
   #rewind(id: string): void {
