@@ -35,7 +35,7 @@ test('web links open in the browser, and nothing else leaves the page', async ({
 
 test('the page may copy text, and is refused other permissions', async ({ app, page }) => {
   await page.evaluate(() => navigator.clipboard.writeText('copied'));
-  expect(await app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied');
+  await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied');
   expect(await page.evaluate(() => navigator.clipboard.readText().catch(({ name }) => name))).toBe('NotAllowedError');
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
 });

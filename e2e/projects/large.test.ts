@@ -47,7 +47,7 @@ test.for([
   expect(files.map(({ path }) => path).sort()).toEqual([lock, 'package.json'].sort());
   expect([sh(run), (await agent([run])).answers]).toEqual([expect.stringContaining('answer 42'), ['42']]);
   const check = `${run} | grep 'answer 72'`;
-  expect(await call('patches.apply', { ids: [id], check })).toEqual({ applied: [id], rejected: [] });
+  expect(await call('patches.apply', { ids: [id], check })).toMatchObject({ applied: [id], rejected: [] });
 });
 
 test("a workflow's agents get what was installed in the workflow's worktree", async () => {

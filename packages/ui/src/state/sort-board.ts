@@ -94,7 +94,9 @@ export function sortBoard(unsorted: Run[]): Board {
   // A workflow's script may still apply or discard its agents' patches.
   const working = new Set(live.map(({ id }) => id));
   const leftOver = all.filter(({ parentId, isolated }) => parentId && isolated && !working.has(parentId));
-  const toReview = [...ended, ...lessons, ...leftOver].filter((run) => awaitsReview(run) && !rivals.has(run));
+  const toReview = [...new Set([...ended, ...lessons, ...leftOver])].filter(
+    (run) => awaitsReview(run) && !rivals.has(run),
+  );
   const needsOf = (type: 'budget' | 'patch', runs: Run[]): Need[] =>
     runs.map((run) => ({ type, key: `${type} ${run.id}`, run }));
   const requestsOf = (run: Run): Need[] =>
