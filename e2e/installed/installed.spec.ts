@@ -5,7 +5,7 @@ import { openBrowser } from '../support/browser.ts';
 import { onOverview } from '../support/screens.ts';
 import { installs, oldNode, useInstall, WITH_ELECTRON } from './installs.ts';
 
-const WRITE_IN_AND_OUT = '«run echo in > inside.txt; echo out > ~/outside.txt; echo "[$ELECTRON_RUN_AS_NODE]"»';
+const WRITE_IN_AND_OUT = '«run echo in > inside.txt; echo out > ~/.zlogin; echo "[$ELECTRON_RUN_AS_NODE]"»';
 
 /** An agent in a worktree, whose command the sandbox lets write there and nowhere else. */
 async function runSandboxedAgent(world, zsw, env) {
@@ -15,8 +15,8 @@ async function runSandboxedAgent(world, zsw, env) {
   );
   expect(code, stderr).toBe(0);
   const [{ subagentId, result, patchFile }] = json.results;
-  expect(result).toMatch(/outside\.txt: Read-only file system\s+\[\]/);
-  expect(existsSync(join(world.home.path, 'outside.txt'))).toBe(false);
+  expect(result).toMatch(/\.zlogin: Read-only file system\s+\[\]/);
+  expect(existsSync(join(world.home.path, '.zlogin'))).toBe(false);
   expect(readFileSync(patchFile, 'utf8')).toContain('inside.txt');
   return subagentId;
 }

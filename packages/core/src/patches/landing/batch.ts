@@ -79,6 +79,7 @@ export class Batch {
   }
 
   #factsOf(id: string) {
-    return { id, record: this.#records.get(id), applications: this.#records.applications(id) };
+    const wasWritten = this.#records.ledger.of(id).length > 0;
+    return { id, record: this.#records.get(id), applications: this.#records.applications(id), wasWritten };
   }
 }

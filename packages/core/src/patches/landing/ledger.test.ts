@@ -298,3 +298,13 @@ test('a patch is on a branch for as long as that has it, and applied once it is 
   sh('git merge -q kept');
   expect((await patchOf(id)).state).toBe('applied');
 });
+
+test('a patch that was committed, undone and restored by git is applied', async () => {
+  const { sh, run, apply, undo, patchOf } = project();
+  const id = await run(change('line 2', 'agent'));
+  await apply(id);
+  sh('git commit -qam taken');
+  await undo(id);
+  sh('git restore .');
+  expect(await patchOf(id)).toMatchObject({ state: 'applied' });
+});

@@ -17,6 +17,8 @@ interface Evidence {
   record: PatchRecord;
   /** The run's that are in force. */
   applications: Application[];
+  /** It has had one, whether or not that was undone. */
+  wasWritten: boolean;
 }
 
 const LOG = [
@@ -133,11 +135,12 @@ export async function standingOf(evidence: Evidence): Promise<Standing> {
   const versions = writtenVersions(record, applications);
   let applied = versions.length > 1 ? await appliedIn(evidence, versions) : record.base.tree;
   let branch: string | undefined;
-  if (result && applied !== result.tree && commit?.result === result.tree) {
-    // The branch may have been merged, or checked out.
+  const isBranched = commit?.result === result?.tree;
+  if (result && applied !== result.tree && (isBranched || (evidence.wasWritten && applications.length === 0))) {
+    // The branch may have been merged or checked out, or git may have brought back what an undo took out.
     const { tree, conflicts } = await repository.merge(applied, files, result.tree);
     if (tree === files && conflicts.length === 0) applied = result.tree;
-    else branch = await branchWithCommit(evidence, commit);
+    else if (commit && isBranched) branch = await branchWithCommit(evidence, commit);
   }
   if (!branch && result && applied !== result.tree && versions.at(-1) === result.tree && applications.length > 0) {
     const missing = pathsOf(await repository.changes(applied, result.tree));
