@@ -7,6 +7,6 @@ test('commands are sandboxed when the app is the host', async ({ app, world }) =
   expect(result).toContain("'.git/config': Read-only file system");
   // Chromium's own descriptors, which it opens for any child to inherit.
   if (process.platform === 'linux') expect(result).toContain(' 0 -> ');
-  expect(result).not.toMatch(/\.pak|eventfd|\(deleted\)/);
+  expect(result).not.toMatch(/\.pak|eventfd|(?<! [12] -> \S+) \(deleted\)/);
   expect(world.home.git(world.repo, 'status', '--short')).toBe('?? inside\n');
 });

@@ -94,7 +94,7 @@ export class Patches {
       if (!record) return [];
       const { root, commonDir } = this.worktrees.destinationOf(record);
       // What went into a workflow's worktree is part of the workflow's patch once that is gone.
-      const isThere = this.#records.applications(id).some(({ isNested }) => !isNested || root !== record.project.root);
+      const isThere = this.#records.ledger.of(id).some(({ isNested }) => !isNested || root !== record.project.root);
       return (isThere || record.commit) && existsSync(root) && existsSync(commonDir) ? { id, root } : [];
     });
     for (const group of Map.groupBy(written, ({ root }) => root).values()) {
